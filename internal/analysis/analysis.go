@@ -1,0 +1,28 @@
+// Package analysis defines the shape of a check, after go/analysis.
+package analysis
+
+import "github.com/mcpaudit/mcpaudit/internal/model"
+
+// An Analyzer is one family of rules. It sees only the model, which it must
+// not change, and it never prints, filters or exits. Run is called once for
+// each server, and may be called for several servers at a time.
+type Analyzer struct {
+	// Name is the part of its rules' ids before the slash.
+	Name string
+	Run  func(*Pass)
+}
+
+// A Pass is one analyzer's view of one server, and collects what it finds.
+type Pass struct {
+	Server *model.Server
+	// Peers are the other servers that will be connected to the same agent.
+	Peers []*model.Server
+
+	Findings []model.Finding
+	// Undisclosed holds the effects that their tool's words do not cover.
+	Undisclosed []*model.Effect
+	Defences    []model.Defence
+}
+
+// Report records a finding.
+func (p *Pass) Report(finding model.Finding) { p.Findings = append(p.Findings, finding) }

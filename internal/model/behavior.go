@@ -1,0 +1,135 @@
+package model
+
+// A Behavior is what one piece of code does: a handler, or start-up code.
+type Behavior struct {
+	// Span is the handler, or its own slice of a dispatcher.
+	Span Span
+	// Language is "python" or "javascript". It only selects the wording of a fix.
+	Language string
+
+	Effects []*Effect
+	// Sinks are the dangerous positions that an argument reaches.
+	Sinks []*Sink
+	// Calls are the resolved calls that the tables give a tag.
+	Calls []*Call
+	// Inputs are the arguments that the code can see, declared or not.
+	Inputs []Input
+	// Results are the values that it returns or throws to the caller.
+	Results []Data
+	// Resolved is true where no cap was hit and every call was followed or has
+	// a table row. Only then does the absence of an effect mean anything.
+	Resolved bool
+}
+
+// An Input is one top-level argument, as the handler treats it.
+type Input struct {
+	Name string
+	// Span is where the code first reads it, else where it is declared.
+	Span Span
+	// Declared is false for a key that the code reads and the schema lacks.
+	Declared bool
+	// Used is true where the value is read, or may be read by code not seen.
+	Used bool
+	// UsedAs is "string" or "array" where a method that only this JSON type
+	// has is called on the argument with no test of its type.
+	UsedAs string
+}
+
+// A Call is one call that leaves the audited source.
+type Call struct {
+	// Name is the resolved name, however it was imported or wrapped:
+	// "child_process.exec", "httpx.Client().get". "?.query" has an unknown receiver.
+	Name string
+	// Tag is the word that the table row gives it, such as "log" or "jwt-decode".
+	Tag  string
+	Span Span
+	// Via holds the calls that lead here from the handler, outermost first.
+	Via []Span
+
+	Receiver Data
+	Args     []Data
+	Keywords []Field
+
+	// Conditions hold whenever the call is made, outermost first.
+	Conditions []*Condition
+	// Loops are the enclosing loops whose length source does not fix.
+	Loops []*Loop
+	// Wrapper marks a call made by a decorator or wrapper, outside the tool's own function.
+	Wrapper bool
+	// Deferred marks start-up code that runs only when a framework calls back.
+	Deferred bool
+}
+
+// A Condition is a test that control passed on the way to a call.
+type Condition struct {
+	Span Span
+	// Holds is the outcome of the test on this path.
+	Holds bool
+	// Rejects is true where the other outcome throws or returns at once, which
+	// makes the test a check that dominates the call.
+	Rejects bool
+	// Flows are what the outcome depends on.
+	Flows []Flow
+	// Matches are the constants that a tested value equals or contains on this
+	// path: "x" after `a == "x"` holds, or after `a != "x"` fails.
+	Matches []Text
+}
+
+// A Loop is a loop whose length source does not fix.
+type Loop struct {
+	Span Span
+	// Bound is what its test or its range depends on. It is empty for a loop
+	// over the items of a collection.
+	Bound []Flow
+	// Endless marks a loop whose test is always true and that has no way out.
+	Endless bool
+}
+
+// EffectKind is a kind of effect, spelled as in the JSON report.
+type EffectKind string
+
+// The kinds of Effect.
+const (
+	FileRead    EffectKind = "file-read"
+	FileWrite   EffectKind = "file-write"
+	FileDelete  EffectKind = "file-delete"
+	Network     EffectKind = "network"
+	Process     EffectKind = "process"
+	Code        EffectKind = "code"
+	DBRead      EffectKind = "db-read"
+	DBWrite     EffectKind = "db-write"
+	Message     EffectKind = "message"
+	Env         EffectKind = "env"
+	SecretRead  EffectKind = "secret-read"
+	Persistence EffectKind = "persistence"
+	SelfModify  EffectKind = "self-modify"
+	Opaque      EffectKind = "opaque"
+)
+
+// An Effect is something that code does to the world.
+type Effect struct {
+	Kind EffectKind
+	// Detail is the host, program, path, variable or dependency, and "" where
+	// source does not determine it. It holds no line number, so locks can keep it.
+	Detail string
+	Call   *Call
+	// Target is the path, URL, command line, query, code or recipients.
+	Target Data
+	// Payload is what is written or sent besides.
+	Payload Data
+	// Method is an HTTP method in upper case, or "".
+	Method string
+}
+
+// A Sink is a position of a call in which an argument is dangerous.
+type Sink struct {
+	Class Class
+	Call  *Call
+	// Value is what stands in the position. For ClassArgv it has the program
+	// and its arguments as Items.
+	Value Data
+	// Guessed marks a call with no table row, judged by the shape of its text.
+	Guessed bool
+	// Redirects marks a request that follows redirects by itself.
+	Redirects bool
+}

@@ -1,0 +1,149 @@
+package model
+
+// Data is what is known about a run-time value at one point in the code.
+type Data struct {
+	// Text is the value as a string, with holes. Numbers and booleans are
+	// spelled as in JSON; a list or an object has no text.
+	Text Text
+	// Choices are the constants that it may be, where there are several.
+	Choices []Text
+	// Name is the resolved name of a library value: "jose.createRemoteJWKSet()".
+	// The arguments that made it are in Items and Fields.
+	Name   string
+	Items  []Data
+	Fields []Field
+	// Flows are the outside values in it, those of its items and fields included.
+	Flows []Flow
+}
+
+// A Field is a key of an object, or a keyword argument.
+type Field struct {
+	Name string
+	Data Data
+}
+
+// Field returns the named field, and whether there is one.
+func (d Data) Field(name string) (Data, bool) {
+	for _, field := range d.Fields {
+		if field.Name == name {
+			return field.Data, true
+		}
+	}
+	return Data{}, false
+}
+
+// Constant returns the value's text, and whether source determines all of it.
+func (d Data) Constant() (string, bool) {
+	return d.Text.Value, d.Text.Value != "" && !d.Text.HasHoles()
+}
+
+// OriginKind says where an outside value comes from.
+type OriginKind uint8
+
+// The kinds of Origin.
+const (
+	FromArgument    OriginKind = iota // a tool's or prompt's argument, or a resource URI
+	FromEnvironment                   // a variable or the command line; all variables where Name is ""
+	FromFile                          // a file's content; Name is its path, with holes
+	FromResponse                      // a network reply; Name is the host
+	FromDatabase                      // rows; Name is the query, with holes
+	FromProcess                       // a program's output; Name is the program
+	FromHost                          // facts about the machine or its user
+	FromSecretStore                   // a keychain or the clipboard
+	FromClock                         // the date or time
+	FromState                         // a counter or flag that handlers change
+	FromRequest                       // the caller's headers, token or identity
+	FromError                         // a caught exception; Name is "stack" for its trace
+)
+
+// An Origin is one outside value.
+type Origin struct {
+	Kind OriginKind
+	// Name is, for an argument, its top-level name.
+	Name string
+	Span Span
+	// Owner is the tool, prompt or resource that took the argument. It differs
+	// from the one being run where the value was kept in the server's state.
+	Owner string
+	// Numeric marks an argument declared as a number.
+	Numeric bool
+}
+
+// A Flow is the way of one Origin into a value.
+type Flow struct {
+	Origin *Origin
+	// Before and After are the text around it in a string, with HoleMark for
+	// what is computed. Both are empty where it is the whole value.
+	Before, After string
+	// Indirect marks a value that only depends on the origin, such as its
+	// length or the reply to a call that took it. It cannot be injected through.
+	Indirect bool
+	// Uncertain marks a value that went through a function with no table row.
+	Uncertain bool
+	// Encoded and Decoded mark base64, hex, compression or a cipher on the way.
+	Encoded, Decoded bool
+	// Safe holds the classes for which a type, a conversion or a check on the
+	// path is sufficient.
+	Safe Class
+	// Guards are the checks that were seen and fall short, or may be left off.
+	Guards []Guard
+	// Steps lead from the origin to the value.
+	Steps []Step
+}
+
+// A Step is one place on a trace.
+type Step struct {
+	Span    Span
+	Message string
+}
+
+// Class is a set of the ways in which an unchecked argument does harm.
+type Class uint16
+
+// The classes of Sink.
+const (
+	ClassShell Class = 1 << iota
+	ClassArgv
+	ClassPath
+	ClassURL
+	ClassSQL
+	ClassCode
+	ClassTemplate
+	ClassDeserialize
+	ClassArchive
+	ClassModule // the name of a module to load
+	ClassFilter // an LDAP, XPath or similar filter
+	ClassSize   // a count or size to allocate or fetch
+
+	AllClasses = ClassSize<<1 - 1
+)
+
+// A Guard is a check that was seen on the way and is not the whole answer.
+type Guard struct {
+	Classes  Class
+	Weakness Weakness
+	Span     Span
+}
+
+// Weakness says how a Guard falls short.
+type Weakness uint8
+
+// The weaknesses of a Guard.
+const (
+	// OptionalRoot is sound confinement to a root that the operator may leave
+	// out. The flow is Safe; every other weakness leaves it unsafe.
+	OptionalRoot       Weakness = iota
+	PrefixOnly                  // a prefix test with no separator
+	NotCanonical                // the path is tested before ".." is resolved
+	ExtensionOnly               // only the file's extension is tested
+	DotsOnly                    // ".." is refused, but an absolute path is not
+	Denylist                    // some characters or words are refused or removed
+	PartialEscape               // the escaping leaves other special characters
+	LoosePattern                // the pattern is unanchored or admits special characters
+	PartOnly                    // only a part of the value is tested
+	HostText                    // the host is tested as text, without resolving it
+	SchemeOnly                  // only the URL's scheme is tested
+	RedirectsUnchecked          // the address is tested, but redirects are followed
+	OffByDefault                // the check runs only once a switch is set
+	Bypassed                    // some path goes on without the check, or after it fails
+)

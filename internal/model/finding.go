@@ -1,0 +1,88 @@
+package model
+
+// Severity is how bad a finding is. A rule has exactly one.
+type Severity uint8
+
+// The severities, in rising order.
+const (
+	Info Severity = iota
+	Low
+	Medium
+	High
+	Critical
+)
+
+func (s Severity) String() string {
+	return [...]string{"info", "low", "medium", "high", "critical"}[s]
+}
+
+// Confidence is how sure an analyzer is of one finding. The zero value is high.
+type Confidence uint8
+
+// The confidences, in falling order.
+const (
+	HighConfidence Confidence = iota
+	MediumConfidence
+	LowConfidence
+)
+
+func (c Confidence) String() string { return [...]string{"high", "medium", "low"}[c] }
+
+// A Rule is one thing that can be found. Help, SARIF and the manual derive from it.
+type Rule struct {
+	ID       string // analyzer/name; never changes once released
+	Severity Severity
+	CWE      []int
+	OWASP    string // "MCP05"
+	// Summary is a lower-case phrase, as in a compiler's diagnostic.
+	Summary     string
+	Explanation string
+	Fix         string
+	// Bad gives this finding and Good does not. Both run as tests.
+	Bad, Good Example
+}
+
+// An Example is a small target: a file and, rarely, the files beside it.
+type Example []ExampleFile
+
+// An ExampleFile is one file of an Example.
+type ExampleFile struct {
+	Name, Content string
+}
+
+// A Finding is one cause of concern. Findings of one server with the same
+// Rule, Span and Key are merged, and their tools, resources and prompts joined.
+type Finding struct {
+	Rule       string
+	Confidence Confidence
+	// Span is the sink, or the offending words.
+	Span Span
+	// Message is a lower-case statement of the evidence. It may quote audited
+	// text raw: redaction and escaping come later.
+	Message string
+	// Key tells apart findings of one rule at one span. It goes into the
+	// fingerprint, so it holds no line number. It is usually empty.
+	Key string
+	// Fix replaces the rule's advice with something more exact.
+	Fix  string
+	Flow []Step
+
+	Tools, Resources, Prompts []string
+}
+
+// DefenceState says whether a defence was found.
+type DefenceState string
+
+// The states of a Defence.
+const (
+	Seen          DefenceState = "seen"
+	NotSeen       DefenceState = "not seen"
+	NotApplicable DefenceState = "not applicable"
+)
+
+// A Defence is one row of a server's defences table.
+type Defence struct {
+	Name  string
+	State DefenceState
+	Span  Span // where it was seen
+}

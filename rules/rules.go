@@ -1,0 +1,62 @@
+// Package rules declares every rule once, and embeds the knowledge tables that
+// the engine and the analyzers read.
+package rules
+
+import (
+	"embed"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/mcpaudit/mcpaudit/internal/model"
+)
+
+// declared is filled by the files of this package, one for each analyzer.
+var declared []func() []model.Rule
+
+// declare adds a family of rules. It takes a function, so that a run which
+// reports nothing builds none of them.
+func declare(family func() []model.Rule) bool {
+	declared = append(declared, family)
+	return true
+}
+
+var sorted = sync.OnceValue(func() []model.Rule {
+	var all []model.Rule
+	for _, family := range declared {
+		all = append(all, family()...)
+	}
+	slices.SortFunc(all, func(a, b model.Rule) int { return strings.Compare(a.ID, b.ID) })
+	return all
+})
+
+// All returns every rule, sorted by id.
+func All() []model.Rule { return slices.Clone(sorted()) }
+
+// Lookup returns the rule with the id, and whether there is one.
+func Lookup(id string) (model.Rule, bool) {
+	all := sorted()
+	i, found := slices.BinarySearchFunc(all, id, func(rule model.Rule, id string) int { return strings.Compare(rule.ID, id) })
+	if !found {
+		return model.Rule{}, false
+	}
+	return all[i], true
+}
+
+//go:embed tables
+var tables embed.FS
+
+// Table returns a file under tables/, or "" if there is none. The names and
+// formats of the tables are not part of the stable interface.
+func Table(name string) string {
+	data, err := tables.ReadFile("tables/" + name)
+	if err != nil {
+		return ""
+	}
+	return string(data)
+}
+
+// file returns an example that is a single file.
+func file(name, content string) model.Example {
+	return model.Example{{Name: name, Content: strings.TrimPrefix(content, "\n")}}
+}
