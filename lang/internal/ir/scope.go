@@ -1,0 +1,4 @@
+package ir
+
+// Global is the Slot of a Name that belongs to the module.
+const Global = -1

@@ -1,0 +1,12 @@
+// Package python lowers Python source into the IR.
+package python
+
+import (
+	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/lang/internal/ir"
+)
+
+// Lower parses a file and lowers its top level.
+func Lower(file *model.File) *ir.Module {
+	return &ir.Module{File: file, Language: ir.Python}
+}
