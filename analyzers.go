@@ -1,0 +1,13 @@
+package mcpaudit
+
+import (
+	"github.com/mcpaudit/mcpaudit/internal/analysis"
+)
+
+// analyzers returns the checks that every audit runs. Their order has no
+// effect on the report.
+func analyzers() []*analysis.Analyzer {
+	return []*analysis.Analyzer{
+		// One line for each, in alphabetical order.
+	}
+}
