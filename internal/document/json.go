@@ -1,0 +1,240 @@
+package document
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/tailscale/hujson"
+
+	"github.com/mcpaudit/mcpaudit/internal/model"
+)
+
+// json returns the JSON values of the text, and passes over the lines around them.
+func (s source) json() ([]*model.Value, error) {
+	var values []*model.Value
+	budget := maxNodes
+	first := s.skipTrivia(0)
+	for at := first; at < len(s.text); at = s.skipTrivia(at) {
+		start, lineEnd := at, at
+		if !s.opensJSON(at) || at != first && !s.opensRecord(at) {
+			lineEnd = s.lineEnd(at)
+			start = s.findRecord(at, lineEnd)
+		}
+		if start < 0 {
+			at = lineEnd
+			continue
+		}
+		if start > at && !s.isMessage(start, lineEnd) {
+			at = lineEnd
+			continue
+		}
+		value, err := s.jsonValue(start, &budget)
+		if err != nil {
+			return values, err
+		}
+		values, at = append(values, value), value.Span.End
+	}
+	return values, nil
+}
+
+// opensJSON reports whether an object or array begins at the offset, as opposed
+// to "[INFO]", "[2026-01-01]" or a TOML header.
+func (s source) opensJSON(at int) bool {
+	switch s.byteAt(at) {
+	case '{':
+		return true
+	case '[':
+		return strings.IndexByte("{[]\"/\x00", s.byteAt(s.skipSpace(at+1))) >= 0 && !s.opensTOMLHeader(at)
+	}
+	return false
+}
+
+// opensRecord reports whether an object with a quoted key, or an array of
+// objects, begins at the offset. Among log lines nothing less is taken for JSON.
+func (s source) opensRecord(at int) bool {
+	if s.byteAt(at) == '[' {
+		at = s.skipSpace(at + 1)
+	}
+	return s.byteAt(at) == '{' && strings.IndexByte(`"/`, s.byteAt(s.skipSpace(at+1))) >= 0
+}
+
+func (s source) findRecord(from, to int) int {
+	for at := from; at < to; at++ {
+		if s.opensRecord(at) {
+			return at
+		}
+	}
+	return -1
+}
+
+// isMessage tells a document after a prefix such as "data: " from a scrap that
+// a log line quotes: it is complete on its line, begins a block, or is JSON-RPC.
+func (s source) isMessage(start, lineEnd int) bool {
+	line := strings.TrimSpace(s.text[start:lineEnd])
+	return len(line) <= len("[{") || strings.Contains(line, `"jsonrpc"`) || strings.Contains(line, `"tools"`) || json.Valid([]byte(line))
+}
+
+// hasJSONLine reports whether a line begins with JSON, which neither YAML nor TOML would have.
+func (s source) hasJSONLine() bool {
+	at := 0
+	for line := range strings.Lines(s.text) {
+		if s.opensRecord(at) || strings.HasPrefix(line, "data:") && strings.Contains(line, `"jsonrpc"`) {
+			return true
+		}
+		at += len(line)
+	}
+	return false
+}
+
+func (s source) byteAt(at int) byte {
+	if at >= len(s.text) {
+		return 0
+	}
+	return s.text[at]
+}
+
+func (s source) lineEnd(at int) int { return s.after(at, "\n") }
+
+// after returns the offset that follows the next mark, or the end of the text.
+func (s source) after(at int, mark string) int {
+	if i := strings.Index(s.text[at:], mark); i >= 0 {
+		return at + i + len(mark)
+	}
+	return len(s.text)
+}
+
+func (s source) skipSpace(at int) int {
+	for at < len(s.text) && isSpace(s.text[at]) {
+		at++
+	}
+	return at
+}
+
+// skipTrivia passes over white space and JSONC comments.
+func (s source) skipTrivia(at int) int {
+	for {
+		at = s.skipSpace(at)
+		switch {
+		case strings.HasPrefix(s.text[at:], "//"):
+			at = s.lineEnd(at)
+		case strings.HasPrefix(s.text[at:], "/*"):
+			at = s.after(at+2, "*/")
+		default:
+			return at
+		}
+	}
+}
+
+// jsonEnd finds the end of the value at start, and applies the caps before the
+// recursive parser sees it. Escapes are charged too, since each is a Segment.
+func (s source) jsonEnd(start int, budget *int) (int, error) {
+	depth, quoted := 0, false
+	for at := start; at < len(s.text); at++ {
+		switch c := s.text[at]; {
+		case c == '"':
+			quoted = !quoted
+		case c == '\\' && quoted:
+			at++
+			*budget--
+		case quoted:
+		case c == '/':
+			at = max(at, s.skipTrivia(at)-1)
+		case c == ',':
+			*budget--
+		case c == '{' || c == '[':
+			*budget--
+			if depth++; depth > maxDepth {
+				return 0, s.limitAt(at, causeTooDeep)
+			}
+		case c == '}' || c == ']':
+			if depth--; depth == 0 {
+				return at + 1, nil
+			}
+		}
+		if *budget < 0 {
+			return 0, s.limitAt(at, causeTooLarge)
+		}
+	}
+	return len(s.text), nil
+}
+
+func (s source) jsonValue(start int, budget *int) (*model.Value, error) {
+	end, err := s.jsonEnd(start, budget)
+	if err != nil {
+		return nil, err
+	}
+	parsed, err := hujson.Parse([]byte(s.text[start:end]))
+	if err != nil {
+		return nil, s.jsonError(start, err)
+	}
+	return s.fromJSON(&parsed, start), nil
+}
+
+// jsonError restates a hujson error, which has its position only in its text.
+func (s source) jsonError(start int, err error) *Error {
+	var line, column int
+	if _, scanErr := fmt.Sscanf(err.Error(), "hujson: line %d, column %d:", &line, &column); scanErr != nil {
+		return s.errorAt(start, "invalid JSON")
+	}
+	at := start
+	for range line - 1 {
+		at = s.lineEnd(at)
+	}
+	at += column - 1
+	cause := errors.Unwrap(err).Error()
+	switch {
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		at, cause = len(strings.TrimRight(s.text, " \t\r\n")), "the file ends in the middle of a value; it may be truncated"
+	case s.byteAt(at) == '\'':
+		cause = "strings need double quotes; this may be a printed Python or JavaScript value"
+	case strings.HasPrefix(cause, `invalid literal: "`):
+		cause = "a string holds a line break, a control character or a bad escape"
+	case strings.HasPrefix(cause, "invalid literal: "):
+		cause = fmt.Sprintf("unexpected word %.20q", strings.TrimPrefix(cause, "invalid literal: "))
+	}
+	return s.errorAt(at, "invalid JSON: "+cause)
+}
+
+// fromJSON converts a value whose offsets count from base.
+func (s source) fromJSON(node *hujson.Value, base int) *model.Value {
+	value := &model.Value{Span: s.span(base+node.StartOffset, base+node.EndOffset)}
+	switch inner := node.Value.(type) {
+	case *hujson.Object:
+		value.Kind, value.Members = model.Object, make([]model.Member, len(inner.Members))
+		for i := range inner.Members {
+			member := &inner.Members[i]
+			key := s.jsonString(s.span(base+member.Name.StartOffset, base+member.Name.EndOffset))
+			value.Members[i] = model.Member{Key: key, Value: s.fromJSON(&member.Value, base)}
+		}
+	case *hujson.Array:
+		value.Kind, value.Items = model.Array, make([]*model.Value, len(inner.Elements))
+		for i := range inner.Elements {
+			value.Items[i] = s.fromJSON(&inner.Elements[i], base)
+		}
+	case hujson.Literal:
+		switch inner[0] {
+		case '"':
+			value.Kind, value.Text = model.String, s.jsonString(value.Span)
+		case 'n':
+			value.Kind = model.Null
+		case 't', 'f':
+			*value = *scalar(model.Bool, value.Span.Source(), value.Span)
+		default:
+			*value = *scalar(model.Number, value.Span.Source(), value.Span)
+		}
+	}
+	return value
+}
+
+func (s source) jsonString(literal model.Span) model.Text {
+	text := model.Verbatim(s.span(literal.Start+1, literal.End-1))
+	text.Span = literal
+	if strings.IndexByte(text.Value, '\\') >= 0 {
+		text.Value = hujson.Literal(literal.Source()).String()
+		text.Segments, _ = s.align(text.Value, literal.Start+1, backslashes)
+	}
+	return text
+}

@@ -1,0 +1,176 @@
+package secret
+
+import "strings"
+
+// Mask stands where a credential was.
+const Mask = "[redacted]"
+
+// A Match is the bytes [Start, End) of a text that hold a credential.
+type Match struct {
+	Start, End int
+	// What is "GitHub token", "private key", "password" or "credential".
+	What string
+}
+
+// Redact replaces every credential in text by Mask.
+func Redact(text string) string {
+	ranges := Find(text)
+	if len(ranges) == 0 {
+		return text
+	}
+	var out strings.Builder
+	done := 0
+	for _, r := range ranges {
+		out.WriteString(text[done:r[0]])
+		out.WriteString(Mask)
+		done = r[1]
+	}
+	return out.String() + text[done:]
+}
+
+// Find returns the byte ranges that Redact masks, in order and apart. They are
+// those of Literals, and also any long random word soon after the name of a
+// credential, however the two are joined: a report should err towards hiding.
+func Find(text string) [][2]int {
+	var ranges [][2]int
+	for _, match := range scan(text, true) {
+		ranges = append(ranges, [2]int{match.Start, match.End})
+	}
+	return ranges
+}
+
+// Literals returns the credentials that are written out in text, in order and
+// apart: tokens of a known shape, private keys, passwords in URLs, and values
+// that a scheme such as Bearer, or a name with "=" or ":", marks as credentials.
+func Literals(text string) []Match { return scan(text, false) }
+
+// A scanner goes through a text word by word, and remembers the last name of a credential.
+type scanner struct {
+	text  string
+	eager bool
+	name  string
+	// nameEnd is the offset after name.
+	nameEnd int
+}
+
+func scan(text string, eager bool) []Match {
+	var matches []Match
+	s := scanner{text: text, eager: eager}
+	for at := 0; at < len(text); {
+		if !isWordByte(text[at]) {
+			at++
+			continue
+		}
+		end := at
+		for end < len(text) && isWordByte(text[end]) {
+			end++
+		}
+		if match, found := s.match(at, end); found {
+			matches, end, s.name = append(matches, match), max(end, match.End), ""
+		} else if word := text[at:end]; mayBeName(word) && (IsName(word) || s.name == "" && strings.EqualFold(word, "basic")) {
+			s.name, s.nameEnd = word, end
+		} else if s.name != "" && end-s.nameEnd < len(`": "SSO-Key`) && known().words["schemes"][strings.ToLower(word)] {
+			s.nameEnd = end
+		}
+		at = end
+	}
+	return matches
+}
+
+func isWordByte(c byte) bool {
+	return 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9' || c == '_' || c == '-' || c == '.'
+}
+
+// mayBeName spares most words of prose the cost of IsName.
+func mayBeName(word string) bool {
+	if len(word) < len("key") {
+		return false
+	}
+	for i := range len(word) {
+		if word[i] < 'a' {
+			return true
+		}
+	}
+	return known().words["names"][word] || word == "basic"
+}
+
+// match looks for a credential that begins with, or follows, the word at [start, end).
+func (s *scanner) match(start, end int) (Match, bool) {
+	word := strings.TrimRight(s.text[start:end], ".")
+	if issuer := Issuer(word); issuer != "" && !isPlaceholder(word) {
+		return Match{start, start + len(word), issuer}, true
+	}
+	if word == "-----BEGIN" {
+		return s.privateKey(end)
+	}
+	if strings.HasPrefix(s.text[end:], "://") {
+		return s.userinfo(end + len("://"))
+	}
+	if s.name == "" {
+		return Match{}, false
+	}
+	return s.namedValue(start)
+}
+
+// namedValue judges the value at start by the name before it.
+func (s *scanner) namedValue(start int) (Match, bool) {
+	const reach, longestValue = 120, 8192 // in bytes
+	if start-s.nameEnd > reach {
+		s.name = ""
+		return Match{}, false
+	}
+	for start > s.nameEnd && strings.IndexByte("/+!@#%^*$<{", s.text[start-1]) >= 0 {
+		start--
+	}
+	between := s.text[s.nameEnd:start]
+	direct := strings.Trim(between, " \t\r\n\"'`\\:=,]") == ""
+	if !direct && (!s.eager || isWordByte(s.text[start-1]) || !strings.ContainsAny(s.text[start-1:start], "\"'` =")) {
+		return Match{}, false
+	}
+	stops := " \t\r\n\"'`\\&,;()"
+	if quote := s.text[start-1]; direct && (quote == '"' || quote == '\'') {
+		stops = "\r\n\\ " + string(quote)
+	}
+	value := s.text[start:min(start+longestValue, len(s.text))]
+	if i := strings.IndexAny(value, stops); i >= 0 {
+		value = value[:i]
+	}
+	name := s.name
+	if !direct || !strings.ContainsAny(between, ":=,") && name[0] != '-' {
+		name = "" // in prose only a random word is taken for a password
+	}
+	return Match{start, start + len(value), "credential"}, isCredential(name, value)
+}
+
+// userinfo finds the password, or the lone token, of the URL whose authority begins at start.
+func (s *scanner) userinfo(start int) (Match, bool) {
+	authority := s.text[start:]
+	if i := strings.IndexAny(authority, "/ \t\r\n\"'`\\"); i >= 0 {
+		authority = authority[:i]
+	}
+	end := strings.LastIndexByte(authority, '@')
+	if end < 0 {
+		return Match{}, false
+	}
+	user, password, _ := strings.Cut(authority[:end], ":")
+	if isCredential("", user) {
+		return Match{start, start + end, "credential"}, true
+	}
+	match := Match{start + end - len(password), start + end, "password"}
+	if s.eager {
+		return match, !isPlaceholder(password)
+	}
+	return match, password != user && !isPlaceholder(password) && isPassword(password)
+}
+
+// privateKey finds the body of the PEM block whose label begins at start.
+func (s *scanner) privateKey(start int) (Match, bool) {
+	const label, longestLabel, shortestBody = "PRIVATE KEY-----", 40, 40
+	i := strings.Index(s.text[start:min(start+longestLabel, len(s.text))], label)
+	if i < 0 {
+		return Match{}, false
+	}
+	start += i + len(label)
+	body, _, _ := strings.Cut(s.text[start:], "-----")
+	return Match{start, start + len(body), "private key"}, len(body) >= shortestBody && isRandom(body)
+}
