@@ -1,6 +1,8 @@
 package mcpaudit
 
 import (
+	"github.com/mcpaudit/mcpaudit/analyzers/auth"
+	"github.com/mcpaudit/mcpaudit/analyzers/params"
 	"github.com/mcpaudit/mcpaudit/internal/analysis"
 )
 
@@ -9,5 +11,7 @@ import (
 func analyzers() []*analysis.Analyzer {
 	return []*analysis.Analyzer{
 		// One line for each, in alphabetical order.
+		auth.Analyzer,
+		params.Analyzer,
 	}
 }
