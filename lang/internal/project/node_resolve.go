@@ -1,0 +1,220 @@
+package project
+
+import (
+	"path"
+	"strings"
+)
+
+var (
+	javaScriptFirst = []string{".js", ".json", ".node", ".mjs", ".cjs", ".jsx", ".ts", ".tsx", ".mts", ".cts"}
+	typeScriptFirst = []string{".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", ".json", ".node"}
+)
+
+// typeScriptTwins returns the extensions of the files that compile to this one.
+func typeScriptTwins(extension string) []string {
+	switch extension {
+	case ".js", ".jsx":
+		return typeScriptFirst[0:2]
+	case ".mjs":
+		return typeScriptFirst[2:3]
+	case ".cjs":
+		return typeScriptFirst[3:4]
+	}
+	return nil
+}
+
+func isTypeScript(file string) bool {
+	extension := path.Ext(file)
+	return extension == ".ts" || extension == ".tsx" || extension == ".mts" || extension == ".cts"
+}
+
+func isDeclaration(file string) bool {
+	return isTypeScript(file) && strings.HasSuffix(trimExtension(file), ".d")
+}
+
+// resolveNode returns the file that a JavaScript or TypeScript import means, or "".
+func (p *Project) resolveNode(from, specifier string) string {
+	f, typed := p.folderAt(from), isTypeScript(from)
+	specifier, _, _ = strings.Cut(specifier, "?")
+	if specifier == "." || specifier == ".." || strings.HasPrefix(specifier, "./") || strings.HasPrefix(specifier, "../") {
+		if strings.HasSuffix(specifier, "/") || strings.HasSuffix(specifier, ".") {
+			return p.folderFile(f.join(specifier), typed)
+		}
+		return p.fileOrSource(f.join(specifier), typed)
+	}
+	name, subpath := splitPackage(specifier)
+	if name == "" || strings.Contains(name, ":") || listed("javascript-external", name) {
+		return ""
+	}
+	if file := p.aliased(f, specifier, typed); file != "" && file != from {
+		return file
+	}
+	if pkg := p.workspacePackage(f.pkg, name); pkg != nil {
+		return p.exported(pkg, subpath, typed)
+	}
+	return ""
+}
+
+// splitPackage splits "@scope/name/a/b" into the package and "./a/b".
+func splitPackage(specifier string) (name, subpath string) {
+	segments := 1
+	if strings.HasPrefix(specifier, "@") {
+		segments = 2
+	}
+	parts := strings.SplitN(specifier, "/", segments+1)
+	name = strings.Join(parts[:min(segments, len(parts))], "/")
+	return name, "." + specifier[len(name):]
+}
+
+// aliased applies package.json's "imports" and tsconfig's "paths" and "baseUrl".
+func (p *Project) aliased(f *folder, specifier string, typed bool) string {
+	if file := p.firstTarget(f.pkg.Dir, f.pkg.imports.match(specifier), typed); file != "" {
+		return file
+	}
+	if config := f.tsconfig; config != nil {
+		if file := p.firstTarget(config.pathsBase(), config.paths.match(specifier), typed); file != "" {
+			return file
+		}
+		name, _ := splitPackage(specifier)
+		if _, required := f.pkg.Dependencies[name]; config.baseURL != "" && !required {
+			if file := p.nodeFile(path.Join(config.baseURL, specifier), typed); file != "" {
+				return file
+			}
+		}
+	}
+	// No package has such a name, so the alias is set where we cannot see it.
+	if strings.HasPrefix(specifier, "@/") || strings.HasPrefix(specifier, "~/") {
+		return p.firstTarget(f.pkg.Dir, []string{"src" + specifier[1:], specifier[2:]}, typed)
+	}
+	return ""
+}
+
+func (p *Project) workspacePackage(from *Package, name string) *Package {
+	protocol, location, _ := strings.Cut(from.Dependencies[name], ":")
+	if protocol == "file" || protocol == "link" {
+		if f := p.folders[path.Join(from.Dir, location)]; f != nil && f.isPackage() {
+			return f.pkg
+		}
+	}
+	if from.Name != name {
+		return p.nodePackages[name]
+	}
+	// Without "exports" a package cannot import itself: it wraps a namesake.
+	if from.node.Get("exports") == nil {
+		return nil
+	}
+	return from
+}
+
+// exported returns the file that a package offers under a subpath, "." or "./a".
+func (p *Project) exported(pkg *Package, subpath string, typed bool) string {
+	if file := p.firstTarget(pkg.Dir, pkg.exports.match(subpath), typed); file != "" {
+		return file
+	}
+	targets := []string{subpath, path.Join("src", subpath)}
+	if subpath == "." {
+		targets = []string{pkg.node.Get("main").Str(), pkg.node.Get("module").Str(), "index", "src/index"}
+	}
+	return p.firstTarget(pkg.Dir, targets, typed)
+}
+
+func (p *Project) firstTarget(dir string, targets []string, typed bool) string {
+	for _, target := range targets {
+		if target == "" || isDeclaration(target) {
+			continue
+		}
+		if file := p.fileOrSource(path.Join(dir, target), typed); file != "" {
+			return file
+		}
+	}
+	return ""
+}
+
+// fileOrSource prefers a build that is present to its source, since it is what runs.
+func (p *Project) fileOrSource(name string, typed bool) string {
+	if file := p.nodeFile(name, typed); file != "" {
+		return file
+	}
+	return p.sourceOfBuild(name)
+}
+
+// nodeFile returns the file that a path means to Node or, if typed, to TypeScript.
+func (p *Project) nodeFile(name string, typed bool) string {
+	if file := p.plainFile(name, typed); file != "" {
+		return file
+	}
+	return p.folderFile(name, typed)
+}
+
+func (p *Project) plainFile(name string, typed bool) string {
+	twin := p.firstFile(trimExtension(name), typeScriptTwins(path.Ext(name)))
+	switch {
+	case twin != "" && (typed || !p.files[name]):
+		return twin
+	case p.files[name] && (!typed || path.Ext(name) != ""):
+		return name
+	case typed:
+		return p.firstFile(name, typeScriptFirst)
+	}
+	return p.firstFile(name, javaScriptFirst)
+}
+
+func (p *Project) folderFile(dir string, typed bool) string {
+	f := p.folders[dir]
+	if f == nil {
+		return ""
+	}
+	if f.main != "" {
+		for _, name := range []string{f.main, path.Join(f.main, "index")} {
+			if file := p.plainFile(f.join(name), typed); file != "" {
+				return file
+			}
+		}
+	}
+	return p.plainFile(f.join("index"), typed)
+}
+
+// sourceOfBuild returns the source from which a path in a build folder is made,
+// whether or not the build is present, or "".
+func (p *Project) sourceOfBuild(name string) string {
+	pkg := p.PackageOf(name)
+	roots := []string{path.Join(pkg.Dir, "src"), pkg.Dir}
+	relative, _ := within(pkg.Dir, name)
+	first, rest, _ := strings.Cut(relative, "/")
+	inBuild := listed("build-folders", first) || first == "lib"
+	if config := p.folders[pkg.Dir].tsconfig; config != nil && config.outDir != "" {
+		if inside, ok := within(config.outDir, name); ok {
+			rest, inBuild = inside, true
+			if config.rootDir != "" {
+				roots = append([]string{config.rootDir}, roots...)
+			}
+		}
+	}
+	if !inBuild {
+		return ""
+	}
+	if typeScriptTwins(path.Ext(rest)) != nil {
+		rest = trimExtension(rest)
+	}
+	stems := []string{rest}
+	if format, inner, _ := strings.Cut(rest, "/"); format == "esm" || format == "cjs" || format == "es" {
+		stems = append(stems, inner)
+	}
+	for _, root := range roots {
+		if file := p.firstStem(root, stems); file != "" && file != name {
+			return file
+		}
+	}
+	return ""
+}
+
+func (p *Project) firstStem(root string, stems []string) string {
+	for _, stem := range stems {
+		for _, name := range []string{stem, path.Join(stem, "index")} {
+			if file := p.plainFile(path.Join(root, name), true); file != "" {
+				return file
+			}
+		}
+	}
+	return ""
+}

@@ -1,0 +1,75 @@
+package project
+
+import (
+	"strings"
+
+	"github.com/mcpaudit/mcpaudit/internal/model"
+)
+
+// patterns maps specifiers to paths, as "exports", "imports" and tsconfig's
+// "paths" do. A key may hold one "*". The zero value matches nothing.
+type patterns struct {
+	exact map[string][]string
+	// wild is keyed by the text before the "*".
+	wild map[string][]wildcard
+}
+
+type wildcard struct {
+	suffix  string
+	targets []string
+}
+
+// maxAlternatives bounds the targets of a key and the keys of a prefix, since
+// every import tries them all.
+const maxAlternatives = 32
+
+func newPatterns(object *model.Value) patterns {
+	if object == nil {
+		return patterns{}
+	}
+	p := patterns{exact: map[string][]string{}, wild: map[string][]wildcard{}}
+	for _, member := range object.Fields() {
+		// The conditions ("import", "require") name builds of the same code, so any will do.
+		key, targets := member.Key.Value, stringsAt(member.Value, nil)
+		targets = targets[:min(len(targets), maxAlternatives)]
+		if strings.HasSuffix(key, "/") {
+			key += "*"
+			for i := range targets {
+				targets[i] += "*"
+			}
+		}
+		if prefix, suffix, wild := strings.Cut(key, "*"); !wild {
+			p.exact[key] = targets
+		} else if len(p.wild[prefix]) < maxAlternatives {
+			p.wild[prefix] = append(p.wild[prefix], wildcard{suffix, targets})
+		}
+	}
+	return p
+}
+
+// exportPatterns also takes the short forms, which describe "." alone.
+func exportPatterns(exports *model.Value) patterns {
+	if fields := exports.Fields(); exports == nil || len(fields) > 0 && strings.HasPrefix(fields[0].Key.Value, ".") {
+		return newPatterns(exports)
+	}
+	return newPatterns(&model.Value{Kind: model.Object, Members: []model.Member{{Key: model.Text{Value: "."}, Value: exports}}})
+}
+
+// match returns the targets of the exact key, or else of the longest prefix.
+func (p patterns) match(specifier string) []string {
+	if targets, ok := p.exact[specifier]; ok || len(p.wild) == 0 {
+		return targets
+	}
+	for end := len(specifier); end >= 0; end-- {
+		for _, candidate := range p.wild[specifier[:end]] {
+			if middle, ok := strings.CutSuffix(specifier[end:], candidate.suffix); ok {
+				targets := make([]string, len(candidate.targets))
+				for i, target := range candidate.targets {
+					targets[i] = strings.Replace(target, "*", middle, 1)
+				}
+				return targets
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,223 @@
+package project
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/mcpaudit/mcpaudit/internal/model"
+)
+
+// maxPythonRoots bounds the folders that each import is looked up in.
+const maxPythonRoots = 16
+
+func (p *Project) readPythonManifests(pkg *Package, orphan bool) {
+	pkg.pyproject = p.manifest(pkg, "pyproject.toml")
+	setup, config := p.setupScript(pkg), p.read(path.Join(pkg.Dir, "setup.cfg"))
+	requirements := p.read(path.Join(pkg.Dir, "requirements.txt"))
+	pkg.declared = pkg.declared || pkg.pyproject != nil || setup != nil || config != nil || orphan && requirements != nil
+
+	project, poetry := pkg.pyproject.Get("project"), pkg.pyproject.Get("tool", "poetry")
+	pkg.nameAs(project.Get("name").AsText())
+	pkg.nameAs(poetry.Get("name").AsText())
+	pkg.nameAs(settingOf(config, "name"))
+	pkg.nameAs(settingOf(setup, "name"))
+
+	if requirements != nil {
+		pkg.require(strings.Split(requirements.Data, "\n"))
+	}
+	pkg.require(listedRequirements(setup, config))
+	pkg.require(stringsAt(project.Get("optional-dependencies"), nil))
+	pkg.require(stringsAt(project.Get("dependencies"), nil))
+	for _, member := range poetry.Get("dependencies").Fields() {
+		if member.Key.Value != "python" {
+			pkg.Dependencies[normalizeDistribution(member.Key.Value)] = member.Value.Str() + member.Value.Get("version").Str()
+		}
+	}
+	pkg.pythonRoots = p.importRoots(pkg)
+}
+
+// setupScript returns a package's setup.py, unless that is an ordinary module.
+func (p *Project) setupScript(pkg *Package) *model.File {
+	file := p.read(path.Join(pkg.Dir, "setup.py"))
+	if file != nil && (pkg.pyproject != nil || strings.Contains(file.Data, "setuptools") || strings.Contains(file.Data, "distutils")) {
+		return file
+	}
+	return nil
+}
+
+// importRoots returns the folders of a package that hold its top-level modules.
+func (p *Project) importRoots(pkg *Package) []string {
+	names := []string{".", "src", "lib"}
+	for _, keyPath := range []string{"setuptools.package-dir", "setuptools.packages.find.where", "poetry.packages.from", "uv.build-backend.module-root"} {
+		names = append(names, stringsAt(pkg.pyproject.Get("tool"), strings.Split(keyPath, "."))...)
+	}
+	for _, name := range stringsAt(pkg.pyproject.Get("tool", "hatch", "build", "targets", "wheel", "packages"), nil) {
+		names = append(names, path.Dir(name))
+	}
+	var roots []string
+	for _, name := range names {
+		if f := p.folders[path.Join(pkg.Dir, name)]; f != nil && f.hasPython && (name == "." || !f.holdsInstalledPython()) {
+			roots = append(roots, f.path)
+		}
+	}
+	roots = unique(roots)
+	return roots[:min(len(roots), maxPythonRoots)]
+}
+
+// require records requirements such as "httpx[http2]>=0.27; python_version>'3.9'".
+func (pkg *Package) require(requirements []string) {
+	for _, requirement := range requirements {
+		requirement, _, _ = strings.Cut(requirement, "#")
+		requirement, _, _ = strings.Cut(strings.TrimSpace(requirement), ";")
+		version := strings.TrimLeftFunc(requirement, isNameRune)
+		name := requirement[:len(requirement)-len(version)]
+		if _, rest, hasExtras := strings.Cut(version, "]"); hasExtras {
+			version = rest
+		}
+		if name != "" && name[0] != '-' && name[0] != '.' && !strings.HasPrefix(version, "+") && !strings.HasPrefix(version, ":") {
+			pkg.Dependencies[normalizeDistribution(name)] = strings.Trim(version, " \t\r\\()")
+		}
+	}
+}
+
+func isNameRune(r rune) bool {
+	return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '-' || r == '_' || r == '.'
+}
+
+// normalizeDistribution spells a Python package's name as indexes compare it.
+func normalizeDistribution(name string) string {
+	return strings.Join(strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return r == '-' || r == '_' || r == '.' }), "-")
+}
+
+// valueOffset returns where the value of the first `key =` in text starts, or -1.
+func valueOffset(text, key string) int {
+	for offset := 0; ; {
+		i := strings.Index(text[offset:], key)
+		if i < 0 {
+			return -1
+		}
+		start := offset + i
+		offset = start + len(key)
+		value, assigned := strings.CutPrefix(strings.TrimLeft(text[offset:], " \t"), "=")
+		if assigned && (start == 0 || !isNameRune(rune(text[start-1]))) {
+			return len(text) - len(strings.TrimLeft(value, " \t"))
+		}
+	}
+}
+
+// settingOf returns a name that setup.cfg or setup.py gives literally.
+func settingOf(file *model.File, key string) model.Text {
+	if file == nil {
+		return model.Text{}
+	}
+	start := valueOffset(file.Data, key)
+	if start < 0 || start == len(file.Data) {
+		return model.Text{}
+	}
+	if quote := file.Data[start]; quote == '"' || quote == '\'' {
+		start++
+	} else if strings.HasSuffix(file.Path, ".py") {
+		return model.Text{}
+	}
+	end := len(file.Data) - len(strings.TrimLeftFunc(file.Data[start:], isNameRune))
+	return model.Verbatim(model.Span{File: file, Start: start, End: end})
+}
+
+// listedRequirements returns install_requires, where it is a literal list.
+func listedRequirements(setup, config *model.File) []string {
+	var requirements []string
+	if rest, ok := strings.CutPrefix(textAfter(setup, "install_requires"), "["); ok {
+		for {
+			open := strings.IndexAny(rest, `"']`)
+			if open < 0 || rest[open] == ']' {
+				break
+			}
+			var requirement string
+			requirement, rest, _ = strings.Cut(rest[open+1:], rest[open:open+1])
+			requirements = append(requirements, requirement)
+		}
+	}
+	for i, line := range strings.Split(textAfter(config, "install_requires"), "\n") {
+		if i > 0 && strings.TrimLeft(line, " \t") == line {
+			break
+		}
+		requirements = append(requirements, line)
+	}
+	return requirements
+}
+
+func textAfter(file *model.File, key string) string {
+	if file != nil {
+		if start := valueOffset(file.Data, key); start >= 0 {
+			return file.Data[start:]
+		}
+	}
+	return ""
+}
+
+func (p *Project) findPythonEntries(pkg *Package) {
+	var references []string
+	for _, keyPath := range []string{"project.scripts", "project.gui-scripts", "project.entry-points", "tool.poetry.scripts", "tool.smithery.server"} {
+		references = append(references, stringsAt(pkg.pyproject, strings.Split(keyPath, "."))...)
+	}
+	if setup := p.setupScript(pkg); setup != nil {
+		pkg.InstallFiles = append(pkg.InstallFiles, path.Join(pkg.Dir, "setup.py"))
+		references = append(references, consoleScripts(setup.Data)...)
+	}
+	references = append(references, consoleScripts(p.text(path.Join(pkg.Dir, "setup.cfg")))...)
+	for _, file := range pkg.files {
+		if path.Base(file) == "entry_points.txt" && p.folderAt(file).skip == nil {
+			references = append(references, consoleScripts(p.text(file))...)
+		}
+	}
+	for _, reference := range references {
+		module, _, _ := strings.Cut(reference, ":")
+		pkg.Entries = append(pkg.Entries, p.pythonEntries(pkg, strings.TrimSpace(module))...)
+	}
+	p.findImplicitPython(pkg)
+}
+
+// findImplicitPython finds the files that Python runs for their names alone.
+func (p *Project) findImplicitPython(pkg *Package) {
+	for _, file := range pkg.files {
+		switch f := p.folderAt(file); {
+		case f.skip != nil:
+		case path.Base(file) == "__main__.py" && !f.auxiliary:
+			pkg.Entries = append(pkg.Entries, file)
+		case path.Ext(file) == ".pth" && runsCode(p.text(file)):
+			pkg.Gaps = append(pkg.Gaps, p.gap(model.GapUnreadableCode, file, "Python runs the import lines of a .pth file whenever it starts"))
+		}
+	}
+}
+
+func runsCode(pth string) bool {
+	for line := range strings.Lines(pth) {
+		if strings.HasPrefix(line, "import ") || strings.HasPrefix(line, "import\t") {
+			return true
+		}
+	}
+	return false
+}
+
+// consoleScripts returns the "module:function" references that follow console_scripts.
+func consoleScripts(text string) []string {
+	_, rest, _ := strings.Cut(text, "console_scripts")
+	return slices.DeleteFunc(commandWords(rest), func(word string) bool { return !strings.Contains(word, ":") })
+}
+
+// pythonEntries returns the files that run when a package's module is started.
+func (p *Project) pythonEntries(pkg *Package, name string) []string {
+	module, _ := p.findInRoots(pkg.pythonRoots, name, "")
+	var files []string
+	if module.File != "" && module.Kind == Source {
+		files = append(files, module.File)
+	} else if module.File != "" {
+		pkg.Gaps = append(pkg.Gaps, p.gap(model.GapUnreadableCode, module.File, "the package starts this module, which is compiled"))
+	}
+	if main := path.Join(module.Dir, "__main__.py"); module.Dir != "" && p.files[main] {
+		files = append(files, main)
+	}
+	return files
+}
