@@ -1,0 +1,148 @@
+package render
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/mcpaudit/mcpaudit"
+	"github.com/mcpaudit/mcpaudit/internal/escape"
+)
+
+// GitHub refuses a comment of more than 65,536 characters. These budgets, in
+// bytes, keep the report below that with room for every section.
+const (
+	findingsBudget = 36_000
+	serversBudget  = 16_000
+	unseenBudget   = 6_000
+	notesBudget    = 3_000
+)
+
+// Markdown writes the report for a pull request or a job summary, verdict
+// first. Unless verbose, it is cut to fit a GitHub comment, and says so.
+func Markdown(w io.Writer, report mcpaudit.Report, opts Options) error {
+	found, unseen := shownFindings(report, opts.Verbose)
+	var out strings.Builder
+	fmt.Fprintf(&out, "## mcpaudit: %s\n\n**%s**; %s.\n\n", report.Verdict, tally(report), extent(report))
+	markdownSection(&out, "", report.Audit.Notes, opts.limit(notesBudget), func(note string) string {
+		return "> **Note:** " + escape.Markdown(note) + "\n\n"
+	})
+	markdownSection(&out, "Findings", found, opts.limit(findingsBudget), func(finding mcpaudit.Finding) string {
+		return markdownFinding(finding, len(report.Servers) > 1)
+	})
+	markdownSection(&out, "Servers", report.Servers, opts.limit(serversBudget), func(server mcpaudit.Server) string {
+		return markdownServer(server, opts)
+	})
+	markdownSection(&out, "Not seen", markdownUnseen(report, unseen, opts), opts.limit(unseenBudget), func(item string) string {
+		return "- " + item + "\n\n"
+	})
+	fmt.Fprintf(&out, "_A static audit by mcpaudit %s: the server was read, not run._\n", escape.MarkdownCode(report.Audit.Version))
+	_, err := io.WriteString(w, out.String())
+	return err
+}
+
+// markdownSection writes the items that fit a budget of bytes, and counts the rest.
+func markdownSection[T any](out *strings.Builder, title string, items []T, budget int, block func(T) string) {
+	if title != "" && len(items) > 0 {
+		fmt.Fprintf(out, "### %s\n\n", title)
+	}
+	for i, item := range items {
+		text := block(item)
+		if budget -= len(text); budget < 0 {
+			fmt.Fprintf(out, "_%d more left out for length; use `--verbose` or another format._\n\n", len(items)-i)
+			return
+		}
+		out.WriteString(text)
+	}
+}
+
+func markdownFinding(finding mcpaudit.Finding, withServer bool) string {
+	var out strings.Builder
+	fmt.Fprintf(&out, "#### %s `%s`: %s\n\n", finding.Severity, finding.Rule, escape.Markdown(finding.Summary))
+	fmt.Fprintf(&out, "%s\n\n", markdownPlaced(finding.Location, finding.Message))
+	if len(finding.Location.Excerpt) > 0 {
+		var source strings.Builder
+		p := newPrinter(&source, Options{})
+		p.excerpt(finding.Location, gutterColumns(finding.Location), plain)
+		_ = p.Flush() // a Builder cannot fail
+		out.WriteString(escape.MarkdownBlock("text", source.String()) + "\n")
+	}
+	for _, fact := range findingFacts(finding, withServer, maxNamed) {
+		fmt.Fprintf(&out, "- **%s:** %s\n", fact.label, escape.Markdown(fact.value))
+	}
+	if len(finding.Flow) > 0 {
+		out.WriteString("- **trace:**\n")
+	}
+	for i, step := range finding.Flow {
+		fmt.Fprintf(&out, "  %d. %s\n", i+1, markdownPlaced(step.Location, step.Message))
+	}
+	fmt.Fprintf(&out, "- **fix:** %s\n\n", escape.Markdown(finding.Fix))
+	return out.String()
+}
+
+func markdownPlaced(at mcpaudit.Location, message string) string {
+	return escape.MarkdownCode(position(at)) + ": " + escape.Markdown(message)
+}
+
+func markdownServer(server mcpaudit.Server, opts Options) string {
+	var out strings.Builder
+	fmt.Fprintf(&out, "Server %s: %s.\n\n", escape.MarkdownCode(server.Name), serverExtent(server))
+	if m := newMatrix(server); len(m.kinds) > 0 {
+		markdownMatrix(&out, m, opts)
+	} else if names := toolNames(server); len(names) > 0 {
+		fmt.Fprintf(&out, "**Tools:** %s\n\n", markdownNames(names, opts))
+	}
+	if len(server.Hosts) > 0 {
+		fmt.Fprintf(&out, "**Hosts:** %s\n\n", markdownNames(server.Hosts, opts))
+	}
+	if defences := applicableDefences(server); len(defences) > 0 {
+		out.WriteString("| Defence | State | Where |\n|---|---|---|\n")
+		for _, defence := range defences {
+			where := ""
+			if defence.Location != nil {
+				where = escape.MarkdownCell(position(*defence.Location))
+			}
+			fmt.Fprintf(&out, "| %s | %s | %s |\n", defence.Name, defence.State, where)
+		}
+		out.WriteString("\n")
+	}
+	return out.String()
+}
+
+func markdownMatrix(out *strings.Builder, m matrix, opts Options) {
+	fmt.Fprintf(out, "| Tool | %s | Not disclosed |\n|---|%s---|\n", strings.Join(m.kinds, " | "), strings.Repeat(":-:|", len(m.kinds)))
+	for _, rows := range m.folded(opts.Verbose) {
+		cells := []string{markdownNames(rowNames(rows), opts)}
+		for _, kind := range m.kinds {
+			cells = append(cells, string(rows[0].mark(kind)))
+		}
+		cells = append(cells, markdownNames(rows[0].undisclosed(), opts))
+		fmt.Fprintf(out, "| %s |\n", strings.Join(cells, " | "))
+	}
+	fmt.Fprintf(out, "\n%s\n\n", strings.ReplaceAll(matrixLegend, "   ", ", "))
+}
+
+func markdownNames(names []string, opts Options) string {
+	spans := make([]string, len(names))
+	for i, name := range names {
+		spans[i] = escape.MarkdownCell(name)
+	}
+	return someOf(spans, opts.limit(maxListed))
+}
+
+func markdownUnseen(report mcpaudit.Report, findings []mcpaudit.Finding, opts Options) []string {
+	var items []string
+	for _, group := range byRule(findings) {
+		for i, finding := range group {
+			item := fmt.Sprintf("**%s** `%s` at %s", finding.Severity, finding.Rule, markdownPlaced(finding.Location, finding.Message))
+			if i == 0 {
+				item += "\n\n  **fix:** " + escape.Markdown(finding.Fix)
+			}
+			items = append(items, item)
+		}
+	}
+	for _, fact := range skippedFacts(report, opts.limit(3)) {
+		items = append(items, fmt.Sprintf("**%s:** %s", fact.label, escape.Markdown(fact.value)))
+	}
+	return items
+}

@@ -1,0 +1,129 @@
+package render
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/mcpaudit/mcpaudit"
+	"github.com/mcpaudit/mcpaudit/internal/model"
+)
+
+// A mark is one cell of a matrix.
+type mark string
+
+const (
+	markNone        mark = "·"
+	markDisclosed   mark = "●"
+	markUndisclosed mark = "!"
+	markUnseen      mark = "?"
+)
+
+const matrixLegend = "● disclosed   ! not disclosed   ? code not seen"
+
+// A matrix sets a server's tools against the kinds of effect that any of them has.
+type matrix struct {
+	kinds []string
+	rows  []matrixRow
+}
+
+// A matrixRow is a tool, or other code of the server that has effects.
+type matrixRow struct {
+	name, says string
+	effects    []mcpaudit.Effect
+	isTool     bool
+	unseen     bool
+}
+
+func newMatrix(server mcpaudit.Server) matrix {
+	var m matrix
+	for _, tool := range server.Tools {
+		m.add(matrixRow{name: tool.Name, says: tool.Description, effects: tool.Effects, isTool: true, unseen: tool.Handler == nil})
+	}
+	for _, resource := range server.Resources {
+		m.add(matrixRow{name: "(resource) " + resource.Name, says: resource.Description, effects: resource.Effects})
+	}
+	for _, prompt := range server.Prompts {
+		m.add(matrixRow{name: "(prompt) " + prompt.Name, says: prompt.Description, effects: prompt.Effects})
+	}
+	m.add(matrixRow{name: "(start-up)", effects: server.StartupEffects})
+
+	order := []model.EffectKind{
+		model.FileRead, model.FileWrite, model.FileDelete, model.Network, model.Process, model.Code, model.DBRead,
+		model.DBWrite, model.Message, model.Env, model.SecretRead, model.Persistence, model.SelfModify, model.Opaque,
+	}
+	slices.SortStableFunc(m.kinds, func(a, b string) int {
+		return slices.Index(order, model.EffectKind(a)) - slices.Index(order, model.EffectKind(b))
+	})
+	return m
+}
+
+func (m *matrix) add(row matrixRow) {
+	if !row.isTool && len(row.effects) == 0 {
+		return
+	}
+	m.rows = append(m.rows, row)
+	for _, effect := range row.effects {
+		if !slices.Contains(m.kinds, effect.Kind) {
+			m.kinds = append(m.kinds, effect.Kind)
+		}
+	}
+}
+
+// folded returns the rows to print. In a long table the tools that look alike
+// share a row, so that those with something undisclosed stand out.
+func (m matrix) folded(verbose bool) [][]matrixRow {
+	const maxUnfolded = 24
+	fold := len(m.rows) > maxUnfolded && !verbose
+	type key struct {
+		marks string
+		alone int
+	}
+	alone := 0
+	return groupBy(m.rows, func(row matrixRow) key {
+		if !fold || !row.isTool || len(row.undisclosed()) > 0 {
+			alone++
+			return key{alone: alone}
+		}
+		var marks strings.Builder
+		for _, kind := range m.kinds {
+			marks.WriteString(string(row.mark(kind)))
+		}
+		return key{marks: marks.String()}
+	})
+}
+
+func rowNames(rows []matrixRow) []string {
+	names := make([]string, len(rows))
+	for i, row := range rows {
+		names[i] = row.name
+	}
+	return names
+}
+
+func (r matrixRow) mark(kind string) mark {
+	if r.unseen {
+		return markUnseen
+	}
+	found := markNone
+	for _, effect := range r.effects {
+		if effect.Kind != kind {
+			continue
+		}
+		if !effect.Disclosed {
+			return markUndisclosed
+		}
+		found = markDisclosed
+	}
+	return found
+}
+
+// undisclosed names the effects that the row's own words do not cover.
+func (r matrixRow) undisclosed() []string {
+	var names []string
+	for _, effect := range r.effects {
+		if !effect.Disclosed {
+			names = append(names, strings.TrimSpace(effect.Kind+" "+effect.Detail))
+		}
+	}
+	return names
+}

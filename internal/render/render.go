@@ -1,0 +1,38 @@
+// Package render writes reports and rules for people and for scripts. It
+// decides nothing, and passes all audited text through package escape.
+package render
+
+import (
+	"bytes"
+	"encoding/json"
+	"io"
+
+	"github.com/mcpaudit/mcpaudit"
+	"github.com/mcpaudit/mcpaudit/internal/escape"
+)
+
+// Options change how a report looks, never what it concludes.
+type Options struct {
+	// Color adds terminal colours to text.
+	Color bool
+	// Verbose shows what text and Markdown otherwise only count.
+	Verbose bool
+}
+
+// JSON writes the JSON report.
+func JSON(w io.Writer, report mcpaudit.Report, _ Options) error {
+	return WriteJSON(w, report)
+}
+
+// WriteJSON writes a value as indented JSON that is safe to print on a terminal.
+func WriteJSON(w io.Writer, value any) error {
+	var document bytes.Buffer
+	encoder := json.NewEncoder(&document)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	if err := encoder.Encode(value); err != nil {
+		return err
+	}
+	_, err := w.Write(escape.JSON(document.Bytes()))
+	return err
+}

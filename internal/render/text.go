@@ -1,0 +1,171 @@
+package render
+
+import (
+	"fmt"
+	"io"
+	"strconv"
+
+	"github.com/mcpaudit/mcpaudit"
+	"github.com/mcpaudit/mcpaudit/internal/escape"
+)
+
+// Text writes the report for a terminal: findings as a compiler's diagnostics,
+// then each server, what was not seen, and the verdict on the last line.
+func Text(w io.Writer, report mcpaudit.Report, opts Options) error {
+	p := newPrinter(w, opts)
+	found, unseen := shownFindings(report, opts.Verbose)
+	for _, group := range byRule(found) {
+		p.diagnostics(group, len(report.Servers) > 1)
+	}
+	p.servers(report.Servers)
+	p.unseen(report, unseen)
+	if hidden := len(report.Findings) - len(found) - len(unseen); hidden > 0 {
+		p.paragraph(faint, "note: ", faint, plural(hidden, "info finding")+" not shown; use --verbose")
+	}
+	p.conclusion(report)
+	return p.Flush()
+}
+
+// Summary writes a line for each of the worst findings, and the verdict. It
+// goes with a report that was written to a file.
+func Summary(w io.Writer, report mcpaudit.Report, opts Options) error {
+	p := newPrinter(w, opts)
+	shown := 0
+	for _, finding := range report.Findings {
+		if finding.Severity == mcpaudit.Info && !opts.Verbose {
+			continue
+		}
+		if shown++; shown > opts.limit(20) {
+			p.line(p.paint(faint, fmt.Sprintf("%s and %d more in the report", ellipsis, len(report.Findings)-shown+1)))
+			break
+		}
+		p.line(escape.Text(position(finding.Location)), ": ", p.headline(finding))
+	}
+	p.conclusion(report)
+	return p.Flush()
+}
+
+func (p *printer) headline(finding mcpaudit.Finding) string {
+	label := fmt.Sprintf("%s[%s]", finding.Severity, finding.Rule)
+	return p.paint(severityStyle(finding.Severity), label) + p.paint(strong, ": "+finding.Summary)
+}
+
+// diagnostics prints the findings of one rule. Once the reader has seen a few
+// in full, the place and the message are enough.
+func (p *printer) diagnostics(group []mcpaudit.Finding, withServer bool) {
+	inFull := 3
+	if group[0].Severity.AtLeast(mcpaudit.High) {
+		inFull = 10
+	}
+	inFull = p.limit(inFull)
+	if len(group)-1 <= inFull {
+		inFull = len(group)
+	}
+	for _, finding := range group[:inFull] {
+		p.diagnostic(finding, withServer)
+	}
+	if rest := group[inFull:]; len(rest) > 0 {
+		p.line(p.headline(rest[0]), p.paint(faint, fmt.Sprintf(" (%d more)", len(rest))))
+		p.briefly(rest)
+		p.line()
+	}
+}
+
+// briefly lists findings by place and message. None of high severity is left out.
+func (p *printer) briefly(findings []mcpaudit.Finding) {
+	for i, finding := range findings {
+		if i == p.limit(10) && !finding.Severity.AtLeast(mcpaudit.High) {
+			p.line(p.paint(faint, fmt.Sprintf("      %s and %d more; use --verbose", ellipsis, len(findings)-i)))
+			return
+		}
+		p.placed(p.paint(frame, "  --> "), len("  --> "), finding.Location, finding.Message)
+	}
+}
+
+// placed prints a position and a message after a lead of hang columns: on one
+// line if they fit. A position is never wrapped, so that it can be clicked.
+func (p *printer) placed(lead string, hang int, at mcpaudit.Location, message string) {
+	place, prose := escape.Text(position(at)), escape.Prose(message)
+	if hang+columns(place)+len(": ")+columns(prose) <= pageColumns {
+		p.line(lead, place, ": ", prose)
+		return
+	}
+	p.line(lead, place, ":")
+	p.paragraph(plain, spaces(hang), plain, message)
+}
+
+func (p *printer) diagnostic(finding mcpaudit.Finding, withServer bool) {
+	gutter := gutterColumns(finding.Location)
+	p.line(p.headline(finding))
+	p.line(spaces(gutter), p.paint(frame, "--> "), escape.Text(position(finding.Location)))
+	if len(finding.Location.Excerpt) > 0 {
+		p.line(p.paint(frame, spaces(gutter)+" |"))
+		p.excerpt(finding.Location, gutter, severityStyle(finding.Severity))
+	}
+	lead := spaces(gutter) + " = "
+	p.paragraph(frame, lead, strong, finding.Message)
+	for _, fact := range findingFacts(finding, withServer, p.limit(maxNamed)) {
+		p.paragraph(frame, lead+fact.label+": ", plain, fact.value)
+	}
+	if len(finding.Flow) > 0 {
+		p.line(p.paint(frame, lead+"trace:"))
+		p.trace(finding, len(lead))
+	}
+	p.paragraph(frame, lead+"fix: ", plain, finding.Fix)
+	p.line()
+}
+
+// trace prints the steps, each with its line of source unless that was just shown.
+func (p *printer) trace(finding mcpaudit.Finding, indent int) {
+	digits := len(strconv.Itoa(len(finding.Flow)))
+	hang := indent + digits + len(". ")
+	var previous mcpaudit.Location
+	for i, step := range finding.Flow {
+		at := step.Location
+		p.placed(p.paint(frame, fmt.Sprintf("%*d. ", indent+digits, i+1)), hang, at, step.Message)
+		if len(at.Excerpt) > 0 && !sameLine(at, previous) && !sameLine(at, finding.Location) {
+			row := fitLine(printableLines(at)[0], pageColumns-hang-len("| "))[0]
+			p.line(spaces(hang), p.paint(frame, "| "), p.paint(faint, row.Before), p.paint(strong, row.Marked), p.paint(faint, row.After))
+		}
+		previous = at
+	}
+}
+
+func sameLine(a, b mcpaudit.Location) bool { return a.Path == b.Path && a.Line == b.Line }
+
+// unseen prints the coverage findings, and what was left out on purpose.
+func (p *printer) unseen(report mcpaudit.Report, findings []mcpaudit.Finding) {
+	skipped := skippedFacts(report, p.limit(3))
+	if len(findings)+len(skipped) == 0 {
+		return
+	}
+	p.line(p.paint(strong, "not seen"))
+	for _, group := range byRule(findings) {
+		p.line("  ", p.headline(group[0]))
+		p.briefly(group)
+		p.paragraph(frame, "    = fix: ", plain, group[0].Fix)
+	}
+	for _, fact := range skipped {
+		p.paragraph(faint, "  "+fact.label+": ", plain, fact.value)
+	}
+	p.line()
+}
+
+func (p *printer) conclusion(report mcpaudit.Report) {
+	if p.Verbose {
+		for _, suppressed := range report.Audit.Suppressed {
+			p.paragraph(faint, "suppressed: ", plain, suppression(suppressed))
+		}
+	}
+	for _, note := range report.Audit.Notes {
+		p.paragraph(caution, "note: ", plain, note)
+	}
+	emphasis := good
+	switch report.Verdict {
+	case mcpaudit.Review:
+		emphasis = caution
+	case mcpaudit.Reject:
+		emphasis = bad
+	}
+	p.line(p.paint(emphasis, "verdict: "+string(report.Verdict)), " (", tally(report), "); ", extent(report))
+}

@@ -1,0 +1,145 @@
+package render
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/mcpaudit/mcpaudit"
+	"github.com/mcpaudit/mcpaudit/internal/escape"
+	"github.com/mcpaudit/mcpaudit/internal/model"
+)
+
+const (
+	maxNameColumns = 40
+	// maxListed is how many tools or hosts a plain list names.
+	maxListed = 100
+)
+
+func (p *printer) servers(servers []mcpaudit.Server) {
+	for i, server := range servers {
+		p.line(p.paint(strong, "server "+clipEnd(escape.Text(server.Name), pageColumns)), ": ", serverExtent(server))
+		p.tools(server)
+		p.paragraph(faint, "  hosts: ", plain, someOf(server.Hosts, p.limit(maxListed)))
+		p.defences(applicableDefences(server))
+		// The entries of a client config are a line each, and read best as a block.
+		if i == len(servers)-1 || hasDetails(server) || hasDetails(servers[i+1]) {
+			p.line()
+		}
+	}
+}
+
+func hasDetails(server mcpaudit.Server) bool { return len(server.Tools) > 0 || hasSource(server) }
+
+func (p *printer) tools(server mcpaudit.Server) {
+	m := newMatrix(server)
+	if len(m.kinds) > 0 {
+		p.matrix(m)
+		return
+	}
+	for _, rows := range groupBy(m.rows, func(row matrixRow) bool { return row.unseen }) {
+		label := "  no effects seen: "
+		switch {
+		case !hasSource(server):
+			label = "  tools: "
+		case rows[0].unseen:
+			label = "  code not seen: "
+		}
+		p.paragraph(faint, label, plain, someOf(rowNames(rows), p.limit(maxListed)))
+	}
+}
+
+func (p *printer) matrix(m matrix) {
+	groups := m.folded(p.Verbose)
+	labels := make([]string, len(groups))
+	labelColumns := len("tool")
+	for i, rows := range groups {
+		labels[i] = plural(len(rows), "tool")
+		if len(rows) == 1 {
+			labels[i] = clipEnd(escape.Text(rows[0].name), maxNameColumns)
+		}
+		labelColumns = max(labelColumns, columns(labels[i]))
+	}
+	widths := p.matrixHeader(m.kinds, labelColumns)
+	for i, rows := range groups {
+		line := []string{"  ", pad(labels[i], labelColumns)}
+		for j, kind := range m.kinds {
+			cell := rows[0].mark(kind)
+			line = append(line, "  ", strings.Replace(centre(string(cell), widths[j]), string(cell), p.paint(markStyle(cell), string(cell)), 1))
+		}
+		p.line(line...)
+		if len(rows) > 1 {
+			p.paragraph(plain, "    ", faint, someOf(rowNames(rows), maxListed))
+		}
+	}
+	p.line("  ", p.paint(faint, matrixLegend))
+	p.undisclosed(m)
+}
+
+// matrixHeader prints the kinds of effect, over two lines if one is too long,
+// and returns the width of each column.
+func (p *printer) matrixHeader(kinds []string, labelColumns int) []int {
+	stacked := len("  ")+labelColumns+len("  "+strings.Join(kinds, "  ")) > pageColumns
+	top, bottom := spaces(labelColumns), pad("tool", labelColumns)
+	widths := make([]int, len(kinds))
+	for i, kind := range kinds {
+		above, below := "", kind
+		if first, second, found := strings.Cut(kind, "-"); found && stacked {
+			above, below = first, second
+		}
+		widths[i] = max(len(above), len(below))
+		top += "  " + centre(above, widths[i])
+		bottom += "  " + centre(below, widths[i])
+	}
+	for _, line := range []string{top, bottom} {
+		if line = strings.TrimRight(line, " "); line != "" {
+			p.line("  ", p.paint(faint, line))
+		}
+	}
+	return widths
+}
+
+// undisclosed says what stands behind each "!", once for all the tools that share it.
+func (p *printer) undisclosed(m matrix) {
+	effects := func(row matrixRow) string { return someOf(row.undisclosed(), p.limit(maxNamed)) }
+	for _, rows := range groupBy(m.rows, effects) {
+		if names := effects(rows[0]); names != "" {
+			p.paragraph(bad, "  ! ", plain, someOf(rowNames(rows), p.limit(maxNamed))+": "+names)
+		}
+	}
+}
+
+func markStyle(cell mark) style {
+	switch cell {
+	case markUndisclosed:
+		return bad
+	case markUnseen:
+		return caution
+	case markNone:
+		return faint
+	default:
+		return plain
+	}
+}
+
+func (p *printer) defences(defences []mcpaudit.Defence) {
+	if len(defences) == 0 {
+		return
+	}
+	p.line(p.paint(faint, "  defences:"))
+	longest := slices.MaxFunc(defences, func(a, b mcpaudit.Defence) int { return len(a.Name) - len(b.Name) })
+	var inapplicable []string
+	for _, defence := range defences {
+		name := "    " + pad(defence.Name, len(longest.Name)+2)
+		switch {
+		case defence.State == string(model.NotApplicable):
+			inapplicable = append(inapplicable, defence.Name)
+		case defence.State == string(model.NotSeen):
+			p.line(name, p.paint(caution, defence.State))
+		case defence.Location == nil:
+			p.line(name, p.paint(good, defence.State))
+		default:
+			p.line(name, p.paint(good, defence.State), " at ", escape.Text(position(*defence.Location)))
+		}
+	}
+	p.paragraph(faint, "    not applicable: ", faint, strings.Join(inapplicable, ", "))
+}
