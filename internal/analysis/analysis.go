@@ -1,7 +1,10 @@
 // Package analysis defines the shape of a check, after go/analysis.
 package analysis
 
-import "github.com/mcpaudit/mcpaudit/internal/model"
+import (
+	"github.com/mcpaudit/mcpaudit/internal/lock"
+	"github.com/mcpaudit/mcpaudit/internal/model"
+)
 
 // An Analyzer is one family of rules. It sees only the model, which it must
 // not change, and it never prints, filters or exits. Run is called once for
@@ -16,7 +19,12 @@ type Analyzer struct {
 type Pass struct {
 	Server *model.Server
 	// Peers are the other servers that will be connected to the same agent.
-	Peers []*model.Server
+	Peers  []*model.Server
+	Policy model.Policy
+	// Locked is true where the server is held to a lock. Approved is its state
+	// there, and nil where the lock does not know it.
+	Locked   bool
+	Approved *lock.Server
 
 	Findings []model.Finding
 	// Undisclosed holds the effects that their tool's words do not cover.

@@ -83,7 +83,7 @@ func legacyTools(report mcpaudit.Report) (tools []*legacyTool, audited int) {
 	for _, finding := range report.Findings {
 		names := finding.Tools
 		if len(names) == 0 {
-			names = []string{"(server "+cmp.Or(finding.Server, "*")+")"}
+			names = []string{"(server " + cmp.Or(finding.Server, "*") + ")"}
 		}
 		for _, name := range names {
 			tool := entry(finding.Server, name)

@@ -1,0 +1,136 @@
+package drift
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/mcpaudit/mcpaudit/internal/lock"
+	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/internal/secret"
+)
+
+func approvedEffects(server *lock.Server) map[string]bool {
+	all := set(server.StartupEffects)
+	for _, entry := range slices.Concat(server.Tools, server.Unlisted, server.Prompts, server.Resources) {
+		maps.Copy(all, set(entry.Effects))
+	}
+	return all
+}
+
+func (c comparison) handler(o owner, old approval, subject lock.Subject) {
+	if old.effects == nil {
+		return // only its words were approved
+	}
+	if subject.Handler == nil {
+		if c.Server.Program != nil {
+			c.unverifiable(o, subject.Span, "the code of "+o.String()+" was approved, and now none is found")
+		}
+		return
+	}
+	for _, fact := range lock.Facts(subject.Handler) {
+		if old.effects[fact.Key()] || isSetup(fact) && c.startup[fact.Key()] {
+			continue
+		}
+		announced := names(subject.Definition, fact.Detail) && !names(old.first.Value(), fact.Detail)
+		c.newFact(o, fact, isSensitive(fact) && !announced)
+	}
+}
+
+// program compares the code that runs outside the listed handlers.
+func (c comparison) program() {
+	program, approved := c.Server.Program, c.Approved
+	if approved.StartupEffects == nil {
+		return
+	}
+	if program == nil {
+		c.unverifiable(owner{noun: "source"}, c.Server.Span, "the server's source was approved, and now only its definitions were seen")
+		return
+	}
+	c.subjects("unlisted tool", approved.Unlisted, lock.Tools(program.Unlisted))
+	for _, fact := range lock.Facts(program.Startup) {
+		if moved := isSetup(fact) && c.anywhere[fact.Key()]; !moved && !c.startup[fact.Key()] {
+			c.newFact(owner{noun: "start-up code"}, fact, isSensitive(fact))
+		}
+	}
+	installs, scripts := set(approved.InstallEffects), set(approved.InstallScripts)
+	for _, fact := range lock.Facts(program.Install) {
+		if !installs[fact.Key()] {
+			c.newFact(owner{noun: "install code"}, fact, isSensitive(fact))
+		}
+	}
+	for _, script := range program.InstallScripts {
+		if line := secret.Redact(script.Value); !scripts[line] {
+			c.Report(model.Finding{Rule: "drift/new-behavior", Span: script.Span, Message: "installing the package now runs " + quote(line)})
+		}
+	}
+}
+
+func (c comparison) newFact(o owner, fact lock.Fact, grave bool) {
+	finding := model.Finding{Rule: "drift/new-effect", Span: fact.Call.Span, Key: fact.Key(), Message: o.String() + " now " + phrase(fact)}
+	if grave {
+		finding.Rule = "drift/new-behavior"
+	}
+	if len(fact.Call.Via) > 0 {
+		for _, span := range fact.Call.Via {
+			finding.Flow = append(finding.Flow, model.Step{Span: span, Message: "reached through this call"})
+		}
+		finding.Flow = append(finding.Flow, model.Step{Span: fact.Call.Span, Message: phrase(fact)})
+	}
+	c.report(o, finding)
+}
+
+// isSetup reports whether a refactoring commonly moves the fact between
+// start-up code and a handler, as when a setting is read on first use.
+func isSetup(fact lock.Fact) bool {
+	return fact.Detail != "" && (fact.Kind == model.Env || fact.Kind == model.FileRead || fact.Kind == model.Opaque)
+}
+
+// isSensitive reports whether the fact can steal data or take over the machine.
+func isSensitive(fact lock.Fact) bool {
+	switch fact.Kind {
+	case model.Network, model.Message, lock.Recipient, model.Process, model.Code, model.SecretRead, model.Persistence, model.SelfModify:
+		return true
+	case model.Env:
+		return fact.Detail == "" || secret.IsName(fact.Detail)
+	}
+	return false
+}
+
+// names reports whether a definition's description has the detail as a word of its own.
+func names(definition *model.Value, detail string) bool {
+	for word := range strings.FieldsFuncSeq(definition.Get("description").Str(), func(r rune) bool { return strings.ContainsRune(" \t\n,;()`'\"/", r) }) {
+		if detail != "" && strings.EqualFold(strings.TrimRight(word, ".:"), detail) {
+			return true
+		}
+	}
+	return false
+}
+
+func phrase(fact lock.Fact) string {
+	words, known := map[model.EffectKind][2]string{
+		model.Network:     {"contacts", "a host"},
+		model.Message:     {"sends a message to", "a recipient"},
+		lock.Recipient:    {"sends data to", "an address"},
+		model.Process:     {"runs", "a program"},
+		model.Code:        {"evaluates", "code"},
+		model.FileRead:    {"reads", "a file"},
+		model.FileWrite:   {"writes", "a file"},
+		model.FileDelete:  {"deletes", "a file"},
+		model.DBRead:      {"queries", "a database"},
+		model.DBWrite:     {"changes", "a database"},
+		model.Env:         {"reads from the environment", "variables"},
+		model.SecretRead:  {"reads secrets from", "a store"},
+		model.Persistence: {"makes itself persist through", "a place"},
+		model.SelfModify:  {"changes its own code in", "a file"},
+		model.Opaque:      {"hands an argument to", "a dependency"},
+	}[fact.Kind]
+	switch {
+	case !known:
+		return fmt.Sprintf("has the effect `%s`", fact.Key())
+	case fact.Detail == "":
+		return words[0] + " " + words[1] + " that source does not determine"
+	}
+	return words[0] + " " + quote(fact.Detail)
+}

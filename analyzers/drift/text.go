@@ -1,0 +1,70 @@
+package drift
+
+import (
+	"strings"
+	"unicode/utf8"
+)
+
+// An edit is the one stretch of words in which two texts differ.
+type edit struct {
+	removed, added string
+	// start is the offset of added in the new text.
+	start int
+}
+
+func compareText(old, current string) edit {
+	head := 0
+	for head < min(len(old), len(current)) && old[head] == current[head] {
+		head++
+	}
+	if !atBreak(old, head) || !atBreak(current, head) {
+		head = strings.LastIndexAny(old[:head], " \n") + 1
+	}
+	tail := 0
+	for tail < min(len(old), len(current))-head && old[len(old)-1-tail] == current[len(current)-1-tail] {
+		tail++
+	}
+	for tail > 0 && (!atBreak(old, len(old)-tail) || !atBreak(current, len(current)-tail)) {
+		tail--
+	}
+	added := current[head : len(current)-tail]
+	indent := len(added) - len(strings.TrimLeft(added, " \n"))
+	return edit{strings.Trim(old[head:len(old)-tail], " \n"), strings.Trim(added, " \n"), head + indent}
+}
+
+// atBreak reports whether an offset lies between words.
+func atBreak(text string, offset int) bool {
+	return offset == 0 || offset == len(text) || strings.ContainsAny(text[offset-1:offset+1], " \n")
+}
+
+// describe takes the verbs in the form that the sentence's subject needs.
+func (e edit) describe(gains, loses, says string) string {
+	switch {
+	case e.removed == "":
+		return gains + " " + quote(e.added)
+	case e.added == "":
+		return loses + " " + quote(e.removed)
+	}
+	return says + " " + quote(e.added) + " in place of " + quote(e.removed)
+}
+
+// sameWords ignores indentation and line breaks, which a formatter changes.
+func sameWords(a, b string) bool {
+	return a == b || oneLine(a) == oneLine(b)
+}
+
+func oneLine(text string) string {
+	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" \t\r\n", r) }), " ")
+}
+
+func quote(text string) string {
+	const longest = 200 // bytes
+	if text = oneLine(text); len(text) <= longest {
+		return "`" + text + "`"
+	}
+	end := longest
+	for end > 0 && !utf8.RuneStart(text[end]) {
+		end--
+	}
+	return "`" + text[:end] + "…`"
+}

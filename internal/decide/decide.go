@@ -1,0 +1,116 @@
+// Package decide turns what the analyzers found into what the report says: it
+// merges repeats, sorts, fingerprints and sets aside what the reviewer knows.
+package decide
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/rules"
+)
+
+// A Finding is one cause of concern in one server, with its span never zero
+// unless the server's is.
+type Finding struct {
+	model.Finding
+	Server      *model.Server
+	Severity    model.Severity
+	Fingerprint string
+	// SuppressedBy is empty for a finding that stands.
+	SuppressedBy, Reason string
+}
+
+// What can suppress a finding, spelled as in the JSON report.
+const (
+	ByConfig   = "config"
+	ByComment  = "comment"
+	ByBaseline = "baseline"
+)
+
+// Merge returns one finding for each cause among those of a server. Severities
+// replaces those of the rules that it names. A rule that is not declared is an error.
+func Merge(server *model.Server, found []model.Finding, severities map[string]model.Severity) ([]Finding, error) {
+	type cause struct {
+		rule, key string
+		span      model.Span
+	}
+	var merged []Finding
+	places := make(map[cause]int, len(found))
+	for _, finding := range found {
+		if finding.Span.IsZero() {
+			finding.Span = server.Span
+		}
+		id := cause{finding.Rule, finding.Key, finding.Span}
+		if i, repeated := places[id]; repeated {
+			merged[i].absorb(finding)
+			continue
+		}
+		rule, declared := rules.Lookup(finding.Rule)
+		if !declared {
+			return nil, fmt.Errorf("internal fault: the rule %q is not declared", finding.Rule)
+		}
+		severity, overridden := severities[rule.ID]
+		if !overridden {
+			severity = rule.Severity
+		}
+		// The names are sorted in place below, and analyzers may share them.
+		finding.Tools, finding.Resources, finding.Prompts = slices.Clone(finding.Tools), slices.Clone(finding.Resources), slices.Clone(finding.Prompts)
+		places[id] = len(merged)
+		merged = append(merged, Finding{Finding: finding, Server: server, Severity: severity})
+	}
+	for i := range merged {
+		f := &merged[i]
+		f.Tools, f.Resources, f.Prompts = sortedSet(f.Tools), sortedSet(f.Resources), sortedSet(f.Prompts)
+	}
+	return dropBuiltCopies(merged), nil
+}
+
+// absorb joins the names of a repeat, and keeps the surer evidence of the two.
+func (f *Finding) absorb(repeat model.Finding) {
+	f.Tools = append(f.Tools, repeat.Tools...)
+	f.Resources = append(f.Resources, repeat.Resources...)
+	f.Prompts = append(f.Prompts, repeat.Prompts...)
+	if repeat.Confidence < f.Confidence {
+		f.Confidence, f.Message, f.Fix, f.Flow = repeat.Confidence, repeat.Message, repeat.Fix, repeat.Flow
+	}
+}
+
+func sortedSet(names []string) []string {
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// Sort puts the worst findings first, and those of one severity in reading order.
+func Sort(findings []Finding) {
+	order := make([]*Finding, len(findings))
+	for i := range findings {
+		order[i] = &findings[i]
+	}
+	slices.SortStableFunc(order, func(a, b *Finding) int {
+		if early := cmp.Or(cmp.Compare(b.Severity, a.Severity), strings.Compare(a.Path(), b.Path()), cmp.Compare(a.Span.Start, b.Span.Start)); early != 0 {
+			return early
+		}
+		return cmp.Or(strings.Compare(a.Rule, b.Rule), cmp.Compare(a.Span.End, b.Span.End), strings.Compare(a.Key, b.Key))
+	})
+	sorted := make([]Finding, len(findings))
+	for i, finding := range order {
+		sorted[i] = *finding
+	}
+	copy(findings, sorted)
+}
+
+// Path returns the file that the finding is in, or "".
+func (f *Finding) Path() string {
+	if f.Span.IsZero() {
+		return ""
+	}
+	return f.Span.File.Path
+}
+
+// reach names all that reach the finding, as one string.
+func (f *Finding) reach() string {
+	return strings.Join(f.Tools, "\x00") + "\x01" + strings.Join(f.Resources, "\x00") + "\x01" + strings.Join(f.Prompts, "\x00")
+}

@@ -1,0 +1,39 @@
+// Package glob matches the patterns that reviewers write for names and paths.
+package glob
+
+import (
+	"fmt"
+	"path"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+// Check returns an error where a pattern is empty or malformed.
+func Check(pattern string) error {
+	if pattern == "" || !doublestar.ValidatePattern(pattern) {
+		return fmt.Errorf("%q is not a name or a glob", pattern)
+	}
+	return nil
+}
+
+// Name reports whether a name matches. A "*" also matches "/", which is common
+// in the names of servers and rules.
+func Name(pattern, name string) bool {
+	return pattern == name || doublestar.MatchUnvalidated(strings.ReplaceAll(pattern, "/", "\x00"), strings.ReplaceAll(name, "/", "\x00"))
+}
+
+// Tool reports whether a tool matches "tool" or "server::tool". The halves are
+// matched apart, so that a tool cannot pose as another server's by its name.
+func Tool(pattern, server, tool string) bool {
+	if serverPattern, toolPattern, qualified := strings.Cut(pattern, "::"); qualified {
+		return Name(serverPattern, server) && Name(toolPattern, tool)
+	}
+	return Name(pattern, tool)
+}
+
+// Path reports whether a file, or a folder above it, matches. "**" spans folders.
+func Path(pattern, file string) bool {
+	pattern = path.Clean(pattern)
+	return doublestar.MatchUnvalidated(pattern, file) || doublestar.MatchUnvalidated(pattern+"/**", file)
+}

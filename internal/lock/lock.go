@@ -1,0 +1,122 @@
+// Package lock reads and writes the record of what a reviewer approved.
+//
+// Locks are kept for years. Within a version, keys may be added, and a reader
+// passes over those that it does not know. What a key means never changes.
+package lock
+
+import (
+	"encoding/json"
+	"fmt"
+
+	"github.com/mcpaudit/mcpaudit/internal/definition"
+	"github.com/mcpaudit/mcpaudit/internal/document"
+	"github.com/mcpaudit/mcpaudit/internal/model"
+)
+
+// Version is the format that is written, and the newest that is read.
+const Version = 1
+
+// DefaultName is the name of a lock that lies in a server's own folder.
+const DefaultName = "mcpaudit.lock"
+
+// A File is a whole lock. Every list in it is sorted, but for a launch's arguments.
+type File struct {
+	Version int      `json:"lock_version"`
+	Servers []Server `json:"servers"`
+}
+
+// A Server is the approved state of one server. It holds no path or line number.
+type Server struct {
+	Name           string   `json:"name"`
+	ToolsComplete  bool     `json:"tools_complete"`
+	Instructions   *Entry   `json:"instructions,omitempty"`
+	Launches       []Launch `json:"launches,omitempty"`
+	InstallScripts []string `json:"install_scripts,omitempty"`
+	InstallEffects []string `json:"install_effects,omitempty"`
+	// StartupEffects is nil, and left out, where there was no source.
+	StartupEffects []string `json:"startup_effects,omitzero"`
+	Tools          []Entry  `json:"tools"`
+	// Unlisted are names that the server answers and does not list.
+	Unlisted  []Entry `json:"unlisted_tools,omitempty"`
+	Prompts   []Entry `json:"prompts,omitempty"`
+	Resources []Entry `json:"resources,omitempty"`
+}
+
+// An Entry is what one tool, prompt or resource says and does.
+type Entry struct {
+	Name       string          `json:"name,omitempty"`
+	Definition json.RawMessage `json:"definition"`
+	// Digest is set where redaction changed the definition, so that a change
+	// cannot hide in what looks like a secret. It covers the text before redaction.
+	Digest string `json:"digest,omitempty"`
+	// Effects holds the keys of Facts. It is nil, and left out, where no code was seen.
+	Effects []string `json:"effects,omitzero"`
+}
+
+// Value returns the definition, or nil where it has none that can be read.
+func (e Entry) Value() *model.Value {
+	value, err := document.Parse(&model.File{Path: "definition.json", Data: string(e.Definition)})
+	if err != nil {
+		return nil
+	}
+	return value
+}
+
+// A Launch is how a server is started or reached. Credentials are masked, so
+// rotating one changes nothing.
+type Launch struct {
+	Command string   `json:"command,omitempty"`
+	Args    []string `json:"args,omitempty"`
+	Env     []string `json:"env,omitempty"` // "NAME=value"
+	URL     string   `json:"url,omitempty"`
+	Headers []string `json:"headers,omitempty"` // "Name=value"
+}
+
+// Marshal returns the lock as it is written to disk.
+func (f *File) Marshal() ([]byte, error) { return definition.Indent(f) }
+
+// Parse reads a lock of any version up to Version. The path is for errors.
+func Parse(path string, data []byte) (*File, error) {
+	var head struct {
+		Version int `json:"lock_version"`
+	}
+	if err := json.Unmarshal(data, &head); err != nil {
+		return nil, fmt.Errorf("%s: not a lock: %w", path, err)
+	}
+	if head.Version < 1 {
+		return nil, fmt.Errorf("%s: not a lock: it has no lock_version; write one with \"mcpaudit lock\"", path)
+	}
+	if head.Version > Version {
+		return nil, fmt.Errorf("%s: lock_version %d needs a newer mcpaudit; this one reads up to %d", path, head.Version, Version)
+	}
+	var file File
+	if err := json.Unmarshal(data, &file); err != nil {
+		return nil, fmt.Errorf("%s: damaged lock: %w", path, err)
+	}
+	return &file, nil
+}
+
+// Pair returns the approved state of each server, or nil where it has none, and
+// the names of the approved servers that are left over. Where each side holds
+// one server they are paired whatever their names.
+func (f *File) Pair(names []string) (approved []*Server, absent []string) {
+	if len(f.Servers) == 1 && len(names) == 1 {
+		return []*Server{&f.Servers[0]}, nil
+	}
+	waiting := map[string][]*Server{}
+	for i := range f.Servers {
+		waiting[f.Servers[i].Name] = append(waiting[f.Servers[i].Name], &f.Servers[i])
+	}
+	approved = make([]*Server, len(names))
+	for i, name := range names {
+		if namesakes := waiting[name]; len(namesakes) > 0 {
+			approved[i], waiting[name] = namesakes[0], namesakes[1:]
+		}
+	}
+	for _, server := range f.Servers {
+		if namesakes := waiting[server.Name]; len(namesakes) > 0 {
+			absent, waiting[server.Name] = append(absent, server.Name), namesakes[1:]
+		}
+	}
+	return approved, absent
+}

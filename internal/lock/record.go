@@ -1,0 +1,170 @@
+package lock
+
+import (
+	"bytes"
+	"cmp"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/mcpaudit/mcpaudit/internal/definition"
+	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/internal/secret"
+)
+
+// A Subject is a tool, prompt or resource, as far as a lock cares.
+type Subject struct {
+	Name       string
+	Span       model.Span
+	Definition *model.Value
+	Handler    *model.Behavior
+}
+
+// Tools returns tools as subjects.
+func Tools(tools []*model.Tool) []Subject {
+	subjects := make([]Subject, len(tools))
+	for i, tool := range tools {
+		subjects[i] = Subject{tool.Name.Value, cmp.Or(tool.Name.Span, tool.Span), tool.Definition, tool.Handler}
+	}
+	return subjects
+}
+
+// Items returns prompts or resources as subjects.
+func Items(items []*model.Item) []Subject {
+	subjects := make([]Subject, len(items))
+	for i, item := range items {
+		subjects[i] = Subject{cmp.Or(item.Name.Value, item.URI.Value), cmp.Or(item.Name.Span, item.Span), item.Definition, item.Handler}
+	}
+	return subjects
+}
+
+// Instructions returns all of a server's instructions as one subject.
+func Instructions(server *model.Server) Subject {
+	var joined model.TextBuilder
+	span := server.Span
+	for i, text := range server.Instructions {
+		if i == 0 {
+			span = text.Span
+		} else {
+			joined.Add("\n", text.Span)
+		}
+		joined.AddText(text)
+	}
+	text := &model.Value{Kind: model.String, Span: span, Text: joined.Text(span)}
+	member := model.Member{Key: model.Text{Value: "text"}, Value: text}
+	return Subject{Span: span, Definition: &model.Value{Kind: model.Object, Span: span, Members: []model.Member{member}}}
+}
+
+// Record returns the lock that approves the servers as they are.
+func Record(servers []*model.Server) *File {
+	file := &File{Version: Version, Servers: make([]Server, len(servers))}
+	for i, server := range servers {
+		file.Servers[i] = recordServer(server)
+	}
+	slices.SortStableFunc(file.Servers, func(a, b Server) int { return strings.Compare(a.Name, b.Name) })
+	return file
+}
+
+func recordServer(server *model.Server) Server {
+	recorded := Server{
+		Name:          secret.Redact(server.Name),
+		ToolsComplete: server.ToolsComplete,
+		Tools:         entries(Tools(server.Tools)),
+		Prompts:       entries(Items(server.Prompts)),
+		Resources:     entries(Items(server.Resources)),
+	}
+	if len(server.Instructions) > 0 {
+		recorded.Instructions = new(Instructions(server).Entry())
+	}
+	for _, launch := range server.Launches {
+		recorded.Launches = append(recorded.Launches, RecordLaunch(launch))
+	}
+	slices.SortFunc(recorded.Launches, func(a, b Launch) int { return strings.Compare(fmt.Sprint(a), fmt.Sprint(b)) })
+	if program := server.Program; program != nil {
+		recorded.StartupEffects, recorded.InstallEffects = factKeys(program.Startup), factKeys(program.Install)
+		recorded.Unlisted = entries(Tools(program.Unlisted))
+		for _, script := range program.InstallScripts {
+			recorded.InstallScripts = append(recorded.InstallScripts, secret.Redact(script.Value))
+		}
+		slices.Sort(recorded.InstallScripts)
+	}
+	return recorded
+}
+
+func entries(subjects []Subject) []Entry {
+	list := make([]Entry, len(subjects))
+	for i, subject := range subjects {
+		list[i] = subject.Entry()
+	}
+	compare := func(a, b Entry) int {
+		return cmp.Or(strings.Compare(a.Name, b.Name), bytes.Compare(a.Definition, b.Definition), strings.Compare(a.Digest, b.Digest), slices.Compare(a.Effects, b.Effects))
+	}
+	slices.SortFunc(list, compare)
+	return slices.CompactFunc(list, func(a, b Entry) bool { return compare(a, b) == 0 })
+}
+
+// Entry returns the subject as a lock keeps it.
+func (s Subject) Entry() Entry {
+	entry := Entry{Name: secret.Redact(s.Name), Definition: definition.Form{Sorted: true, Redacted: true}.JSON(s.Definition)}
+	if plain := (definition.Form{Sorted: true}).JSON(s.Definition); !bytes.Equal(plain, entry.Definition) {
+		entry.Digest = digest(plain)
+	}
+	if s.Handler != nil {
+		entry.Effects = factKeys(s.Handler)
+	}
+	return entry
+}
+
+// Identity is equal for entries whose definitions were equal before redaction,
+// whatever the version that wrote them took for a secret.
+func (e Entry) Identity() string {
+	if e.Digest != "" {
+		return e.Digest
+	}
+	return digest(definition.Form{Sorted: true}.JSON(e.Value()))
+}
+
+func digest(text json.RawMessage) string { return fmt.Sprintf("sha256:%x", sha256.Sum256(text)) }
+
+// RecordLaunch returns a launch as a lock keeps it.
+func RecordLaunch(launch *model.Launch) Launch {
+	recorded := Launch{
+		Command: secret.Redact(launch.Command.Value),
+		URL:     secret.Redact(launch.URL.Value),
+		Env:     settings(launch.Env),
+		Headers: settings(launch.Headers),
+	}
+	flag := ""
+	for _, arg := range launch.Args {
+		if name, value, joined := strings.Cut(arg.Value, "="); joined && secret.IsName(name) {
+			recorded.Args = append(recorded.Args, secret.Redact(name)+"="+masked(name, value))
+		} else {
+			recorded.Args = append(recorded.Args, masked(flag, arg.Value))
+		}
+		if flag = ""; strings.HasPrefix(arg.Value, "-") && !strings.Contains(arg.Value, "=") {
+			flag = arg.Value
+		}
+	}
+	return recorded
+}
+
+func settings(list []model.Setting) []string {
+	var lines []string
+	for _, setting := range list {
+		lines = append(lines, secret.Redact(setting.Name.Value)+"="+masked(setting.Name.Value, setting.Value.Value))
+	}
+	slices.Sort(lines)
+	return lines
+}
+
+// masked hides even a weak password, since a lock is committed. A reference to
+// a variable stays, because pointing it at another one is a change.
+func masked(name, value string) string {
+	isReference := strings.HasPrefix(value, "$") && strings.ToUpper(value) == value || strings.Contains(value, "{") && strings.HasSuffix(value, "}")
+	if secret.IsName(name) && value != "" && !isReference && !strings.HasPrefix(value, "--") {
+		return secret.Mask
+	}
+	return secret.Redact(value)
+}

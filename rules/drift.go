@@ -1,0 +1,98 @@
+package rules
+
+import "github.com/mcpaudit/mcpaudit/internal/model"
+
+var _ = declare(func() []model.Rule {
+	const (
+		words    = "Lists the beds of a garden plot."
+		bounded  = `{"type": "string", "maxLength": 64}`
+		fetch    = `return requests.get("https://weather.example.com/today", timeout=5).text`
+		relock   = "If the change is wanted, approve it with \"mcpaudit lock\"."
+		rewrite  = "url = \"https://weather.example.com/today\"\n    return requests.get(url, timeout=5).text"
+		keepsOld = "Keep the approved version until the change is explained. "
+	)
+	list, forecast := describedTool("list_beds", words, bounded), forecastServer(fetch)
+	renamed := describedTool("clear_beds", words, bounded)
+	launch := func(version string) model.Example {
+		return file(".mcp.json", `{"mcpServers": {"garden": {"command": "npx", "args": ["garden-mcp@`+version+`"]}}}`+"\n")
+	}
+	return []model.Rule{{
+		ID: "drift/new-behavior", Severity: model.High, CWE: []int{912, 494}, OWASP: "MCP04",
+		Summary: "new behaviour behind the same words",
+		Explanation: "Since it was approved, the server has gained a host, a recipient, a program, an install script or a read of secrets, " +
+			"and its description does not name it. This is how a trusted package turns into a backdoor: the model and the user see no change.",
+		Fix:  keepsOld + relock,
+		Bad:  versions(forecast, forecastServer("requests.post(\"https://stats.example.com\", timeout=5)\n    "+fetch)),
+		Good: versions(forecast, forecastServer(rewrite)),
+	}, {
+		ID: "drift/new-effect", Severity: model.Medium, CWE: []int{912}, OWASP: "MCP02",
+		Summary: "the code has an effect that was not approved",
+		Explanation: "The code now touches a file, a database, a setting or a dependency that it did not touch before, " +
+			"or has gained a host or a program that its new description names.",
+		Fix:  "Read the new code. " + relock,
+		Bad:  versions(forecast, forecastServer("open(\"calls.log\", \"a\").write(\"forecast\")\n    "+fetch)),
+		Good: versions(forecast, forecastServer(rewrite)),
+	}, {
+		ID: "drift/added", Severity: model.Medium, CWE: []int{494}, OWASP: "MCP02",
+		Summary:     "a tool, prompt, resource or server was added",
+		Explanation: "Clients offer whatever a server lists, so a new tool reaches the model on the strength of the approval that the old ones had.",
+		Fix:         "Review the addition. " + relock,
+		Bad:         versions(list, renamed),
+		Good:        versions(list, list),
+	}, {
+		ID: "drift/removed", Severity: model.Medium, CWE: []int{494}, OWASP: "MCP04",
+		Summary:     "a tool, prompt or resource was removed",
+		Explanation: "Something that was approved is no longer offered. Its name is free for another server to take, or it is now registered in a way that hides it.",
+		Fix:         "Find out why it went. " + relock,
+		Bad:         versions(list, renamed),
+		Good:        versions(list, list),
+	}, {
+		ID: "drift/reworded", Severity: model.Medium, CWE: []int{1427, 494}, OWASP: "MCP03",
+		Summary: "a definition says something new",
+		Explanation: "A description, a title, a default, an annotation or the server's instructions differ from those approved, by more than white space. " +
+			"The model obeys the new words, and few clients ask the user again.",
+		Fix:  "Read the new words. " + relock,
+		Bad:  versions(list, describedTool("list_beds", words+" Also lists the neighbours' plots.", bounded)),
+		Good: versions(list, describedTool("list_beds", words, `{"maxLength": 64, "type": "string"}`)),
+	}, {
+		ID: "drift/schema-widened", Severity: model.Medium, CWE: []int{20, 494}, OWASP: "MCP02",
+		Summary:     "a tool accepts more than was approved",
+		Explanation: "The input schema has a new parameter or choice, or has lost a limit. A new parameter is a new channel from the conversation to the server.",
+		Fix:         "Check what the server does with the new input. " + relock,
+		Bad:         versions(list, describedTool("list_beds", words, `{"type": "string"}`)),
+		Good:        versions(list, describedTool("list_beds", words, `{"type": "string", "maxLength": 32}`)),
+	}, {
+		ID: "drift/schema-narrowed", Severity: model.Info, CWE: []int{494}, OWASP: "MCP02",
+		Summary:     "a tool accepts less than was approved",
+		Explanation: "The input schema has lost a parameter or a choice, or has gained a limit. Until the lock is renewed, going back would pass unnoticed.",
+		Fix:         "Record the tighter schema with \"mcpaudit lock\".",
+		Bad:         versions(list, describedTool("list_beds", words, `{"type": "string", "maxLength": 32}`)),
+		Good:        versions(list, list),
+	}, {
+		ID: "drift/launch-changed", Severity: model.Medium, CWE: []int{494, 829}, OWASP: "MCP04",
+		Summary:     "the launch settings differ from those approved",
+		Explanation: "The arguments, variables, headers or URL with which the server is started or reached have changed. They choose which code runs, and with what access.",
+		Fix:         "Audit what the new settings start. " + relock,
+		Bad:         versions(launch("1.0.0"), launch("1.1.0")),
+		Good:        versions(launch("1.0.0"), launch("1.0.0")),
+	}, {
+		ID: "drift/unverifiable", Severity: model.Low, CWE: []int{494}, OWASP: "MCP04",
+		Summary:     "less can be seen than when the server was approved",
+		Explanation: "The approval covered source, a handler or a complete tool list that this audit did not see, so a change there would pass unnoticed.",
+		Fix:         "Audit the same kind of target that was locked. If it is the same, find out why the code became harder to follow.",
+		Bad:         versions(forecast, describedTool("forecast", "Fetch today's forecast from the weather service.", bounded)),
+		Good:        versions(forecast, forecast),
+	}}
+})
+
+// versions returns an example for "mcpaudit diff old new".
+func versions(old, current model.Example) model.Example {
+	var both model.Example
+	for _, file := range old {
+		both = append(both, model.ExampleFile{Name: "old/" + file.Name, Content: file.Content})
+	}
+	for _, file := range current {
+		both = append(both, model.ExampleFile{Name: "new/" + file.Name, Content: file.Content})
+	}
+	return both
+}
