@@ -9,6 +9,8 @@ import (
 	"github.com/mcpaudit/mcpaudit/internal/model"
 )
 
+//go:generate go test -run TestManual -update
+
 // RuleMarkdown returns a rule's explanation, fix and examples, for the manual
 // and for SARIF's help.
 func RuleMarkdown(rule model.Rule) string {

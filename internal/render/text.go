@@ -66,19 +66,19 @@ func (p *printer) diagnostics(group []mcpaudit.Finding, withServer bool) {
 	}
 	if rest := group[inFull:]; len(rest) > 0 {
 		p.line(p.headline(rest[0]), p.paint(faint, fmt.Sprintf(" (%d more)", len(rest))))
-		p.briefly(rest)
+		p.briefly("  --> ", rest)
 		p.line()
 	}
 }
 
 // briefly lists findings by place and message. None of high severity is left out.
-func (p *printer) briefly(findings []mcpaudit.Finding) {
+func (p *printer) briefly(lead string, findings []mcpaudit.Finding) {
 	for i, finding := range findings {
 		if i == p.limit(10) && !finding.Severity.AtLeast(mcpaudit.High) {
-			p.line(p.paint(faint, fmt.Sprintf("      %s and %d more; use --verbose", ellipsis, len(findings)-i)))
+			p.line(spaces(len(lead)), p.paint(faint, fmt.Sprintf("%s and %d more; use --verbose", ellipsis, len(findings)-i)))
 			return
 		}
-		p.placed(p.paint(frame, "  --> "), len("  --> "), finding.Location, finding.Message)
+		p.placed(p.paint(frame, lead), len(lead), finding.Location, finding.Message)
 	}
 }
 
@@ -142,8 +142,8 @@ func (p *printer) unseen(report mcpaudit.Report, findings []mcpaudit.Finding) {
 	p.line(p.paint(strong, "not seen"))
 	for _, group := range byRule(findings) {
 		p.line("  ", p.headline(group[0]))
-		p.briefly(group)
-		p.paragraph(frame, "    = fix: ", plain, group[0].Fix)
+		p.briefly("    --> ", group)
+		p.paragraph(frame, "      = fix: ", plain, group[0].Fix)
 	}
 	for _, fact := range skipped {
 		p.paragraph(faint, "  "+fact.label+": ", plain, fact.value)

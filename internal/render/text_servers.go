@@ -13,6 +13,8 @@ const (
 	maxNameColumns = 40
 	// maxListed is how many tools or hosts a plain list names.
 	maxListed = 100
+	// maxFolded is how many tools are named under the row that they share.
+	maxFolded = 12
 )
 
 func (p *printer) servers(servers []mcpaudit.Server) {
@@ -68,7 +70,7 @@ func (p *printer) matrix(m matrix) {
 		}
 		p.line(line...)
 		if len(rows) > 1 {
-			p.paragraph(plain, "    ", faint, someOf(rowNames(rows), maxListed))
+			p.paragraph(plain, "    ", faint, someOf(rowNames(rows), maxFolded))
 		}
 	}
 	p.line("  ", p.paint(faint, matrixLegend))
