@@ -2,6 +2,7 @@ package mcpaudit
 
 import (
 	"github.com/mcpaudit/mcpaudit/analyzers/auth"
+	"github.com/mcpaudit/mcpaudit/analyzers/heuristics"
 	"github.com/mcpaudit/mcpaudit/analyzers/params"
 	"github.com/mcpaudit/mcpaudit/internal/analysis"
 )
@@ -12,6 +13,7 @@ func analyzers() []*analysis.Analyzer {
 	return []*analysis.Analyzer{
 		// One line for each, in alphabetical order.
 		auth.Analyzer,
+		heuristics.Analyzer,
 		params.Analyzer,
 	}
 }
