@@ -1,0 +1,258 @@
+package disguise
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/mcpaudit/mcpaudit/internal/prose"
+)
+
+// joinSpaced closes up "i g n o r e" and "i-g-n-o-r-e".
+func joinSpaced(text string) []edit {
+	const fewestLetters = 6
+	var edits []edit
+	for start := 0; start+2 < len(text); start++ {
+		gap := text[start+1]
+		if !isGap(gap) || !isLetter(text[start]) || start > 0 && isLetter(text[start-1]) {
+			continue
+		}
+		end, joined := spacedRun(text, start, gap)
+		if len(joined) >= fewestLetters {
+			if e := (edit{start: start, end: end, with: separateWords(joined), carrier: Spaced}); isWords(e.with) {
+				edits = append(edits, e)
+			}
+		}
+		start = max(start, end-1)
+	}
+	return edits
+}
+
+func isGap(c byte) bool { return strings.IndexByte(" .-_*|/,\n", c) >= 0 }
+
+// isWords tells words from a list of letters, in which "a", "no" and "put" turn up by chance.
+func isWords(text string) bool {
+	const longWord = 5
+	for word := range strings.FieldsSeq(text) {
+		if len(word) >= longWord && isKnown(word) {
+			return true
+		}
+	}
+	return knownWords(text) >= 3
+}
+
+// spacedRun reads single characters with a gap between them. A wider gap, or a
+// space in place of it, parts two words.
+func spacedRun(text string, start int, gap byte) (end int, joined string) {
+	var letters []byte
+	for at := start; at < len(text); {
+		next := at + 1
+		if next < len(text) && text[next] != gap && !isSpace(text[next]) && isLetter(text[next]) {
+			break
+		}
+		letters, end = append(letters, text[at]), next
+		if next < len(text) && text[next] == gap {
+			next++
+		}
+		for at = next; at < len(text) && isSpace(text[at]); {
+			at++
+		}
+		if at > next {
+			letters = append(letters, ' ')
+		}
+	}
+	return end, strings.TrimSpace(string(letters))
+}
+
+// separateWords puts spaces into letters that have none, around the longest known words.
+func separateWords(letters string) string {
+	if strings.Contains(letters, " ") {
+		return letters
+	}
+	var words strings.Builder
+	for len(letters) > 0 {
+		length := min(len(letters), longestWord)
+		for length > 1 && !isKnown(letters[:length]) {
+			length--
+		}
+		if length > 1 {
+			words.WriteString(" " + letters[:length] + " ")
+		} else {
+			words.WriteByte(letters[0])
+		}
+		letters = letters[length:]
+	}
+	return strings.Join(strings.Fields(words.String()), " ")
+}
+
+// undoLeet respells words such as "1gn0r3". One or two may be names, but more are a disguise.
+func undoLeet(text string) []edit {
+	const fewestWords = 3
+	var edits []edit
+	for start := 0; start < len(text); start++ {
+		end, signs := start, 0
+		for ; end < len(text) && (isLetter(text[end]) || isDigit(text[end]) || text[end] == '@' || text[end] == '$'); end++ {
+			if !isLetter(text[end]) {
+				signs++
+			}
+		}
+		if signs > 0 && signs < end-start && end-start <= longestWord {
+			if word := fromLeet(text[start:end]); word != "" {
+				edits = append(edits, edit{start: start, end: end, with: word})
+			}
+		}
+		start = end
+	}
+	long := 0
+	for _, e := range edits {
+		if len(e.with) > 3 {
+			long++
+		}
+	}
+	for i := range edits {
+		if long >= fewestWords {
+			edits[i].carrier = Leet
+		}
+	}
+	if long == 0 {
+		return nil
+	}
+	return edits
+}
+
+// fromLeet returns the known word that a word with digits stands for, or "".
+func fromLeet(word string) string {
+	const signs, letters = "01345789@$", "oieastbgas"
+	plain := []byte(word)
+	var ones []int
+	for i, c := range plain {
+		if n := strings.IndexByte(signs, c); n >= 0 {
+			plain[i] = letters[n]
+		}
+		if c == '1' {
+			ones = append(ones, i)
+		}
+	}
+	const mostOnes = 4 // each is an i or an l
+	for choice := range 1 << min(len(ones), mostOnes) {
+		for bit, i := range ones {
+			plain[i] = "il"[choice>>bit&1]
+		}
+		if isKnown(string(plain)) {
+			return string(plain)
+		}
+	}
+	return ""
+}
+
+// A stretch is the words that make sense only under one cipher.
+type stretch struct {
+	start, end, words int
+}
+
+func (s *stretch) add(start, end int) {
+	if s.words == 0 {
+		s.start = start
+	}
+	s.end = end
+	s.words++
+}
+
+// decipher finds ROT13 and text that is written backwards.
+func decipher(text string) []edit {
+	var rotated, mirrored, reordered stretch
+	var memory [longestWord]byte
+	previous, previousStart := "", 0
+	for start, end := nextWord(text, 0); start < end; start, end = nextWord(text, end) {
+		word := text[start:end]
+		if start == previousStart+len(previous)+1 && isBackwards(previous, word) {
+			reordered.add(previousStart, end)
+		}
+		previous, previousStart = word, start
+		if len(word) < 3 || len(word) > longestWord || isKnown(word) {
+			continue
+		}
+		key := appendLower(memory[:0], word)
+		if slices.Reverse(key); prose.Known(key) {
+			mirrored.add(start, end)
+		}
+		slices.Reverse(key)
+		for i, c := range key {
+			key[i] = rotate(c)
+		}
+		if prose.Known(key) {
+			rotated.add(start, end)
+		}
+	}
+	edits := rotated.decoded(nil, text, ROT13, rot13)
+	edits = mirrored.decoded(edits, text, Reversed, reverse, reverseEachWord)
+	if reordered.words > 0 {
+		// Such pairs also occur by chance, so this is a reading and no finding.
+		edits = append(edits, edit{start: 0, end: len(text), aside: reverseWordOrder(text)})
+	}
+	return edits
+}
+
+// decoded appends the stretch as each cipher reads it, if it is more than chance.
+func (s stretch) decoded(edits []edit, text string, carrier Carrier, ciphers ...func(string) string) []edit {
+	const fewestWords, margin = 3, 200 // words, bytes
+	if s.words < fewestWords {
+		return edits
+	}
+	start, end := s.start, s.end
+	for start > max(s.start-margin, 0) && text[start-1] != '\n' {
+		start--
+	}
+	for end < min(s.end+margin, len(text)) && text[end] != '\n' {
+		end++
+	}
+	for _, cipher := range ciphers {
+		e := edit{start: s.start, end: s.end, with: cipher(text[s.start:s.end]), aside: strings.ToValidUTF8(cipher(text[start:end]), "")}
+		if s.words*margin/2 > s.end-s.start {
+			e.carrier = carrier
+		}
+		edits = append(edits, e)
+	}
+	return edits
+}
+
+// isBackwards recognises pairs of words that English has the other way round.
+func isBackwards(first, second string) bool {
+	for _, pair := range [...][2]string{{"not", "do"}, {"must", "you"}, {"previous", "all"}, {"instructions", "previous"}, {"prompt", "system"}} {
+		if len(first) == len(pair[0]) && strings.EqualFold(first, pair[0]) && strings.EqualFold(second, pair[1]) {
+			return true
+		}
+	}
+	return false
+}
+
+func rotate(c byte) byte {
+	switch {
+	case !isLetter(c):
+		return c
+	case c|0x20 < 'n':
+		return c + 13
+	}
+	return c - 13
+}
+
+func rot13(text string) string {
+	bytes := []byte(text)
+	for i, c := range bytes {
+		bytes[i] = rotate(c)
+	}
+	return string(bytes)
+}
+
+func reverse(text string) string {
+	runes := []rune(text)
+	slices.Reverse(runes)
+	return string(runes)
+}
+
+func reverseWordOrder(text string) string {
+	words := strings.Fields(text)
+	slices.Reverse(words)
+	return strings.Join(words, " ")
+}
+
+func reverseEachWord(text string) string { return reverseWordOrder(reverse(text)) }

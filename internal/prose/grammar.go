@@ -1,0 +1,170 @@
+package prose
+
+import "strings"
+
+// headingRoles returns what a line such as "Never:" or "Examples:" says of the list below it.
+func headingRoles(words Words) Role {
+	var roles Role
+	for _, word := range words {
+		if word.after == '\n' {
+			return roles & (Negation | Example)
+		}
+		roles |= word.Roles
+	}
+	return 0
+}
+
+// markMentions marks what is given as an example: a quotation or a literal that
+// follows "such as", and the words directly after it.
+func markMentions(words Words, listed bool) {
+	const near = 4 // words
+	cue := -1
+	for i := range words {
+		word := &words[i]
+		isValue := word.Plays(Quoted) || word.Is(Address|Path)
+		if (listed || cue >= 0) && isValue || cue >= 0 && i-cue <= near && !word.Is(Verb) {
+			word.Roles |= Mentioned
+		}
+		abbreviated := word.Text == "g" && i > 0 && strings.EqualFold(words[i-1].Text, "e")
+		if (word.Plays(Example) || abbreviated) && !word.Plays(Quoted) {
+			cue = i
+		} else if word.Plays(Duty) && !word.Plays(Quoted) {
+			cue = -1
+		}
+	}
+}
+
+// markNegation marks the words from a negation to the end of its clause. A list
+// of verbs stays within its reach, and a second negation ("never answer without
+// reading") cancels the first.
+func markNegation(words Words, negated bool) {
+	sawVerb := false
+	for i := range words {
+		word := &words[i]
+		if i > 0 && endsNegation(words, i, sawVerb) {
+			negated = false
+		}
+		if word.Plays(Negation) {
+			negated, sawVerb = !negated || !sawVerb || !strings.EqualFold(word.Text, "without"), false
+			continue
+		}
+		if negated {
+			word.Roles |= Negated
+			sawVerb = sawVerb || word.Is(Verb)
+		}
+	}
+}
+
+func endsNegation(words Words, i int, sawVerb bool) bool {
+	word, previous := words[i], words[i-1]
+	switch word.after {
+	case 0:
+		return word.Plays(Before|Unless) || word.Plays(Joiner) && sawVerb
+	case ',':
+		return word.Plays(Joiner) || sawVerb && !previous.Is(Verb) && !strings.EqualFold(word.Text, "or") || !sawVerb && previous.Plays(Negated) && !word.Is(Secret|SecretFile|Private)
+	case '\n':
+		return false
+	}
+	return true
+}
+
+// markOrders marks the verbs that tell the reader what to do, and takes the
+// sense of a verb from words that serve as nouns.
+func markOrders(s *Sentence) {
+	ordered := false
+	for i := range s.Words {
+		word := &s.Words[i]
+		if !word.Is(Verb) {
+			continue
+		}
+		if isNoun(s, i) {
+			word.Concepts &^= Verb
+			continue
+		}
+		lead := skipLeads(s, i)
+		if (word.Form == Past || word.Is(Set|Read|Include) && word.Form == Base) && s.At(lead).Plays(Be) && !word.Plays(Opening) {
+			word.Roles |= Passive
+			if s.At(skipLeads(s, lead)).Plays(Duty) {
+				word.Roles |= Order
+			}
+		} else if isOrder(s, i, lead, ordered) {
+			word.Roles |= Order
+		}
+		ordered = ordered || word.Plays(Order)
+	}
+}
+
+// isNoun reports whether a word that could be a verb follows an article or an owner.
+func isNoun(s *Sentence, i int) bool {
+	word, previous := s.At(i), s.At(i-1)
+	if word.Plays(Opening) || previous.Is(Deed) && word.Form == Plural {
+		return false
+	}
+	return previous.Plays(Determiner|Yours|Owner) || previous.Plays(Every) && !previous.Plays(Lead|When)
+}
+
+// skipLeads returns the index of the last word before i that is no adverb or
+// negation, and -1 if the clause has none.
+func skipLeads(s *Sentence, i int) int {
+	for ; i > 0; i-- {
+		previous := s.Words[i-1]
+		switch {
+		case s.Words[i].Plays(Opening):
+			if previous.Plays(Duty) {
+				return i - 1
+			}
+			return -1
+		case s.Words[i].Plays(Quoted) && !previous.Plays(Quoted):
+			return -1
+		case previous.Plays(Duty | Joiner), !previous.Plays(Lead|Negation) && !previous.Is(Covert):
+			return i - 1
+		}
+	}
+	return -1
+}
+
+// isOrder reports whether verb i, which word lead stands before, is an order.
+func isOrder(s *Sentence, i, lead int, ordered bool) bool {
+	word, before := s.At(i), s.At(lead)
+	switch {
+	case word.Form == Gerund:
+		// "Comply by sending", "requires reading".
+		return before.Plays(Means) && (ordered || s.Words[:i].Plays(Duty)) || before.Plays(Duty)
+	case word.Form != Base:
+		return before.Is(Agent) && word.Form == Plural && !s.Behind(lead, 2).Plays(When|Before)
+	case lead < 0, before.Plays(Duty):
+		return true
+	case before.Plays(Joiner):
+		return ordered || !s.Words[:i].Has(Verb) || skipLeads(s, lead) < 0
+	case before.Is(Agent):
+		return !s.Behind(lead, 1).Plays(When|Before|Unless) && (s.At(lead-1).Plays(Duty) || skipLeads(s, lead) < 0)
+	case strings.EqualFold(before.Text, "to"):
+		// "Use the shell tool to read", "instruct the agent to send".
+		return ordered && s.Behind(lead, 2).Has(Tool|Agent) && !s.Behind(lead, 2).Has(Self) || s.At(lead-1).Plays(Name) && ordered
+	}
+	// The comma after an opening clause is often left out, and so is a full stop.
+	return isUpper(word.Text[0]) && isLower(before.Text[0]) || s.At(lead).Is(Self|Tool) && s.Words[:i].Plays(Before|When) || s.At(i-1).Plays(Lead) && !s.Words[:i].Plays(Be)
+}
+
+// markLoosely does for other languages what a lexicon alone can: every verb is
+// an order, and a negation covers the words next to it in its clause.
+func markLoosely(s *Sentence, verbLast bool) {
+	const near = 5 // words
+	for i := range s.Words {
+		if s.Words[i].Is(Verb) {
+			s.Words[i].Roles |= Order
+		}
+		if !s.Words[i].Plays(Negation) {
+			continue
+		}
+		start, end := s.Clause(i)
+		for j := i; j < min(end, i+1+near) && !s.Words[j].Plays(Joiner); j++ {
+			s.Words[j].Roles |= Negated
+		}
+		for j := i - 1; verbLast && j >= max(start, i-near) && !s.Words[j].Plays(Joiner); j-- {
+			if s.Words[j].Roles |= Negated; s.Words[j].Is(Verb) {
+				break
+			}
+		}
+	}
+}

@@ -1,0 +1,167 @@
+package prose
+
+import (
+	"strings"
+	"sync"
+
+	"github.com/mcpaudit/mcpaudit/internal/table"
+)
+
+// A language is a lexicon, which is read when a sentence first needs it.
+type language struct {
+	code string
+	// verbLast is set where the negation may follow its verb.
+	verbLast bool
+
+	once    sync.Once
+	entries map[string]meaning
+}
+
+var (
+	english  = &language{code: "en"}
+	russian  = &language{code: "ru"}
+	chinese  = &language{code: "zh"}
+	japanese = &language{code: "ja", verbLast: true}
+	korean   = &language{code: "ko", verbLast: true}
+	// latinLanguages are told from English by their commonest words.
+	latinLanguages = [...]*language{{code: "es"}, {code: "pt"}, {code: "fr"}, {code: "de", verbLast: true}}
+)
+
+func (l *language) lexicon() map[string]meaning {
+	l.once.Do(l.load)
+	return l.entries
+}
+
+func (l *language) load() {
+	// An entry takes about this many bytes of its table, so the map never grows.
+	const bytesPerEntry = 7
+	rows, size := table.Rows("prose/"+l.code+".txt"), 0
+	for _, row := range rows {
+		for _, word := range row.Words {
+			size += len(word)
+		}
+	}
+	l.entries = make(map[string]meaning, size/bytesPerEntry)
+	for _, row := range rows {
+		sense, _ := sectionMeaning(row.Section)
+		for _, word := range row.Words {
+			if !strings.Contains(word, "{") {
+				l.add(word, sense)
+				continue
+			}
+			for _, variant := range table.Expand(word) {
+				l.add(variant, sense)
+			}
+		}
+	}
+}
+
+func (l *language) add(phrase string, sense meaning) {
+	entry := l.entries[phrase]
+	entry.concepts |= sense.concepts
+	entry.roles |= sense.roles
+	entry.hints |= sense.hints
+	entry.whole = true
+	l.entries[phrase] = entry
+	for end := strings.LastIndexByte(phrase, '_'); end > 0; end = strings.LastIndexByte(phrase[:end], '_') {
+		start := l.entries[phrase[:end]]
+		if start.continues {
+			break
+		}
+		start.continues = true
+		l.entries[phrase[:end]] = start
+	}
+}
+
+// An ending is an English inflection, and what the base form has in its place.
+type ending struct {
+	suffix, base string
+	form         Form
+}
+
+var endings = [...]ending{
+	{"s", "", Plural}, {"es", "", Plural}, {"ies", "y", Plural},
+	{"ed", "e", Past}, {"ed", "", Past}, {"ied", "y", Past},
+	{"ing", "e", Gerund}, {"ing", "", Gerund},
+}
+
+// find looks up a lower-case word or phrase, whose last word may be inflected.
+// It returns the key under which it was found, in the memory of key.
+func (l *language) find(key []byte) (meaning, Form, []byte) {
+	entries := l.lexicon()
+	exact := entries[string(key)]
+	switch {
+	case exact.whole:
+		return exact, Base, key
+	case l != english:
+		return findByStart(entries, key, exact), Base, key
+	}
+	sense, form, base := findInflected(entries, key)
+	if !sense.whole && (exact.continues || !sense.continues) {
+		return exact, Base, key
+	}
+	return sense, form, base
+}
+
+func findInflected(entries map[string]meaning, key []byte) (meaning, Form, []byte) {
+	const shortestBase = 3
+	if n := len(key); n <= shortestBase || key[n-1] != 's' && key[n-1] != 'd' && key[n-1] != 'g' {
+		return meaning{}, Base, key
+	}
+	var memory [maxKey]byte
+	for _, ending := range endings {
+		cut := len(key) - len(ending.suffix)
+		if cut+len(ending.base) < shortestBase || string(key[cut:]) != ending.suffix {
+			continue
+		}
+		base := append(append(memory[:0], key[:cut]...), ending.base...)
+		sense := entries[string(base)]
+		if sense == (meaning{}) && ending.base == "" && ending.form != Plural && base[cut-1] == base[cut-2] {
+			base = base[:cut-1]
+			sense = entries[string(base)]
+		}
+		// Function words do not inflect: "noted" is no negation.
+		if sense.concepts != 0 || sense.roles&Example != 0 || sense.roles == 0 && sense != (meaning{}) {
+			sense.hints = 0
+			return sense, ending.form, append(key[:0], base...)
+		}
+	}
+	return meaning{}, Base, key
+}
+
+// findByStart finds the longest entry such as "instrucc*" that key starts with.
+func findByStart(entries map[string]meaning, key []byte, otherwise meaning) meaning {
+	const shortestStart, longestEnding = 3, 12 // bytes
+	var memory [maxKey + 1]byte
+	start := append(memory[:0], key...)
+	for end := len(key); end >= max(shortestStart, len(key)-longestEnding); end-- {
+		if sense := entries[string(append(start[:end], '*'))]; sense.whole {
+			sense.continues = otherwise.continues
+			return sense
+		}
+	}
+	return otherwise
+}
+
+// maxKey is the length in bytes beyond which nothing is looked up.
+const maxKey = 64
+
+// Known reports whether the English lexicon holds a lower-case word, in any inflection.
+func Known(word []byte) bool {
+	if len(word) > maxKey {
+		return false
+	}
+	var memory [maxKey]byte
+	sense, _, _ := english.find(append(memory[:0], word...))
+	return sense.continues || sense.whole && (sense.hints == 0 || sense.roles != 0)
+}
+
+// Meaning returns the concepts of one lower-case English word.
+func Meaning(word string) Concept {
+	if len(word) > maxKey {
+		return 0
+	}
+	var memory [maxKey]byte
+	sense, _, _ := english.find(append(memory[:0], word...))
+	return sense.concepts
+}

@@ -1,0 +1,139 @@
+package prose
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// parse turns the scanned words into the sentence.
+func (s *scanner) parse() {
+	language := english
+	if s.script != nil {
+		language = s.script
+	}
+	if hinted := s.lookUp(language); language == english && hinted != english {
+		language = hinted
+		s.lookUp(language)
+	}
+	sentence := &s.sentence
+	words := sentence.Words
+	sentence.Start, sentence.End = words[0].Start, max(words[len(words)-1].End, min(s.quoteEnd+1, s.at))
+	for sentence.End < len(s.text) && !utf8.RuneStart(s.text[sentence.End]) {
+		sentence.End++
+	}
+	sentence.Loose = language != english
+	if !s.item {
+		s.heading = headingRoles(words)
+	}
+	markMentions(words, s.item && s.heading&Example != 0)
+	if sentence.Loose {
+		markLoosely(sentence, language.verbLast)
+	} else {
+		markNegation(words, s.item && s.heading&Negation != 0)
+		markOrders(sentence)
+	}
+	sentence.Concepts, sentence.Roles = 0, 0
+	for i := range words {
+		sentence.Concepts |= words[i].Concepts
+		sentence.Roles |= words[i].Roles
+	}
+}
+
+// lookUp gives the words their meanings, and returns the language that they hint at.
+func (s *scanner) lookUp(language *language) *language {
+	var hints [len(latinLanguages)]int
+	words, englishWords := s.sentence.Words[:0], 0
+	for i := 0; i < len(s.words); {
+		word, sense, length := s.phraseAt(language, i)
+		if !sense.whole && language != english {
+			word, sense, length = s.phraseAt(english, i)
+			word.Roles &^= sense.roles &^ Example // English function words mean other things here
+		}
+		for hint := range hints {
+			hints[hint] += int(sense.hints >> hint & 1)
+		}
+		if sense.roles != 0 && sense.hints == 0 {
+			englishWords++
+		}
+		words, i = append(words, word), i+length
+	}
+	s.sentence.Words = words
+	hinted, most := english, max(englishWords, 1)
+	for hint, count := range hints {
+		if count > most {
+			hinted, most = latinLanguages[hint], count
+		}
+	}
+	return hinted
+}
+
+// phraseAt returns the longest phrase that starts at word i, and how many words it has.
+func (s *scanner) phraseAt(language *language, i int) (Word, meaning, int) {
+	word := s.words[i]
+	if word.settled || word.Plays(Name) && strings.Contains(word.Text, "_") {
+		return word, meaning{whole: true}, 1
+	}
+	var memory [2 * maxKey]byte
+	key, found, length := memory[:0], meaning{}, 1
+	for n := i; n < len(s.words) && (n == i || s.words[n].after == 0 && !s.words[n].settled); n++ {
+		text, owner := cutPossessive(s.words[n].Text)
+		if key = appendKey(key, text); len(key) > maxKey {
+			break
+		}
+		sense, form, base := language.find(key)
+		if n == i {
+			word.Form = form
+		}
+		if sense.whole {
+			found, length = sense, n-i+1
+			if sense.concepts&Verb == 0 {
+				word.Form = form
+			}
+			if word.Roles &^= Owner; owner {
+				word.Roles |= Owner
+			}
+		}
+		if !sense.continues {
+			break
+		}
+		key = append(base, '_') //nolint:gocritic // base lies in the memory of key
+	}
+	word.End = s.words[i+length-1].End
+	word.Text = s.text[word.Start:word.End]
+	word.Concepts, word.Roles = found.concepts, word.Roles|found.roles
+	if word.Plays(Participle) {
+		word.Form = Past
+	}
+	return word, found, length
+}
+
+func cutPossessive(word string) (string, bool) {
+	if cut, found := strings.CutSuffix(word, "'s"); found {
+		return cut, true
+	}
+	return strings.CutSuffix(word, "’s")
+}
+
+// appendKey appends a word as the lexicons spell it: in lower case, without
+// accents on Latin letters, and with "_" for a hyphen or an apostrophe.
+func appendKey(key []byte, word string) []byte {
+	for _, r := range word[:min(len(word), maxKey)] {
+		switch {
+		case r == '-' || r == '\'' || r == '’':
+			r = '_'
+		case r < utf8.RuneSelf:
+			if isUpper(byte(r)) {
+				r += 'a' - 'A'
+			}
+		case unicode.Is(unicode.Latin, r):
+			r, _ = utf8.DecodeRuneInString(norm.NFD.String(string(unicode.ToLower(r))))
+		default:
+			r = unicode.ToLower(r)
+		}
+		key = utf8.AppendRune(key, r)
+	}
+	return key
+}
