@@ -2,11 +2,38 @@
 package python
 
 import (
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/mcpaudit/mcpaudit/internal/model"
 	"github.com/mcpaudit/mcpaudit/lang/internal/ir"
+	"github.com/mcpaudit/mcpaudit/lang/internal/syntax"
 )
 
-// Lower parses a file and lowers its top level.
+// Lower parses a file and lowers its top level. Functions are lowered on first use.
 func Lower(file *model.File) *ir.Module {
-	return &ir.Module{File: file, Language: ir.Python}
+	tree := syntax.Parse(file, syntax.Python)
+	body := lowerer{scope: ir.NewScope()}.block(tree.Root())
+	return &ir.Module{File: file, Language: ir.Python, Body: body, Gaps: tree.Gaps}
+}
+
+// A lowerer is the context of the code being lowered. It is passed by value.
+type lowerer struct {
+	scope *ir.Scope
+	// inLoop is set where a variable may change after a function has captured it.
+	inLoop bool
+}
+
+func (l lowerer) in(scope *ir.Scope) lowerer {
+	l.scope = scope
+	return l
+}
+
+func (l lowerer) variable(n syntax.Node) *ir.Name { return l.scope.Resolve(identifier(n), n.Pos()) }
+
+// identifier returns a name as Python reads it: "ｅｖａｌ" is "eval".
+func identifier(n syntax.Node) string { return norm.NFKC.String(n.Text()) }
+
+// builtin names a function that the syntax at n calls implicitly.
+func builtin(name string, n syntax.Node) *ir.Name {
+	return &ir.Name{Pos: n.Pos(), Name: name, Slot: ir.Global}
 }

@@ -1,0 +1,137 @@
+package syntax
+
+// #include "flatten.h"
+import "C"
+
+import (
+	"sync"
+	"time"
+	"unsafe"
+
+	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/lang/internal/ir"
+)
+
+// The limits on one file. All but the time-out count work, so they cut a file
+// at the same place on every run.
+const (
+	// maxDepth is in levels of the tree; a chain of operators or of "else if" is one.
+	maxDepth = 600
+	// The parser's memory grows with the number of tokens, so it caps those too.
+	memoryPerByte = 300
+	minMemory     = 4 << 20
+	maxMemory     = 448 << 20
+	// A step is a byte read by the lexer, and an allocation is several.
+	stepsPerByte = 64
+	minSteps     = 4 << 20
+	maxSteps     = 160 << 20
+	timeout      = 15 * time.Second
+	// maxResumptions is how often parsing starts afresh behind a cut, each time
+	// with a fraction of the budget.
+	maxResumptions  = 3
+	resumedFraction = 8
+
+	// maxMemoryInFlight bounds the sum of the budgets of concurrent parses.
+	maxMemoryInFlight = 768 << 20
+)
+
+// Parse never fails: what it cannot read is in the tree's Gaps.
+func Parse(file *model.File, grammar Grammar) *Tree {
+	source := prepare(file.Data, grammar)
+	budget := C.Budget{
+		memory: C.uint64_t(min(minMemory+memoryPerByte*int64(len(source)), maxMemory)),
+		steps:  C.uint64_t(min(minSteps+stepsPerByte*int64(len(source)), maxSteps)),
+		micros: C.uint64_t(timeout.Microseconds()),
+		depth:  maxDepth,
+	}
+	return parseWithin(budget, file, source, grammar)
+}
+
+func parseWithin(budget C.Budget, file *model.File, source string, grammar Grammar) *Tree {
+	memory := int64(budget.memory)
+	arena := arenas.acquire(memory)
+	defer arenas.release(arena, memory)
+
+	tree := &Tree{File: file, records: []record{{size: 1}, {kind: Root, pos: ir.Pos{End: int32(len(source))}}}}
+	flawed := false
+	for start, round := 0, 0; start < len(source); round++ {
+		flat := C.parse_flat(arena, grammar.vocabulary(), cString(source), C.uint32_t(start), C.uint32_t(len(source)), budget)
+		tree.adopt(unsafe.Slice((*record)(unsafe.Pointer(flat.nodes)), flat.count))
+		C.arena_reset(arena)
+		flawed = flawed || bool(flat.flawed)
+		if !flat.cut {
+			break
+		}
+		start = len(source)
+		if round < maxResumptions {
+			start = nextTopLevelLine(source, int(flat.reached))
+		}
+		if round == 0 {
+			tree.addGap(model.GapLimit, model.Span{File: file, Start: int(flat.reached) - 1, End: int(flat.reached)},
+				"the file is too costly to parse in full, so code from about here on was skipped")
+			budget.memory /= resumedFraction
+			budget.steps /= resumedFraction
+			budget.micros /= resumedFraction
+		}
+	}
+	tree.records[1].size = int32(len(tree.records) - 1)
+	if flawed {
+		tree.reportFlaws(grammar)
+	}
+	return tree
+}
+
+// adopt copies a parsed tree's statements under the root.
+func (t *Tree) adopt(parsed []record) {
+	if len(parsed) > 0 && parsed[0].kind == Root {
+		parsed = parsed[1:]
+	}
+	t.records = append(t.records, parsed...)
+}
+
+// nextTopLevelLine finds the next line that begins with a word or a decorator.
+func nextTopLevelLine(source string, from int) int {
+	for i := max(from, 1); i < len(source); i++ {
+		if c := source[i]; source[i-1] == '\n' && (c == '@' || 'a' <= c|0x20 && c|0x20 <= 'z') {
+			return i
+		}
+	}
+	return len(source)
+}
+
+// An arenaPool lends out arenas, and makes a parse wait while others hold too much memory.
+type arenaPool struct {
+	mutex    sync.Mutex
+	released *sync.Cond
+	inFlight int64
+	idle     []*C.Arena
+}
+
+var arenas arenaPool
+
+func (p *arenaPool) acquire(memory int64) *C.Arena {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	if p.released == nil {
+		p.released = sync.NewCond(&p.mutex)
+		C.arena_install()
+	}
+	for p.inFlight+memory > maxMemoryInFlight {
+		p.released.Wait()
+	}
+	p.inFlight += memory
+	if len(p.idle) == 0 {
+		return C.arena_new()
+	}
+	arena := p.idle[len(p.idle)-1]
+	p.idle = p.idle[:len(p.idle)-1]
+	return arena
+}
+
+func (p *arenaPool) release(arena *C.Arena, memory int64) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.inFlight -= memory
+	p.idle = append(p.idle, arena)
+	p.released.Broadcast()
+}
