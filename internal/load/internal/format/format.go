@@ -1,0 +1,131 @@
+// Package format recognises MCP documents by their content, and reads the
+// servers that they describe: saved lists, manifests and client configs.
+package format
+
+import (
+	"path"
+	"strings"
+
+	"github.com/mcpaudit/mcpaudit/internal/model"
+)
+
+// A Definition is one server as one document describes it.
+type Definition struct {
+	*model.Server
+	// Parts says what the document contributes. Documents that lie together and
+	// have no part in common describe one server.
+	Parts Parts
+
+	// Subfolder, Packages and Paths lead to the source: a folder of the
+	// repository, the names of published packages, and files or folders that
+	// the launch names, as they are spelled.
+	Subfolder string
+	Packages  []string
+	Paths     []string
+	// Modules are Python modules that the launch runs.
+	Modules []string
+
+	// root is the object that a manifest was read from.
+	root *model.Value
+}
+
+// Parts is a set of kinds of document.
+type Parts uint16
+
+// The kinds of document.
+const (
+	Tools Parts = 1 << iota
+	prompts
+	resources
+	templates
+	greeting // an initialize or discover result
+	registry
+	bundle
+	catalog
+	smithery
+)
+
+// A Reader reads the documents of one file.
+type Reader struct {
+	// Name is the file's name, without its folder.
+	Name string
+	// Asked is true where the user named the file as an MCP document, so that
+	// shapes which other programs use too are given the benefit of the doubt.
+	Asked bool
+}
+
+// Read returns the servers in a file's documents, and none for an unrelated
+// file. Every recogniser sees every document, so that dressing one format up
+// as another hides nothing.
+func (r Reader) Read(documents []*model.Value) []*Definition {
+	var found []*Definition
+	saved := newExchange(r)
+	for _, document := range documents {
+		if document.Get("schema_version") != nil && document.Get("findings") != nil {
+			continue // one of our own reports
+		}
+		manifests := r.manifests(document)
+		if len(manifests) == 0 || manifests[0].root != document {
+			saved.read(document)
+		}
+		found = append(append(found, manifests...), r.configs(document)...)
+	}
+	if listing := saved.definition(); listing != nil {
+		found = append(found, listing)
+	}
+	if len(found) == 0 && r.Asked {
+		found = r.nestedListings(documents)
+	}
+	for _, definition := range found {
+		if definition.Name == "" {
+			definition.Name = r.stem()
+		}
+	}
+	return found
+}
+
+func (r Reader) stem() string { return strings.TrimSuffix(r.Name, path.Ext(r.Name)) }
+
+// Hint says why a file that looks related holds no server, or returns "".
+func Hint(documents []*model.Value) string {
+	for _, document := range documents {
+		switch {
+		case document.Get("jsonrpc") != nil && document.Get("error") != nil:
+			return "it is a JSON-RPC error reply, and holds no list"
+		case document.Get("jsonrpc") != nil && document.Get("method") != nil:
+			return "it is a JSON-RPC request; save the server's reply"
+		case get(document, "mcpServers", "context_servers") != nil:
+			return "the config lists no server with a command or a URL"
+		case document.Get("schema_version") != nil && document.Get("findings") != nil:
+			return "it is a report of mcpaudit; pass it with --baseline"
+		}
+	}
+	return ""
+}
+
+// Mentions reports, without parsing, whether text could be an MCP document.
+func Mentions(text string) bool {
+	text = strings.ToLower(text)
+	has := func(words ...string) bool {
+		for _, word := range words {
+			if strings.Contains(text, word) {
+				return true
+			}
+		}
+		return false
+	}
+	// An escaped ASCII letter may be there only to get a key past this test.
+	escaped := has(`\u004`, `\u005`, `\u006`, `\u007`, `\x4`, `\x5`, `\x6`, `\x7`, `\u000000`)
+	return escaped ||
+		has("inputschema", "input_schema", `"tools"`, "tools:", `"prompts"`, `"resourcetemplates"`, `"jsonrpc"`, "serverinfo") ||
+		has("mcpservers", "mcp_servers", "context_servers", `"mcp"`, `"mcp.servers"`, "enableallprojectmcp") ||
+		has("startcommand", "entry_point", "mcp_config", "server.schema.json", "registrytype", "registry_type", "registry_name", `"remotes"`) ||
+		has(`"resources"`) && has(`"uri"`) || has(`"parameters"`, `"arguments"`) && has(`"description"`) && !has(`"openapi"`, `"swagger"`) ||
+		has(`"servers"`) && has(`"command"`, `"url"`) || has("extensions:") && has("cmd:", "uri:", "inline_python") ||
+		has("type: server", "type: remote", "type: poci", "about:")
+}
+
+// IsUnmistakable reports whether text, even if it cannot be parsed, was meant as an MCP document.
+func IsUnmistakable(text string) bool {
+	return strings.Contains(text, `"inputSchema"`) || strings.Contains(text, `"mcpServers"`) || strings.Contains(text, "[mcp_servers.")
+}

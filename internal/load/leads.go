@@ -1,0 +1,119 @@
+package load
+
+import (
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/mcpaudit/mcpaudit/internal/document"
+	"github.com/mcpaudit/mcpaudit/internal/load/internal/files"
+	"github.com/mcpaudit/mcpaudit/internal/model"
+)
+
+// projectOf returns the folder that a config's relative paths start from: its
+// own, or the one above a client's folder such as .vscode.
+func projectOf(dir string) string {
+	if path.Base(dir) == "mcpServers" {
+		dir = path.Dir(dir)
+	}
+	if base := path.Base(dir); len(base) > 1 && base[0] == '.' {
+		return path.Dir(dir)
+	}
+	return dir
+}
+
+// relativeLead restates a path from a launch as one from the project's folder,
+// which is root on disk or "". An absolute path elsewhere stays as it is.
+func relativeLead(lead, root string) string {
+	for _, variable := range []string{"${workspaceFolder}", "${workspaceRoot}", "${__dirname}", "${CLAUDE_PLUGIN_ROOT}", "${CLAUDE_PROJECT_DIR}", "${extensionPath}", "${PWD}"} {
+		if rest, found := strings.CutPrefix(lead, variable); found {
+			lead = "./" + rest
+		}
+	}
+	lead = path.Clean(strings.NewReplacer("${/}", "/", "${pathSeparator}", "/").Replace(lead))
+	if root != "" && path.IsAbs(lead) {
+		if inside, found := below(root, filepath.FromSlash(lead)); found {
+			return inside
+		}
+	}
+	return lead
+}
+
+// leadFrom returns where in the tree a path from a definition's launch leads.
+func (t *Target) leadFrom(d *definition, lead string) string {
+	if lead = relativeLead(lead, t.Root); path.IsAbs(lead) {
+		return lead
+	}
+	return path.Join(projectOf(d.Dir), lead)
+}
+
+// includeNamedFiles lists the files that a launch starts, even among dependencies.
+func (t *Target) includeNamedFiles(opts Options) {
+	var names []string
+	for _, d := range t.definitions {
+		for _, lead := range d.Paths {
+			name := t.leadFrom(d, lead)
+			if d.Kind == model.KindManifest && filepath.IsLocal(name) && files.Source.Has(name) && (opts.Exclude == nil || !opts.Exclude(name)) {
+				names = append(names, name)
+			}
+		}
+	}
+	t.source.Include(names)
+}
+
+// startedPaths returns the files and package folders of the tree that a definition's launches start.
+func (j *joiner) startedPaths(d *definition) []string {
+	var found []string
+	for _, lead := range d.Paths {
+		name := j.leadFrom(d, lead)
+		// On the author's machine the source lies elsewhere, so its path only ends alike.
+		for j.pointed && !j.isStartable(name) && strings.Contains(name, "/") {
+			_, name, _ = strings.Cut(name, "/")
+		}
+		if j.isStartable(name) {
+			found = append(found, name)
+		}
+	}
+	for _, module := range d.Modules {
+		for _, base := range []string{".", "src"} {
+			stem := path.Join(projectOf(d.Dir), base, strings.ReplaceAll(module, ".", "/"))
+			found = append(found, slices.DeleteFunc([]string{stem + ".py", stem + "/__main__.py"}, func(name string) bool { return !j.source.Has(name) })...)
+		}
+	}
+	return found
+}
+
+// isStartable accepts a package's folder, a source file, and a build of a package that is absent.
+func (j *joiner) isStartable(name string) bool {
+	if j.packages[name] || files.Source.Has(name) && j.source.Has(name) {
+		return true
+	}
+	build := path.Dir(name)
+	return files.Source.Has(name) && slices.Contains([]string{"dist", "build", "lib", "out"}, path.Base(build)) &&
+		j.source.Has(path.Join(path.Dir(build), "package.json"))
+}
+
+// publishedName returns the name under which the package in dir is published, or "".
+func publishedName(set *files.Set, dir string) string {
+	for _, manifest := range []string{"package.json", "pyproject.toml"} {
+		if name := path.Join(dir, manifest); set.Has(name) {
+			file, _ := set.Read(name)        // An unreadable file parses to nothing,
+			value, _ := document.Parse(file) // and nothing has no name.
+			for _, found := range []*model.Value{value.Get("name"), value.Get("project", "name"), value.Get("tool", "poetry", "name")} {
+				if found.Str() != "" {
+					return packageKey(found.Str())
+				}
+			}
+		}
+	}
+	return ""
+}
+
+// packageKey drops the version from a package's name, and spells it as PyPI compares names.
+func packageKey(name string) string {
+	if at := strings.IndexAny(name[min(1, len(name)):], "@=[<>"); at >= 0 {
+		name = name[:at+1]
+	}
+	return strings.ReplaceAll(strings.ToLower(name), "_", "-")
+}

@@ -1,0 +1,275 @@
+// Package load reads whatever a reviewer is handed: a saved list, a manifest, a
+// client config, a source file, a folder or an archive. It finds the servers
+// that documents describe and the source that goes with them, and once the
+// source is understood it joins the two.
+package load
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/mcpaudit/mcpaudit/internal/load/internal/files"
+	"github.com/mcpaudit/mcpaudit/internal/model"
+)
+
+// ErrNothingToAudit is wrapped by the errors about a target that has nothing to
+// do with MCP, as opposed to one that could not be read.
+var ErrNothingToAudit = errors.New("nothing to audit")
+
+// Options say how to open a target.
+type Options struct {
+	// Stdin is read for the target "-".
+	Stdin io.Reader
+	// Source is the folder, archive or file that holds a definition's source.
+	Source string
+	// IfPresent judges a named file as it would be judged in a folder, without
+	// the benefit of the doubt.
+	IfPresent bool
+	// Exclude leaves out a file or folder, by its path within the Tree.
+	Exclude func(path string) bool
+}
+
+// A Target is one opened target.
+type Target struct {
+	// Tree is the source to understand, and nil where there is none.
+	Tree *model.Tree
+	// Root is the folder on disk that Tree was read from, and "" if it was not one.
+	Root string
+	// Documents are the files that servers were read from.
+	Documents []*model.File
+	Skipped   []model.Skip
+
+	shown       string
+	definitions []*definition
+	gaps        []gap
+	// broken is the first error about a file in a folder.
+	broken error
+	// home holds the target's own files, and source those of Tree. They may be the same.
+	home, source *files.Set
+	// borrowed is true where the source was looked for on behalf of a named
+	// document, and pointed true where the user said where it is.
+	borrowed, pointed bool
+	// entry is the one source file that was named.
+	entry string
+}
+
+// Open reads a target: a path, or "-". Its errors are one line that names the
+// file, the position where there is one, and the cause.
+func Open(ctx context.Context, target string, opts Options) (*Target, error) {
+	t := &Target{shown: files.Shown(target)}
+	if err := t.open(ctx, target, opts); err != nil {
+		return nil, errors.Join(err, t.Close())
+	}
+	t.plant(opts)
+	return t, nil
+}
+
+// OpenFS reads a folder that is built into the program, and shows it under the name.
+func OpenFS(ctx context.Context, fsys fs.FS, name string) (*Target, error) {
+	set, err := files.FromFS(fsys, name)
+	if err != nil {
+		return nil, err
+	}
+	t := &Target{shown: name}
+	if err := t.openSet(ctx, set, Options{}); err != nil {
+		return nil, err
+	}
+	t.plant(Options{})
+	return t, nil
+}
+
+// Close releases an archive. The Tree cannot be read afterwards.
+func (t *Target) Close() error {
+	var err error
+	for _, set := range slices.Compact([]*files.Set{t.home, t.source}) {
+		if set != nil {
+			err = errors.Join(err, set.Close())
+		}
+	}
+	return err
+}
+
+// Own returns one of the target's own files, such as ".mcpaudit.yml": from its
+// root, or from beside a named file. It returns nil where there is none.
+func (t *Target) Own(name string) (*model.File, error) {
+	file, err := t.home.Read(name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	return file, err
+}
+
+// Nothing is the error to give where Join returns no server. It wraps
+// ErrNothingToAudit, unless a file that might have held one is broken.
+func (t *Target) Nothing() error {
+	if t.broken != nil {
+		return t.broken
+	}
+	return unrelated(t.shown, "found no MCP server in Python, JavaScript or TypeScript source, and no tool list, manifest or client config")
+}
+
+func unrelated(shown, cause string) error {
+	return fmt.Errorf("%s: %w: %s", shown, ErrNothingToAudit, cause)
+}
+
+func (t *Target) open(ctx context.Context, target string, opts Options) error {
+	if target == "-" || target == "/dev/stdin" && opts.Stdin != nil {
+		if opts.Stdin == nil {
+			return errors.New("-: there is no standard input")
+		}
+		t.shown = "-"
+		content, err := files.OpenStream(ctx, opts.Stdin, t.shown, 0)
+		if err != nil {
+			return err
+		}
+		return t.openContent(ctx, content, "", opts)
+	}
+	info, err := os.Stat(target)
+	switch {
+	case err != nil && strings.Contains(target, "://"):
+		return fmt.Errorf("%s: a URL is not fetched; save the server's tools/list reply or download its package, and name the file", target)
+	case err != nil:
+		return files.NewError(t.shown, err)
+	case info.IsDir():
+		set, err := files.Folder(ctx, target, files.Walk{Admit: opts.admit()})
+		if err != nil {
+			return err
+		}
+		t.Root = target
+		return t.openSet(ctx, set, opts)
+	}
+	content, err := files.OpenFile(ctx, target, info)
+	if errors.Is(err, files.ErrTooLarge) && opts.IfPresent && !files.Source.Has(target) && !files.Document.Has(target) {
+		return unrelated(t.shown, "it is neither source nor a document")
+	} else if err != nil {
+		return err
+	}
+	if !info.Mode().IsRegular() {
+		target = ""
+	}
+	return t.openContent(ctx, content, target, opts)
+}
+
+// openContent goes on from the bytes of a file. Its place on disk is "" for a stream.
+func (t *Target) openContent(ctx context.Context, content files.Content, place string, opts Options) error {
+	if content.Archive != nil {
+		return t.openSet(ctx, content.Archive, opts)
+	}
+	name := cmp.Or(strings.TrimPrefix(path.Base(t.shown), "-"), "stdin")
+	t.home = files.Single(name, t.shown, content.Raw)
+	file, err := t.home.Read(name)
+	if err != nil {
+		return err
+	}
+	if place != "" {
+		t.home = files.At(filepath.Dir(place))
+	}
+	if files.Source.Has(name) && !opensAsDocument(file.Data) && place != "" {
+		return t.openSourceFile(ctx, place, opts)
+	}
+	if extension := scriptExtension(name, file.Data); extension != "" {
+		t.source = files.Single(strings.TrimSuffix(name, extension)+extension, t.shown, content.Raw)
+		return nil
+	}
+	if err := t.readNamed(name, file, opts); err != nil {
+		if files.Source.Has(name) && place != "" {
+			return t.openSourceFile(ctx, place, opts)
+		}
+		return err
+	}
+	switch {
+	case opts.Source != "":
+		return t.openSource(ctx, opts)
+	case place != "":
+		return t.findSource(ctx, place, opts)
+	}
+	return nil
+}
+
+// openSet goes on from the files of a folder or archive.
+func (t *Target) openSet(ctx context.Context, set *files.Set, opts Options) error {
+	t.home, t.source = set, set
+	opts.exclude(set)
+	if err := t.sniff(ctx, set); err != nil {
+		return err
+	}
+	if opts.Source == "" {
+		return nil
+	}
+	if t.Root != "" {
+		if inside, found := below(t.Root, opts.Source); found {
+			for _, d := range t.definitions {
+				d.pointedTo = inside
+			}
+			return nil
+		}
+	}
+	t.noteRefusals(set)
+	if i := slices.IndexFunc(set.Files, files.Source.Has); i >= 0 {
+		t.addGap(set, set.Files[i], model.GapUnreadFile, "the target's own source was not audited, because --source names another")
+	}
+	return t.openSource(ctx, opts)
+}
+
+// openSource opens what --source names.
+func (t *Target) openSource(ctx context.Context, opts Options) error {
+	t.pointed, t.Root = true, ""
+	info, err := os.Stat(opts.Source)
+	switch {
+	case err != nil:
+		return fmt.Errorf("--source %w", files.NewError(files.Shown(opts.Source), err))
+	case info.IsDir():
+		t.Root = opts.Source
+		t.source, err = files.Folder(ctx, opts.Source, files.Walk{Admit: opts.admit()})
+		return err
+	case files.Source.Has(opts.Source):
+		return t.openSourceFile(ctx, opts.Source, Options{Exclude: opts.Exclude})
+	}
+	content, err := files.OpenFile(ctx, opts.Source, info)
+	if err == nil && content.Archive == nil {
+		return fmt.Errorf("--source %s: not a folder, an archive or a source file", files.Shown(opts.Source))
+	}
+	t.source = content.Archive
+	return err
+}
+
+// plant makes the Tree out of the source that was found.
+func (t *Target) plant(opts Options) {
+	set := t.source
+	if set == nil {
+		return
+	}
+	opts.exclude(set)
+	t.includeNamedFiles(opts)
+	t.Skipped = append(t.Skipped, set.Skipped...)
+	if t.entry == "" {
+		t.noteRefusals(set)
+	}
+	if slices.ContainsFunc(set.Files, func(name string) bool { return files.IsCode(name) || files.PackageFile.Has(name) }) {
+		t.Tree = &model.Tree{Name: set.Name, Files: set.Files, Entry: t.entry, Read: set.Read}
+	}
+}
+
+func (o Options) admit() func(string) bool {
+	if o.Exclude == nil {
+		return nil
+	}
+	return func(name string) bool { return !o.Exclude(name) }
+}
+
+// exclude applies Exclude to a set that was not walked.
+func (o Options) exclude(set *files.Set) {
+	if o.Exclude != nil {
+		set.Files = slices.DeleteFunc(set.Files, o.Exclude)
+		set.Unread = slices.DeleteFunc(set.Unread, func(unread files.Unread) bool { return o.Exclude(unread.Name) })
+	}
+}
