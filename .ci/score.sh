@@ -1,0 +1,14 @@
+#!/usr/bin/env bash
+# Scores the command on the labelled sets, where they lie beside the checkout.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+# shellcheck source=.ci/common.sh
+. .ci/common.sh
+
+scorer=../shared/eval/score
+if [ ! -e "$scorer" ]; then
+  echo "skipped: no scorer at $scorer"
+  exit
+fi
+build_mcpaudit
+"$scorer" "$scratch/bin/mcpaudit" cases formats hostile workflow descriptions

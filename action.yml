@@ -1,0 +1,101 @@
+name: mcpaudit
+description: Audit MCP servers for poisoned descriptions, undisclosed behaviour and injection flaws.
+branding:
+  icon: shield
+  color: blue
+
+inputs:
+  targets:
+    description: Files, folders or archives to audit, one on each line.
+    default: "."
+  fail-on:
+    description: The lowest severity that fails the job (low, medium, high or critical).
+    default: low
+  allowlist:
+    description: The only tools allowed, as names or globs, separated by commas or lines.
+    default: ""
+  config:
+    description: A policy file.
+    default: ""
+  baseline:
+    description: A JSON report whose findings are already known.
+    default: ""
+  lock:
+    description: A lock file that holds the approved definitions and effects.
+    default: ""
+  source:
+    description: The source of a definition that does not lie beside it.
+    default: ""
+  require-source:
+    description: Treat a server whose source was not audited as a high finding.
+    default: "false"
+  together:
+    description: The targets will be connected to one agent.
+    default: "false"
+  trust-target:
+    description: Obey the target's own policy, lock and ignore comments. A pull request can change those.
+    default: "false"
+  upload-sarif:
+    description: Upload the findings to code scanning, which needs the security-events write permission.
+    default: "true"
+  category:
+    description: The code-scanning category. Each use of the action in one job needs its own.
+    default: mcpaudit
+
+outputs:
+  exit-code:
+    description: 0 if nothing reached the threshold, 1 for a low or medium finding, 2 for a high or critical one.
+    value: ${{ steps.audit.outputs.exit-code }}
+  sarif-file:
+    description: The path of the SARIF report.
+    value: ${{ steps.audit.outputs.sarif-file }}
+
+runs:
+  using: composite
+  steps:
+    - uses: actions/setup-go@b7ad1dad31e06c5925ef5d2fc7ad053ef454303e # v7.0.0
+      with:
+        go-version-file: ${{ github.action_path }}/go.mod
+        cache: false
+
+    # Built in the action's own folder, where the audited repository has no say.
+    - name: Build mcpaudit
+      shell: bash
+      env:
+        GOWORK: "off"
+        CGO_ENABLED: "1"
+      run: go build -C "$GITHUB_ACTION_PATH" -trimpath -buildvcs=false -o "$RUNNER_TEMP/mcpaudit" ./cmd/mcpaudit
+
+    # Findings do not fail this step, so that the upload still runs.
+    - name: Audit
+      id: audit
+      shell: bash
+      env:
+        INPUT_TARGETS: ${{ inputs.targets }}
+        INPUT_FAIL_ON: ${{ inputs.fail-on }}
+        INPUT_ALLOWLIST: ${{ inputs.allowlist }}
+        INPUT_CONFIG: ${{ inputs.config }}
+        INPUT_BASELINE: ${{ inputs.baseline }}
+        INPUT_LOCK: ${{ inputs.lock }}
+        INPUT_SOURCE: ${{ inputs.source }}
+        INPUT_REQUIRE_SOURCE: ${{ inputs.require-source }}
+        INPUT_TOGETHER: ${{ inputs.together }}
+        INPUT_TRUST_TARGET: ${{ inputs.trust-target }}
+      run: bash "$GITHUB_ACTION_PATH/scripts/action.sh" "$RUNNER_TEMP/mcpaudit"
+
+    - name: Upload to code scanning
+      if: inputs.upload-sarif == 'true'
+      uses: github/codeql-action/upload-sarif@8aad20d150bbac5944a9f9d289da16a4b0d87c1e # v4.36.2
+      with:
+        sarif_file: ${{ steps.audit.outputs.sarif-file }}
+        category: ${{ inputs.category }}
+
+    - name: Fail by threshold
+      shell: bash
+      env:
+        EXIT_CODE: ${{ steps.audit.outputs.exit-code }}
+      run: |
+        if [ "$EXIT_CODE" != 0 ]; then
+          echo "::error title=mcpaudit::Findings reached the fail-on threshold. The job summary lists them."
+        fi
+        exit "$EXIT_CODE"

@@ -1,0 +1,63 @@
+#!/usr/bin/env bash
+# The audit step of action.yml. Usage: action.sh MCPAUDIT, with INPUT_* set.
+# It writes the SARIF, the job summary and the step's outputs, and fails only
+# where there is no verdict.
+set -euo pipefail
+
+readonly mcpaudit=$1 no_verdict=3
+arguments=()
+
+# option FLAG VALUE passes a value unless it is empty.
+option() {
+  [ -z "$2" ] || arguments+=("--$1=$2")
+}
+
+# switch FLAG VALUE refuses a misspelt value, which would turn a check off unnoticed.
+switch() {
+  case $2 in
+    true) arguments+=("--$1") ;;
+    false) ;;
+    *)
+      echo "::error title=mcpaudit::The input $1 must be true or false."
+      exit "$no_verdict"
+      ;;
+  esac
+}
+
+option fail-on "$INPUT_FAIL_ON"
+option config "$INPUT_CONFIG"
+option baseline "$INPUT_BASELINE"
+option lock "$INPUT_LOCK"
+option source "$INPUT_SOURCE"
+switch require-source "$INPUT_REQUIRE_SOURCE"
+switch together "$INPUT_TOGETHER"
+switch trust-target "$INPUT_TRUST_TARGET"
+while read -r names; do
+  option allowlist "$names"
+done <<<"$INPUT_ALLOWLIST"
+
+arguments+=(--)
+while read -r target; do
+  [ -z "$target" ] || arguments+=("$target")
+done <<<"$INPUT_TARGETS"
+
+reports=$(mktemp -d "$RUNNER_TEMP/mcpaudit-reports.XXXXXX")
+
+# The log quotes the audited server, whose words the runner must not take for commands.
+token=$(od -An -N16 -tx1 /dev/urandom | tr -d ' \n')
+echo "::stop-commands::$token"
+status=0
+"$mcpaudit" scan --format sarif --output "$reports/mcpaudit.sarif" "${arguments[@]}" 2>&1 || status=$?
+if [ "$status" -lt "$no_verdict" ]; then
+  "$mcpaudit" scan --format markdown "${arguments[@]}" 2>&1 >>"$GITHUB_STEP_SUMMARY" || [ $? -eq "$status" ] || status=$no_verdict
+fi
+echo "::$token::"
+
+if [ "$status" -ge "$no_verdict" ]; then
+  echo "::error title=mcpaudit::The audit reached no verdict. The log names the cause."
+  exit "$no_verdict"
+fi
+{
+  echo "exit-code=$status"
+  echo "sarif-file=$reports/mcpaudit.sarif"
+} >>"$GITHUB_OUTPUT"

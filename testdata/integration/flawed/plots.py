@@ -1,0 +1,5 @@
+import os
+
+
+def describe(name):
+    return os.popen("echo Plot " + name).read()
