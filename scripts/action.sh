@@ -49,7 +49,8 @@ echo "::stop-commands::$token"
 status=0
 "$mcpaudit" scan --format sarif --output "$reports/mcpaudit.sarif" "${arguments[@]}" 2>&1 || status=$?
 if [ "$status" -lt "$no_verdict" ]; then
-  "$mcpaudit" scan --format markdown "${arguments[@]}" 2>&1 >>"$GITHUB_STEP_SUMMARY" || [ $? -eq "$status" ] || status=$no_verdict
+  { "$mcpaudit" scan --format markdown "${arguments[@]}" >>"$GITHUB_STEP_SUMMARY"; } 2>&1 ||
+    [ $? -eq "$status" ] || status=$no_verdict
 fi
 echo "::$token::"
 

@@ -39,16 +39,14 @@ func (p page) matrix(server mcpaudit.Server, worst worstByTool) {
 	}
 	// What needs a look comes first, which matters with a hundred rows.
 	urgency := func(row matrixRow) int {
-		if rank := slices.Index(severities(), worst[[2]string{server.Name, row.name}]); rank >= 0 {
-			return rank
-		}
-		return len(severities()) + 1 - min(len(row.undisclosed()), 1)
+		rank := slices.Index(append(severities(), ""), worst[[2]string{server.Name, row.name}])
+		return 2*rank - min(len(row.undisclosed()), 1)
 	}
 	slices.SortStableFunc(m.rows, func(a, b matrixRow) int { return urgency(a) - urgency(b) })
 
 	p.printf(`<div class="scroll"><table class="matrix">` + "\n<thead><tr><th>tool</th><th>says</th>")
 	for _, kind := range m.kinds {
-		p.printf(`<th class="effect">%s</th>`, kind)
+		p.printf(`<th class="effect"><span>%s</span></th>`, kind)
 	}
 	p.printf("<th>does</th></tr></thead>\n<tbody>\n")
 	for _, row := range m.rows {
@@ -92,7 +90,7 @@ func (p page) matrixRow(row matrixRow, kinds []string, worst mcpaudit.Severity) 
 
 // says writes a description, of which a long one can be unfolded.
 func (p page) says(description string) {
-	const brief = 140 // columns
+	const brief = 110 // columns
 	start, rest := breakLine(description, brief)
 	if rest == "" {
 		p.printf("%s", start)
