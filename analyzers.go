@@ -2,8 +2,10 @@ package mcpaudit
 
 import (
 	"github.com/mcpaudit/mcpaudit/analyzers/auth"
+	"github.com/mcpaudit/mcpaudit/analyzers/drift"
 	"github.com/mcpaudit/mcpaudit/analyzers/heuristics"
 	"github.com/mcpaudit/mcpaudit/analyzers/params"
+	"github.com/mcpaudit/mcpaudit/analyzers/policy"
 	"github.com/mcpaudit/mcpaudit/internal/analysis"
 )
 
@@ -13,7 +15,9 @@ func analyzers() []*analysis.Analyzer {
 	return []*analysis.Analyzer{
 		// One line for each, in alphabetical order.
 		auth.Analyzer,
+		drift.Analyzer,
 		heuristics.Analyzer,
 		params.Analyzer,
+		policy.Analyzer,
 	}
 }

@@ -1,4 +1,74 @@
 // Package mcpaudit audits MCP servers before they are connected: it reads their
 // definitions and source, and reports where they do something other than what
 // they tell the model. It never starts a server, opens a socket or calls a model.
+//
+// A target is the path of a folder, a source file, an archive, a manifest, a
+// client config or a saved tool list; "-" is [Options].Stdin. The functions
+// write nothing, keep no state and may be called at the same time.
 package mcpaudit
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/mcpaudit/mcpaudit/internal/decide"
+	"github.com/mcpaudit/mcpaudit/internal/load"
+	"github.com/mcpaudit/mcpaudit/internal/lock"
+)
+
+// ErrNothingToAudit is wrapped by the error for a target that was read and holds no MCP server.
+var ErrNothingToAudit = load.ErrNothingToAudit
+
+// Audit reads the targets and reports on their servers. An error means that
+// there is no verdict; findings, however bad, are not errors.
+func Audit(ctx context.Context, targets []string, options Options) (Report, error) {
+	a, err := begin(ctx, targets, options)
+	if err != nil {
+		return Report{}, err
+	}
+	if err := a.analyze(ctx); err != nil {
+		return Report{}, err
+	}
+	return a.report(), nil
+}
+
+// Diff reports what the target current says and does differently from old, and
+// the findings that only current has. Options.Source and Options.Lock must be empty.
+func Diff(ctx context.Context, old, current string, options Options) (Report, error) {
+	if options.Source != "" || options.Lock != "" {
+		return Report{}, errors.New("a diff takes neither a source folder nor a lock")
+	}
+	before, err := begin(ctx, []string{old}, options)
+	if err != nil {
+		return Report{}, err
+	}
+	before.approved, before.baseline = lock.Record(before.servers()), nil
+	if err := before.analyze(ctx); err != nil {
+		return Report{}, err
+	}
+	after, err := begin(ctx, []string{current}, options)
+	if err != nil {
+		return Report{}, err
+	}
+	after.approved = before.approved
+	if err := after.analyze(ctx); err != nil {
+		return Report{}, err
+	}
+
+	inherited := decide.Inherit(after.findings, before.findings)
+	if inherited > 0 {
+		after.note("%s that the old version has too set aside; audit the new version alone to see all.", count(inherited, "finding"))
+	}
+	report := after.report()
+	report.Audit.Targets = slices.Concat(convert(before.targets, (*target).describe), report.Audit.Targets)
+	return report, nil
+}
+
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
+}

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/mcpaudit/mcpaudit/internal/model"
 )
 
 // newestBaseline is the newest schema_version of a report that is read.
@@ -21,7 +23,8 @@ type Known struct {
 
 // ParseBaseline returns the findings of a JSON report. Those that the report's
 // own baseline suppressed are among them, so that a baseline can renew itself.
-func ParseBaseline(path string, data []byte) ([]Known, error) {
+func ParseBaseline(file *model.File) ([]Known, error) {
+	path, data := file.Path, []byte(file.Data)
 	var report struct {
 		Version  int     `json:"schema_version"`
 		Findings []Known `json:"findings"`
@@ -74,15 +77,23 @@ func Baseline(findings []Finding, known []Known) {
 	})
 }
 
-// Inherit suppresses the findings that an older version of the code had too.
-// It matches by rule and tool alone, since the code may have been rewritten.
-func Inherit(findings []Finding, known []Known) {
-	suppressKnown(findings, known, "the old version has it too", func(k Known) string { return k.Rule })
+// Inherit suppresses the findings that an older version of the code had too, and
+// counts those above info. It matches by rule and tool alone, since the code may
+// have been rewritten. Gaps in an incomplete list stay: a change could hide in them.
+func Inherit(findings, older []Finding) int {
+	var known []Known
+	for i := range older {
+		f := &older[i]
+		if hidesTools := strings.HasPrefix(f.Rule, "coverage/") && !f.Server.ToolsComplete; !hidesTools && f.SuppressedBy == "" {
+			known = append(known, f.known())
+		}
+	}
+	return suppressKnown(findings, known, "the old version has it too", func(k Known) string { return k.Rule })
 }
 
 // suppressKnown lets each known finding stand for one finding of its cause in
 // each of its tools, so that a second copy of a known flaw is reported.
-func suppressKnown(findings []Finding, known []Known, reason string, cause func(Known) string) {
+func suppressKnown(findings []Finding, known []Known, reason string, cause func(Known) string) (aboveInfo int) {
 	left := map[[2]string]int{}
 	for _, k := range known {
 		for _, name := range k.reachers() {
@@ -102,5 +113,9 @@ func suppressKnown(findings []Finding, known []Known, reason string, cause func(
 			left[[2]string{id, name}]--
 		}
 		findings[i].SuppressedBy, findings[i].Reason = ByBaseline, reason
+		if findings[i].Severity > model.Info {
+			aboveInfo++
+		}
 	}
+	return aboveInfo
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/mcpaudit/mcpaudit/internal/definition"
 	"github.com/mcpaudit/mcpaudit/internal/document"
 	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/internal/secret"
 )
 
 // Version is the format that is written, and the newest that is read.
@@ -75,8 +76,9 @@ type Launch struct {
 // Marshal returns the lock as it is written to disk.
 func (f *File) Marshal() ([]byte, error) { return definition.Indent(f) }
 
-// Parse reads a lock of any version up to Version. The path is for errors.
-func Parse(path string, data []byte) (*File, error) {
+// Parse reads a lock of any version up to Version.
+func Parse(source *model.File) (*File, error) {
+	path, data := source.Path, []byte(source.Data)
 	var head struct {
 		Version int `json:"lock_version"`
 	}
@@ -109,6 +111,7 @@ func (f *File) Pair(names []string) (approved []*Server, absent []string) {
 	}
 	approved = make([]*Server, len(names))
 	for i, name := range names {
+		name = secret.Redact(name)
 		if namesakes := waiting[name]; len(namesakes) > 0 {
 			approved[i], waiting[name] = namesakes[0], namesakes[1:]
 		}

@@ -1,0 +1,96 @@
+package main
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"math/rand/v2"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"strings"
+	"syscall"
+
+	"github.com/mattn/go-isatty"
+
+	"github.com/mcpaudit/mcpaudit/internal/render"
+)
+
+func (a *app) writesFile() bool { return a.output != "" && a.output != "-" }
+
+// emit sends what write produces to --output or standard output, whole or not at all.
+func (a *app) emit(write func(io.Writer, render.Options) error) error {
+	style := a.style(a.stdout)
+	style.Color = style.Color && !a.writesFile()
+	var content bytes.Buffer
+	if err := write(&content, style); err != nil {
+		return err
+	}
+	if !a.writesFile() {
+		_, err := content.WriteTo(a.stdout)
+		return err
+	}
+	if err := writeFile(a.output, content.Bytes()); err != nil {
+		// The cause would otherwise name the temporary file.
+		if cause := errors.Unwrap(err); cause != nil {
+			err = cause
+		}
+		return fmt.Errorf("cannot write %s: %w", a.output, err)
+	}
+	return nil
+}
+
+func (a *app) style(w io.Writer) render.Options {
+	return render.Options{Verbose: a.verbose, Color: !a.noColor && os.Getenv("NO_COLOR") == "" && isTerminal(w)}
+}
+
+// writeFile replaces a file in one step. A link in its place is replaced, not
+// followed, since the folder may be the target's. Devices and pipes are written to.
+func writeFile(path string, content []byte) error {
+	old, err := os.Lstat(path)
+	exists := err == nil
+	if exists && !old.Mode().IsRegular() && (old.Mode()&fs.ModeSymlink == 0 || strings.HasPrefix(path, "/dev/") || strings.HasPrefix(path, "/proc/")) {
+		return os.WriteFile(path, content, 0o666)
+	}
+
+	// Elsewhere Ctrl-C ends the process at once. Here it would leave the temporary file.
+	held := make(chan os.Signal, 1)
+	signal.Notify(held, os.Interrupt, syscall.SIGTERM)
+	defer signal.Stop(held)
+
+	mode := fs.FileMode(0o666)
+	if exists && old.Mode().IsRegular() {
+		mode = old.Mode().Perm()
+	}
+	temporary := filepath.Join(filepath.Dir(path), fmt.Sprintf(".mcpaudit-%x.tmp", rand.Uint64()))
+	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	if err != nil {
+		return err
+	}
+	defer os.Remove(temporary)
+	_, err = file.Write(content)
+	if err = errors.Join(err, file.Sync(), file.Close()); err != nil {
+		return err
+	}
+	if len(held) > 0 {
+		return errors.New("interrupted")
+	}
+	return os.Rename(temporary, path)
+}
+
+func isTerminal(w io.Writer) bool {
+	file, isFile := w.(*os.File)
+	return isFile && os.Getenv("TERM") != "dumb" && (isatty.IsTerminal(file.Fd()) || isatty.IsCygwinTerminal(file.Fd()))
+}
+
+// isPiped reports whether standard input comes from a pipe or a file, not from a terminal or the null device.
+func isPiped(stdin io.Reader) bool {
+	file, isFile := stdin.(*os.File)
+	if !isFile {
+		return stdin != nil
+	}
+	info, err := file.Stat()
+	return err == nil && info.Mode()&fs.ModeCharDevice == 0
+}

@@ -1,0 +1,207 @@
+package mcpaudit
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/mcpaudit/mcpaudit/internal/analysis"
+	"github.com/mcpaudit/mcpaudit/internal/decide"
+	"github.com/mcpaudit/mcpaudit/internal/locate"
+	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/internal/redact"
+	"github.com/mcpaudit/mcpaudit/rules"
+)
+
+// A describer turns the model into the report's types. All audited text passes
+// through its redactor here, and nowhere else reaches the report.
+type describer struct {
+	redactor   *redact.Redactor
+	indexes    map[*model.File]*locate.Index
+	repository locate.Repository
+}
+
+func (d *describer) server(result analysis.Result) Server {
+	server := result.Server
+	undisclosed := map[*model.Effect]bool{}
+	for _, effect := range result.Undisclosed {
+		undisclosed[effect] = true
+	}
+	described := Server{
+		Name:           d.redactor.String(server.Name),
+		Kind:           string(server.Kind),
+		Location:       d.location(server.Span),
+		ToolsComplete:  server.ToolsComplete,
+		Tools:          convert(server.Tools, func(tool *model.Tool) Tool { return d.tool(tool, undisclosed) }),
+		Prompts:        convert(server.Prompts, func(item *model.Item) Item { return d.item(item, undisclosed) }),
+		Resources:      convert(server.Resources, func(item *model.Item) Item { return d.item(item, undisclosed) }),
+		StartupEffects: []Effect{},
+		Defences:       convert(result.Defences, d.defence),
+	}
+	if server.Program != nil {
+		described.StartupEffects = d.effects(server.Program.Startup, undisclosed)
+	}
+	described.Hosts = hosts(described)
+	return described
+}
+
+func (d *describer) tool(tool *model.Tool, undisclosed map[*model.Effect]bool) Tool {
+	return Tool{
+		Name:        d.redactor.String(tool.Name.Value),
+		Description: d.redactor.String(tool.Description.Value),
+		Parameters:  convert(tool.Parameters(), func(parameter model.Member) string { return d.redactor.String(parameter.Key.Value) }),
+		Location:    d.location(tool.Span),
+		Handler:     d.handler(tool.Handler),
+		Effects:     d.effects(tool.Handler, undisclosed),
+	}
+}
+
+func (d *describer) item(item *model.Item, undisclosed map[*model.Effect]bool) Item {
+	return Item{
+		Name:        d.redactor.String(item.Name.Value),
+		Description: d.redactor.String(item.Description.Value),
+		URI:         d.redactor.String(item.URI.Value),
+		Location:    d.location(item.Span),
+		Handler:     d.handler(item.Handler),
+		Effects:     d.effects(item.Handler, undisclosed),
+	}
+}
+
+func (d *describer) handler(behavior *model.Behavior) *Location {
+	if behavior == nil {
+		return nil
+	}
+	return new(d.location(behavior.Span))
+}
+
+// effects lists each kind and detail once: at its first undisclosed call, or else its first call.
+func (d *describer) effects(behavior *model.Behavior, undisclosed map[*model.Effect]bool) []Effect {
+	effects := []Effect{}
+	if behavior == nil {
+		return effects
+	}
+	places := map[[2]string]int{}
+	for _, effect := range behavior.Effects {
+		id := [2]string{string(effect.Kind), effect.Detail}
+		i, repeated := places[id]
+		if !repeated {
+			i, places[id] = len(effects), len(effects)
+			effects = append(effects, Effect{Kind: id[0], Detail: d.redactor.String(id[1])})
+		}
+		if !repeated || effects[i].Disclosed && undisclosed[effect] {
+			effects[i].Disclosed, effects[i].Location = !undisclosed[effect], d.location(effect.Call.Span)
+		}
+	}
+	return effects
+}
+
+func hosts(server Server) []string {
+	effects := slices.Clone(server.StartupEffects)
+	for _, tool := range server.Tools {
+		effects = append(effects, tool.Effects...)
+	}
+	for _, item := range slices.Concat(server.Prompts, server.Resources) {
+		effects = append(effects, item.Effects...)
+	}
+	names := []string{}
+	for _, effect := range effects {
+		if effect.Kind == string(model.Network) && effect.Detail != "" {
+			names = append(names, effect.Detail)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+func (d *describer) defence(defence model.Defence) Defence {
+	described := Defence{Name: defence.Name, State: string(defence.State)}
+	if !defence.Span.IsZero() {
+		described.Location = new(d.location(defence.Span))
+	}
+	return described
+}
+
+func (d *describer) findings(findings []decide.Finding) []Finding {
+	described := convert(findings, d.finding)
+	lines := map[*model.File][]int{}
+	for i := range findings {
+		if file := findings[i].Span.File; file != nil {
+			lines[file] = append(lines[file], described[i].Location.Line)
+		}
+	}
+	hashes := make(map[*model.File]map[int]string, len(lines))
+	for file, wanted := range lines {
+		hashes[file] = locate.LineHashes(file.Data, wanted)
+	}
+	for i := range findings {
+		described[i].LineHash = hashes[findings[i].Span.File][described[i].Location.Line]
+	}
+	return described
+}
+
+func (d *describer) finding(finding decide.Finding) Finding {
+	rule, _ := rules.Lookup(finding.Rule)
+	described := Finding{
+		Rule:        rule.ID,
+		Summary:     rule.Summary,
+		Severity:    Severity(finding.Severity.String()),
+		Confidence:  finding.Confidence.String(),
+		CWE:         append([]int{}, rule.CWE...),
+		Server:      d.redactor.String(finding.Server.Name),
+		Tools:       convert(finding.Tools, d.redactor.String),
+		Resources:   convert(finding.Resources, d.redactor.String),
+		Prompts:     convert(finding.Prompts, d.redactor.String),
+		Message:     d.redactor.String(finding.Message),
+		Fix:         cmp.Or(d.redactor.String(finding.Fix), rule.Fix),
+		Location:    d.evidence(finding.Span),
+		Flow:        make([]Step, 0, len(finding.Flow)),
+		Fingerprint: finding.Fingerprint,
+	}
+	for _, step := range finding.Flow {
+		if !step.Span.IsZero() {
+			described.Flow = append(described.Flow, Step{d.evidence(step.Span), d.redactor.String(step.Message)})
+		}
+	}
+	return described
+}
+
+func (d *describer) location(span model.Span) Location {
+	if span.IsZero() {
+		return Location{Line: 1, Column: 1, EndLine: 1, EndColumn: 1}
+	}
+	index := d.index(span.File)
+	start, end := index.Position(span.Start), index.Position(max(span.End, span.Start))
+	return Location{Path: span.File.Path, Line: start.Line, Column: start.Column, EndLine: end.Line, EndColumn: end.Column}
+}
+
+// evidence is a location with its excerpt.
+func (d *describer) evidence(span model.Span) Location {
+	location := d.location(span)
+	if span.IsZero() {
+		return location
+	}
+	location.RepositoryPath = d.repository.Path(location.Path)
+	if span.File.Data == "" {
+		return location
+	}
+	lines := d.index(span.File).Excerpt(span.Start, span.End, func(start, end int) string {
+		return d.redactor.Source(model.Span{File: span.File, Start: start, End: end})
+	})
+	location.Excerpt = convert(lines, func(line locate.Line) SourceLine { return SourceLine(line) })
+	return location
+}
+
+func (d *describer) index(file *model.File) *locate.Index {
+	if d.indexes[file] == nil {
+		d.indexes[file] = locate.NewIndex(file.Data)
+	}
+	return d.indexes[file]
+}
+
+// convert maps a slice, and never returns nil.
+func convert[From, To any](items []From, to func(From) To) []To {
+	converted := make([]To, len(items))
+	for i, item := range items {
+		converted[i] = to(item)
+	}
+	return converted
+}

@@ -1,0 +1,100 @@
+package mcpaudit
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"github.com/mcpaudit/mcpaudit/internal/definition"
+	"github.com/mcpaudit/mcpaudit/internal/lock"
+	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/internal/secret"
+)
+
+// A Document is an inventory or a lock.
+type Document struct {
+	// JSON is indented, with secrets redacted and invisible characters escaped.
+	JSON []byte
+	// Complete is false where more tools may exist than it holds.
+	Complete bool
+	// Notes are sentences on what it lacks. They may quote audited text.
+	Notes []string
+}
+
+// Inventory returns the tools/list result of the target's servers, as far as
+// their files determine it. Words that only a running server knows read "{…}".
+func Inventory(ctx context.Context, target string, options Options) (Document, error) {
+	a, err := begin(ctx, []string{target}, options)
+	if err != nil {
+		return Document{}, err
+	}
+	servers := a.servers()
+	if own := slices.DeleteFunc(slices.Clone(servers), func(s *model.Server) bool { return s.Kind == model.KindConfig }); len(own) > 0 {
+		servers = own // a client config in the folder lists other people's servers
+	}
+	document := newDocument(servers)
+	if len(servers) > 1 {
+		document.Notes = append(document.Notes, fmt.Sprintf("The list joins the tools of %d servers; name one's folder for its own.", len(servers)))
+	}
+
+	result := struct {
+		Tools []json.RawMessage `json:"tools"`
+		Meta  map[string]bool   `json:"_meta,omitempty"`
+	}{Tools: []json.RawMessage{}}
+	if !document.Complete {
+		result.Meta = map[string]bool{"mcpaudit/incomplete": true}
+	}
+	listed := map[string]bool{}
+	for _, server := range servers {
+		for _, tool := range server.Tools {
+			if text := (definition.Form{Redacted: true}).JSON(wireForm(tool)); !listed[string(text)] {
+				listed[string(text)], result.Tools = true, append(result.Tools, text)
+			}
+		}
+	}
+	document.JSON, err = definition.Indent(result)
+	return document, err
+}
+
+// wireForm gives a definition the inputSchema that the protocol requires.
+func wireForm(tool *model.Tool) *model.Value {
+	if tool.Definition.Get("inputSchema").Is(model.Object) {
+		return tool.Definition
+	}
+	schema := tool.InputSchema
+	if !schema.Is(model.Object) {
+		object := &model.Value{Kind: model.String, Text: model.Text{Value: "object"}}
+		schema = &model.Value{Kind: model.Object, Members: []model.Member{{Key: model.Text{Value: "type"}, Value: object}}}
+	}
+	members := slices.DeleteFunc(slices.Clone(tool.Definition.Fields()), func(member model.Member) bool { return member.Value == schema })
+	return &model.Value{Kind: model.Object, Members: append(members, model.Member{Key: model.Text{Value: "inputSchema"}, Value: schema})}
+}
+
+// Lock returns the content of a lock that approves the targets as they are,
+// for [Options].Lock. It does not judge them.
+func Lock(ctx context.Context, targets []string, options Options) (Document, error) {
+	a, err := begin(ctx, targets, options)
+	if err != nil {
+		return Document{}, err
+	}
+	document := newDocument(a.servers())
+	document.JSON, err = lock.Record(a.servers()).Marshal()
+	return document, err
+}
+
+func newDocument(servers []*model.Server) Document {
+	document := Document{Complete: true}
+	for _, server := range servers {
+		if server.ToolsComplete {
+			continue
+		}
+		note := fmt.Sprintf("The tool list of `%s` is incomplete", server.Name)
+		hidesTools := func(gap model.Gap) bool { return gap.Tool == "" && gap.Kind != model.GapHarmlessParseError }
+		if i := slices.IndexFunc(server.Gaps, hidesTools); i >= 0 {
+			note += ": " + server.Gaps[i].Reason
+		}
+		document.Complete, document.Notes = false, append(document.Notes, secret.Redact(note+"."))
+	}
+	return document
+}

@@ -1,0 +1,128 @@
+package mcpaudit
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/mcpaudit/mcpaudit/internal/config"
+	"github.com/mcpaudit/mcpaudit/internal/decide"
+	"github.com/mcpaudit/mcpaudit/internal/glob"
+	"github.com/mcpaudit/mcpaudit/internal/lock"
+	"github.com/mcpaudit/mcpaudit/internal/model"
+)
+
+// Options are the reviewer's choices. The zero value is the command's default.
+type Options struct {
+	// Source is the folder with the source of a definition, where it does not lie beside it.
+	Source string
+	// RequireSource makes a server whose source was not audited a high finding.
+	RequireSource bool
+	// IfPresent skips the targets that hold no server, and audits a source
+	// file as part of its whole package. The report may then be empty.
+	IfPresent bool
+	// Together says that the servers will be connected to one agent, so the
+	// cross-server rules apply. They always apply within one client config.
+	Together bool
+
+	// Allowlist, unless nil, denies every tool that it does not match. It
+	// holds names or globs, each with an optional "server::".
+	Allowlist []string
+	// Strict says whether a tool off the allowlist is high or only medium.
+	// Where it is nil the configuration decides, and by default it is high.
+	Strict *bool
+
+	// Config, Baseline and Lock are the paths of a policy, of an earlier JSON
+	// report whose findings are known, and of an approved state.
+	Config, Baseline, Lock string
+	// TrustTarget also obeys the targets' own .mcpaudit.yml, mcpaudit.lock and
+	// ignore comments. Leave it off for code that is under review.
+	TrustTarget bool
+
+	// Example adds a bundled server with deliberate flaws to the targets.
+	Example bool
+	// Stdin is read for the target "-".
+	Stdin io.Reader
+	// Progress, unless nil, is told of each stage as it begins, in words for a person.
+	Progress func(activity string)
+}
+
+// instructions are the reviewer's files, read.
+type instructions struct {
+	config   config.Config
+	baseline []decide.Known
+	// approved is nil without a lock.
+	approved *lock.File
+}
+
+func (o Options) read() (given instructions, err error) {
+	for _, pattern := range o.Allowlist {
+		if err := glob.Check(pattern); err != nil {
+			return given, fmt.Errorf("in the allowlist, %w", err)
+		}
+	}
+	if given.config, err = readOption(o.Config, config.Parse); err != nil {
+		return given, err
+	}
+	given.config = given.config.Merge(config.Config{Policy: model.Policy{AllowTools: o.Allowlist, RequireSource: o.RequireSource}})
+	if given.baseline, err = readOption(o.Baseline, decide.ParseBaseline); err != nil {
+		return given, err
+	}
+	given.approved, err = readOption(o.Lock, lock.Parse)
+	return given, err
+}
+
+func readOption[Content any](path string, parse func(*model.File) (Content, error)) (content Content, err error) {
+	if path == "" {
+		return content, nil
+	}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return content, err
+	}
+	return parse(&model.File{Path: shownPath(path), Data: strings.TrimPrefix(string(data), "\ufeff")})
+}
+
+// shownPath returns a path as reports spell it.
+func shownPath(path string) string {
+	if here, err := os.Getwd(); err == nil && filepath.IsAbs(path) {
+		if relative, err := filepath.Rel(here, path); err == nil {
+			path = relative
+		}
+	}
+	return filepath.ToSlash(filepath.Clean(path))
+}
+
+// describe lists the options that differ from their defaults.
+func (o Options) describe() []Setting {
+	settings := []Setting{}
+	for _, path := range []Setting{{"source", o.Source}, {"config", o.Config}, {"baseline", o.Baseline}, {"lock", o.Lock}} {
+		if path.Value != "" {
+			settings = append(settings, Setting{path.Name, shownPath(path.Value)})
+		}
+	}
+	for _, flag := range []struct {
+		name string
+		on   bool
+	}{{"require-source", o.RequireSource}, {"if-present", o.IfPresent}, {"together", o.Together}, {"trust-target", o.TrustTarget}} {
+		if flag.on {
+			settings = append(settings, Setting{flag.name, "true"})
+		}
+	}
+	if o.Allowlist != nil {
+		settings = append(settings, Setting{"allowlist", strings.Join(o.Allowlist, ",")})
+	}
+	if o.Strict != nil {
+		settings = append(settings, Setting{"strict", strconv.FormatBool(*o.Strict)})
+	}
+	return settings
+}
+
+func (o Options) progress(activity string) {
+	if o.Progress != nil {
+		o.Progress(activity)
+	}
+}
