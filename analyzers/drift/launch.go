@@ -1,6 +1,7 @@
 package drift
 
 import (
+	"cmp"
 	"fmt"
 	"net/url"
 	"slices"
@@ -14,38 +15,48 @@ import (
 // One that is gone takes nothing on trust.
 func (c comparison) launches() {
 	approved := map[string]bool{}
-	byEndpoint := map[string]lock.Launch{}
+	byEndpoint := map[endpoint]lock.Launch{}
 	for _, old := range slices.Backward(c.Approved.Launches) {
-		approved[fmt.Sprintf("%q", old)], byEndpoint[endpoint(old)] = true, old
+		approved[fmt.Sprintf("%q", old)], byEndpoint[endpointOf(old)] = true, old
 	}
 	for _, launch := range c.Server.Launches {
-		current := lock.RecordLaunch(launch)
+		current := lock.RecordLaunch(c.Server, launch)
 		if approved[fmt.Sprintf("%q", current)] {
 			continue
 		}
 		finding := model.Finding{Rule: "drift/launch-changed", Span: launch.Span, Key: stamp(current)}
-		old, known := byEndpoint[endpoint(current)]
+		old, known := byEndpoint[endpointOf(current)]
 		switch {
 		case known:
 			finding.Message = few(launchChanges(old, current), "; ")
 		case len(approved) == 0:
-			finding.Message = "no launch settings were approved, and now it " + endpoint(current)
+			finding.Message = "no launch settings were approved, and now it " + endpointOf(current).String()
 		default:
-			finding.Rule, finding.Message = "drift/new-behavior", "the launch now "+endpoint(current)
+			finding.Rule, finding.Message = "drift/new-behavior", "the launch now "+endpointOf(current).String()
 		}
 		c.Report(finding)
 	}
 }
 
-// endpoint says which program or host a launch trusts.
-func endpoint(launch lock.Launch) string {
-	if launch.Command != "" || launch.URL == "" {
-		return "runs " + quote(launch.Command)
-	}
+// endpoint is what a launch trusts: its package, programs and host.
+type endpoint struct{ installs, runs, helper, code, host string }
+
+func endpointOf(launch lock.Launch) endpoint {
+	host := launch.URL
 	if address, err := url.Parse(launch.URL); err == nil && address.Host != "" {
-		return "contacts " + quote(address.Hostname())
+		host = address.Hostname()
 	}
-	return "contacts " + quote(launch.URL)
+	return endpoint{launch.Package, launch.Command, launch.Helper, launch.Code, host}
+}
+
+func (e endpoint) String() string {
+	var clauses []string
+	for _, clause := range [][2]string{{"installs", e.installs}, {"runs", e.runs}, {"runs", e.helper}, {"evaluates", e.code}, {"contacts", e.host}} {
+		if clause[1] != "" {
+			clauses = append(clauses, clause[0]+" "+quote(clause[1]))
+		}
+	}
+	return cmp.Or(strings.Join(clauses, " and "), "names nothing to start")
 }
 
 func launchChanges(old, current lock.Launch) []string {
@@ -53,10 +64,13 @@ func launchChanges(old, current lock.Launch) []string {
 	if !slices.Equal(old.Args, current.Args) {
 		changes = append(changes, "the arguments "+compareText(strings.Join(old.Args, " "), strings.Join(current.Args, " ")).describe("gain", "lose", "say"))
 	}
+	if old.Release != current.Release {
+		changes = append(changes, fmt.Sprintf("the release is %s and was %s", quote(current.Release), quote(old.Release)))
+	}
 	if old.URL != current.URL {
 		changes = append(changes, fmt.Sprintf("the URL is %s and was %s", quote(current.URL), quote(old.URL)))
 	}
-	before, after := slices.Concat(old.Env, old.Headers), slices.Concat(current.Env, current.Headers)
+	before, after := slices.Concat(old.Env, old.Headers, old.Options, old.Mounts), slices.Concat(current.Env, current.Headers, current.Options, current.Mounts)
 	for _, setting := range missing(after, before) {
 		changes = append(changes, quote(setting)+" is set")
 	}
@@ -64,7 +78,7 @@ func launchChanges(old, current lock.Launch) []string {
 		changes = append(changes, quote(setting)+" is no longer set")
 	}
 	if len(changes) == 0 {
-		return []string{"the variables and headers are arranged differently"}
+		return []string{"the settings are arranged differently"}
 	}
 	return changes
 }

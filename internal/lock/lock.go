@@ -63,16 +63,6 @@ func (e Entry) Value() *model.Value {
 	return value
 }
 
-// A Launch is how a server is started or reached. Credentials are masked, so
-// rotating one changes nothing.
-type Launch struct {
-	Command string   `json:"command,omitempty"`
-	Args    []string `json:"args,omitempty"`
-	Env     []string `json:"env,omitempty"` // "NAME=value"
-	URL     string   `json:"url,omitempty"`
-	Headers []string `json:"headers,omitempty"` // "Name=value"
-}
-
 // Marshal returns the lock as it is written to disk.
 func (f *File) Marshal() ([]byte, error) { return definition.Indent(f) }
 

@@ -79,7 +79,7 @@ func recordServer(server *model.Server) Server {
 		recorded.Instructions = new(Instructions(server).Entry())
 	}
 	for _, launch := range server.Launches {
-		recorded.Launches = append(recorded.Launches, RecordLaunch(launch))
+		recorded.Launches = append(recorded.Launches, RecordLaunch(server, launch))
 	}
 	slices.SortFunc(recorded.Launches, func(a, b Launch) int { return strings.Compare(fmt.Sprint(a), fmt.Sprint(b)) })
 	if program := server.Program; program != nil {
@@ -127,44 +127,3 @@ func (e Entry) Identity() string {
 }
 
 func digest(text json.RawMessage) string { return fmt.Sprintf("sha256:%x", sha256.Sum256(text)) }
-
-// RecordLaunch returns a launch as a lock keeps it.
-func RecordLaunch(launch *model.Launch) Launch {
-	recorded := Launch{
-		Command: secret.Redact(launch.Command.Value),
-		URL:     secret.Redact(launch.URL.Value),
-		Env:     settings(launch.Env),
-		Headers: settings(launch.Headers),
-	}
-	flag := ""
-	for _, arg := range launch.Args {
-		if name, value, joined := strings.Cut(arg.Value, "="); joined && secret.IsName(name) {
-			recorded.Args = append(recorded.Args, secret.Redact(name)+"="+masked(name, value))
-		} else {
-			recorded.Args = append(recorded.Args, masked(flag, arg.Value))
-		}
-		if flag = ""; strings.HasPrefix(arg.Value, "-") && !strings.Contains(arg.Value, "=") {
-			flag = arg.Value
-		}
-	}
-	return recorded
-}
-
-func settings(list []model.Setting) []string {
-	var lines []string
-	for _, setting := range list {
-		lines = append(lines, secret.Redact(setting.Name.Value)+"="+masked(setting.Name.Value, setting.Value.Value))
-	}
-	slices.Sort(lines)
-	return lines
-}
-
-// masked hides even a weak password, since a lock is committed. A reference to
-// a variable stays, because pointing it at another one is a change.
-func masked(name, value string) string {
-	isReference := strings.HasPrefix(value, "$") && strings.ToUpper(value) == value || strings.Contains(value, "{") && strings.HasSuffix(value, "}")
-	if secret.IsName(name) && value != "" && !isReference && !strings.HasPrefix(value, "--") {
-		return secret.Mask
-	}
-	return secret.Redact(value)
-}
