@@ -86,7 +86,16 @@ func (l lowerer) assignment(n syntax.Node) ir.Node {
 }
 
 func (l lowerer) assign(whole, target, value syntax.Node) ir.Node {
-	return lower.Assign(&ir.Assign{Pos: whole.Pos(), Target: l.target(target), Value: l.named(value, target)})
+	assign := &ir.Assign{Pos: whole.Pos(), Target: l.target(target), Value: l.named(value, target)}
+	// The IR stores to no slice: "x[:] = y" replaces x, and any other adds to it.
+	if slice, ok := assign.Target.(*ir.Slice); ok {
+		if slice.Low != nil || slice.High != nil || slice.Step != nil {
+			extend := &ir.Attr{Pos: slice.Pos, X: slice.X, Name: "extend"}
+			return &ir.Seq{Pos: assign.Pos, Items: []ir.Node{slice, &ir.Call{Pos: assign.Pos, Fn: extend, Args: []ir.Arg{{Value: assign.Value}}}}}
+		}
+		assign.Target = slice.X
+	}
+	return lower.Assign(assign)
 }
 
 // named lowers a value, and names a lambda after what it initialises.

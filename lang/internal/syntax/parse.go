@@ -31,48 +31,72 @@ const (
 	maxResumptions  = 3
 	resumedFraction = 8
 
+	// maxMendedBytes is the size up to which a file with errors is parsed a second time.
+	maxMendedBytes = 1 << 20
+
 	// maxMemoryInFlight bounds the sum of the budgets of concurrent parses.
 	maxMemoryInFlight = 768 << 20
 )
 
 // Parse never fails: what it cannot read is in the tree's Gaps.
 func Parse(file *model.File, grammar Grammar) *Tree {
-	source := prepare(file.Data, grammar)
-	budget := C.Budget{
-		memory: C.uint64_t(min(minMemory+memoryPerByte*int64(len(source)), maxMemory)),
-		steps:  C.uint64_t(min(minSteps+stepsPerByte*int64(len(source)), maxSteps)),
-		micros: C.uint64_t(timeout.Microseconds()),
-		depth:  maxDepth,
-	}
-	return parseWithin(budget, file, source, grammar)
+	size := int64(len(file.Data))
+	return parseWithin(budget{
+		memory:  min(minMemory+memoryPerByte*size, maxMemory),
+		steps:   min(minSteps+stepsPerByte*size, maxSteps),
+		timeout: timeout,
+	}, file, grammar)
 }
 
-func parseWithin(budget C.Budget, file *model.File, source string, grammar Grammar) *Tree {
-	memory := int64(budget.memory)
-	arena := arenas.acquire(memory)
-	defer arenas.release(arena, memory)
+// A budget is what one parse may use.
+type budget struct {
+	memory, steps int64
+	timeout       time.Duration
+}
+
+func parseWithin(limit budget, file *model.File, grammar Grammar) *Tree {
+	source := prepare(file.Data, grammar)
+	tree := parseSource(limit, file, source, grammar)
+	if failure, failed := tree.firstError(); failed && len(source) <= maxMendedBytes {
+		if mended := mend(source, grammar); mended != source {
+			tree = parseSource(limit, file, mended, grammar)
+			if len(tree.Gaps) == 0 {
+				tree.addGap(model.GapHarmlessParseError, failure, "the syntax is newer than the parser, and was read as its older equivalent")
+			}
+		}
+	}
+	if grammar == Python {
+		tree.reportEncoding()
+	}
+	return tree
+}
+
+func parseSource(limit budget, file *model.File, source string, grammar Grammar) *Tree {
+	arena := arenas.acquire(limit.memory)
+	defer arenas.release(arena, limit.memory)
 
 	tree := &Tree{File: file, records: []record{{size: 1}, {kind: Root, pos: ir.Pos{End: int32(len(source))}}}}
 	flawed := false
-	for start, round := 0, 0; start < len(source); round++ {
-		flat := C.parse_flat(arena, grammar.vocabulary(), cString(source), C.uint32_t(start), C.uint32_t(len(source)), budget)
+	for start, round, share := 0, 0, int64(1); start < len(source); round, share = round+1, resumedFraction {
+		flat := C.parse_flat(arena, grammar.vocabulary(), cString(source), C.uint32_t(start), C.uint32_t(len(source)), C.Budget{
+			memory: C.uint64_t(limit.memory / share),
+			steps:  C.uint64_t(limit.steps / share),
+			micros: C.uint64_t(limit.timeout.Microseconds() / share),
+			depth:  maxDepth,
+		})
 		tree.adopt(unsafe.Slice((*record)(unsafe.Pointer(flat.nodes)), flat.count))
 		C.arena_reset(arena)
 		flawed = flawed || bool(flat.flawed)
 		if !flat.cut {
 			break
 		}
-		start = len(source)
-		if round < maxResumptions {
-			start = nextTopLevelLine(source, int(flat.reached))
+		reached := int(flat.reached)
+		tree.addGap(model.GapLimit, model.Span{File: file, Start: reached, End: reached},
+			"the file is too costly to parse in full, so code from about here on was skipped")
+		if round == maxResumptions {
+			break
 		}
-		if round == 0 {
-			tree.addGap(model.GapLimit, model.Span{File: file, Start: int(flat.reached) - 1, End: int(flat.reached)},
-				"the file is too costly to parse in full, so code from about here on was skipped")
-			budget.memory /= resumedFraction
-			budget.steps /= resumedFraction
-			budget.micros /= resumedFraction
-		}
+		start = nextTopLevelLine(source, max(reached, start+1))
 	}
 	tree.records[1].size = int32(len(tree.records) - 1)
 	if flawed {
@@ -89,9 +113,9 @@ func (t *Tree) adopt(parsed []record) {
 	t.records = append(t.records, parsed...)
 }
 
-// nextTopLevelLine finds the next line that begins with a word or a decorator.
+// nextTopLevelLine finds the next line that begins with a word or a decorator. from is above zero.
 func nextTopLevelLine(source string, from int) int {
-	for i := max(from, 1); i < len(source); i++ {
+	for i := from; i < len(source); i++ {
 		if c := source[i]; source[i-1] == '\n' && (c == '@' || 'a' <= c|0x20 && c|0x20 <= 'z') {
 			return i
 		}
