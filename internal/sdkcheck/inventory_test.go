@@ -28,9 +28,10 @@ func TestInventoryMatchesTheSDKs(t *testing.T) {
 	}
 	mcpaudit := filepath.Join(t.TempDir(), "mcpaudit")
 	run(t, ".", "go", "build", "-o", mcpaudit, "../../cmd/mcpaudit")
-	check := func(name string, prepare func(*testing.T) server) {
+	check := func(fixture, suffix string, prepare func(*testing.T, string) server) {
+		name := fixture + suffix
 		t.Run(name, func(t *testing.T) {
-			server := prepare(t)
+			server := prepare(t, fixture)
 			listed := server.listTools(t)
 			if *answers != "" {
 				writeFile(t, filepath.Join(*answers, name+".json"), listed)
@@ -43,10 +44,10 @@ func TestInventoryMatchesTheSDKs(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, entry := range entries {
-		check(entry.Name(), func(t *testing.T) server { return asWritten(t, entry.Name()) })
+		check(entry.Name(), "", asWritten)
 	}
 	for _, name := range bundled {
-		check(name+"-bundled", func(t *testing.T) server { return asBundle(t, name) })
+		check(name, "-bundled", asBundle)
 	}
 }
 

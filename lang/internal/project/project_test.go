@@ -180,6 +180,13 @@ var layouts = []struct{ name, files, want string }{
 		package .
 		sources server/main.py
 		skipped server/lib dependencies`},
+	{"an entry disguised as a dependency", `
+		pyproject.toml [project.scripts]⏎g = "serve:main"
+		src/serve.py
+		src/a.dist-info/RECORD
+		src/b.dist-info/RECORD`, `
+		package .
+		entries src/serve.py`},
 	{"other languages", `
 		go/go.mod require github.com/mark3labs/mcp-go v0.1.0
 		go/main.go import "github.com/mark3labs/mcp-go/server"

@@ -58,7 +58,7 @@ func (p *Project) importRoots(pkg *Package) []string {
 	}
 	var roots []string
 	for _, name := range names {
-		if f := p.folders[path.Join(pkg.Dir, name)]; f != nil && f.hasPython && (name == "." || !f.holdsInstalledPython()) {
+		if f := p.folders[path.Join(pkg.Dir, name)]; f != nil && f.hasPython {
 			roots = append(roots, f.path)
 		}
 	}

@@ -85,7 +85,13 @@ func (p *Project) searchPath(f *folder) []string {
 			break
 		}
 	}
-	return slices.Concat(roots, f.pkg.pythonRoots)
+	for _, root := range f.pkg.pythonRoots {
+		// The tables describe a bundled library better than its source does.
+		if p.folders[root].skip == nil {
+			roots = append(roots, root)
+		}
+	}
+	return roots
 }
 
 // findInRoots looks a dotted name up as Python does: a module in any root beats
