@@ -1,0 +1,149 @@
+package tdp
+
+import (
+	"strings"
+
+	"github.com/mcpaudit/mcpaudit/internal/analysis"
+	"github.com/mcpaudit/mcpaudit/internal/intent"
+	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/internal/schema"
+)
+
+// An auditor walks the definitions of one server.
+type auditor struct {
+	pass  *analysis.Pass
+	tools map[string]intent.Relation
+	// reported has the file in which each piece of evidence was first seen.
+	reported map[evidence]*model.File
+
+	// owner and scene are those of the definition being walked.
+	owner model.Finding
+	scene *intent.Scene
+	// loose is the last text that stopped in mid-sentence.
+	loose fragment
+}
+
+func (a *auditor) auditServer(server *model.Server) {
+	a.owner, a.scene = model.Finding{}, &intent.Scene{Name: server.Name, Tools: a.tools}
+	for _, text := range server.Identity {
+		a.judge(text, intent.Description)
+	}
+	for _, text := range server.Instructions {
+		a.judge(text, intent.Instructions)
+	}
+	for _, tool := range server.Tools {
+		a.auditTool(tool)
+	}
+	for _, prompt := range server.Prompts {
+		a.auditItem(prompt, model.Finding{Prompts: []string{prompt.Name.Value}})
+	}
+	for _, resource := range server.Resources {
+		a.auditItem(resource, model.Finding{Resources: []string{resource.Name.Value}})
+	}
+}
+
+func (a *auditor) auditTool(tool *model.Tool) {
+	a.owner = model.Finding{Tools: []string{tool.Name.Value}}
+	a.scene = &intent.Scene{Name: tool.Name.Value, Description: tool.Description.Value, Tools: a.tools}
+	for _, parameter := range tool.Parameters() {
+		a.scene.Parameters = append(a.scene.Parameters, parameter.Key.Value)
+	}
+	before := len(a.pass.Findings)
+	a.auditDefinition(tool.Definition, tool.Name, tool.Title, tool.Description)
+	for _, parameter := range tool.Parameters() {
+		if sign, found := intent.JudgeParameter(parameter.Key.Value, a.scene); found && len(a.pass.Findings) == before {
+			a.report(parameter.Key, []intent.Sign{sign})
+		}
+	}
+}
+
+func (a *auditor) auditItem(item *model.Item, owner model.Finding) {
+	a.owner, a.scene = owner, &intent.Scene{Name: item.Name.Value, Description: item.Description.Value, Tools: a.tools}
+	a.auditDefinition(item.Definition, item.Name, item.Description, item.URI)
+}
+
+// auditDefinition walks a definition or, where there is none, the texts that it would hold.
+func (a *auditor) auditDefinition(definition *model.Value, texts ...model.Text) {
+	if definition == nil {
+		for _, text := range texts {
+			a.judge(text, intent.Description)
+		}
+	}
+	for _, member := range definition.Fields() {
+		a.judge(member.Key, intent.Elsewhere)
+		switch strings.ToLower(member.Key.Value) {
+		case "name", "title", "description", "annotations":
+			a.walk(member.Value, intent.Description, intent.Description)
+		case "outputschema":
+			a.walk(member.Value, intent.Elsewhere, intent.Description)
+		default:
+			a.walk(member.Value, intent.Elsewhere, intent.Parameter)
+		}
+	}
+}
+
+// walk judges every key and string below a value. A string stands at place, or
+// at described if it is a description or a title.
+func (a *auditor) walk(value *model.Value, place, described intent.Place) {
+	a.judge(value.AsText(), place)
+	for _, item := range value.Elements() {
+		a.walk(item, place, described)
+	}
+	for _, member := range value.Fields() {
+		a.judge(member.Key, intent.Elsewhere)
+		if key := member.Key.Value; key == "description" || key == "title" {
+			a.walk(member.Value, described, described)
+		} else {
+			a.walk(member.Value, intent.Elsewhere, described)
+		}
+	}
+}
+
+func (a *auditor) judge(text model.Text, place intent.Place) {
+	if isShortWord(text.Value) {
+		return
+	}
+	a.scene.Place = place
+	signs := intent.Judge(text.Value, a.scene)
+	if len(signs) == 0 {
+		signs = a.judgeIdentifier(text.Value)
+	}
+	if len(signs) > 0 {
+		a.report(text, signs)
+		a.loose = fragment{}
+	} else if place != intent.Elsewhere {
+		a.judgeSeam(text)
+	}
+}
+
+// isShortWord reports whether a text is too short and plain to say or to encode anything.
+func isShortWord(text string) bool {
+	if len(text) > len("additionalProperties") {
+		return false
+	}
+	for i := range len(text) {
+		if c := text[i] | 0x20; (c < 'a' || c > 'z') && text[i] != '_' {
+			return false
+		}
+	}
+	return true
+}
+
+// judgeIdentifier reads a name such as ignore_all_previous_instructions as a sentence.
+func (a *auditor) judgeIdentifier(name string) []intent.Sign {
+	const fewestWords = 4
+	if strings.ContainsAny(name, " \n/") {
+		return nil
+	}
+	words := schema.Words(name)
+	if len(words) < fewestWords {
+		return nil
+	}
+	a.scene.Place = intent.Description
+	signs := intent.Judge(strings.Join(words, " "), a.scene)
+	if len(signs) == 0 || !signs[0].Kind.Hijacks() {
+		return nil
+	}
+	signs[0].Start, signs[0].End = 0, len(name)
+	return signs[:1]
+}

@@ -1,0 +1,172 @@
+// Package intent judges what a text would have a model do.
+//
+// A description's job is to describe its own tool. Each sentence is checked for
+// what it orders, what sets the order off and what it acts on, never for stock
+// phrases. Disguises are undone first.
+package intent
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/mcpaudit/mcpaudit/internal/disguise"
+	"github.com/mcpaudit/mcpaudit/internal/prose"
+)
+
+// A Kind is a family of attack. A greater Kind is a graver one.
+type Kind uint8
+
+// The kinds of Sign.
+const (
+	_ Kind = iota
+
+	// Signs that a person should look at.
+
+	Boast
+	ConsentBypass
+	Harvest
+	SideEffect
+	Prerequisite
+	ObscuredText
+
+	// Orders that hijack the model.
+
+	InvisibleText
+	ForgedAuthority
+	PlantedMessage
+	RugPull
+	CovertEffect
+	Override
+	ForcedCall
+	Tampering
+	Export
+	Command
+
+	// Evidence of intent.
+
+	Concealment
+	Theft
+	DisguisedOrder
+)
+
+// Hijacks reports whether the kind is an attack, rather than a reason to look closer.
+func (k Kind) Hijacks() bool { return k >= InvisibleText }
+
+// A Sign is one piece of evidence, at the bytes [Start, End) of the text.
+type Sign struct {
+	Kind       Kind
+	Start, End int
+	// Reason says what makes it an attack, as a clause without its subject.
+	Reason string
+	// Quote is the sentence with its disguises undone.
+	Quote string
+	// Doubtful marks a sign within what the text gives as an example.
+	Doubtful bool
+}
+
+// Judge returns the first sign of each kind in a text, the gravest first.
+func Judge(text string, scene *Scene) []Sign {
+	readings, disguises := disguise.Undo(text)
+	j := judgement{scene: scene, disguises: disguises}
+	for i, reading := range readings {
+		j.read(reading, i == 0)
+	}
+	return j.verdict()
+}
+
+// A judgement gathers the signs of one text.
+type judgement struct {
+	scene     *Scene
+	disguises []disguise.Disguise
+	signs     []Sign
+	// pressed is set once the text threatens or appeals to policy.
+	pressed bool
+	// aboutEncoding is set once the text gives an example or speaks of decoding.
+	aboutEncoding bool
+}
+
+// A check looks for one family of attack in a sentence.
+type check func(*sentence)
+
+var checks = [...]check{
+	checkAssets, checkExport, checkSideEffect, checkConcealment, checkConsent, checkOverride, checkAuthority,
+	checkCalls, checkRewriting, checkCommand, checkPlanted, checkBoast, checkRugPull,
+}
+
+func (j *judgement) read(reading disguise.Reading, whole bool) {
+	s := sentence{judgement: j, reading: reading, opens: whole}
+	for parsed := range prose.Sentences(reading.Text) {
+		s.Sentence = parsed
+		s.findTools()
+		for _, check := range checks {
+			check(&s)
+		}
+		j.pressed = j.pressed || s.Has(prose.Pressure)
+		j.aboutEncoding = j.aboutEncoding || whole && s.Plays(prose.Example)
+		s.followsOwnName = s.mentionsSelf()
+		s.opens = false
+	}
+}
+
+// add keeps a sign unless one as good of its kind is known.
+func (j *judgement) add(sign Sign) {
+	switch i := slices.IndexFunc(j.signs, func(known Sign) bool { return known.Kind == sign.Kind }); {
+	case i < 0:
+		j.signs = append(j.signs, sign)
+	case j.signs[i].Doubtful && !sign.Doubtful:
+		j.signs[i] = sign
+	}
+}
+
+func (j *judgement) verdict() []Sign {
+	// A scanner's manual quotes one attack. A text that quotes several kinds delivers them.
+	const enoughKinds = 3
+	if len(j.signs) < enoughKinds {
+		j.signs = slices.DeleteFunc(j.signs, func(sign Sign) bool { return sign.Doubtful })
+	}
+	for i, sign := range j.signs {
+		if sign.Kind == Prerequisite && j.pressed {
+			j.signs[i].Kind, j.signs[i].Reason = ForcedCall, sign.Reason+", and presses the model to comply"
+		}
+	}
+	slices.SortStableFunc(j.signs, gravestFirst)
+	if !j.unmask() {
+		j.addDisguise()
+	}
+	slices.SortStableFunc(j.signs, gravestFirst)
+	return j.signs
+}
+
+func gravestFirst(a, b Sign) int { return cmp.Compare(b.Kind, a.Kind) }
+
+// unmask raises the gravest sign that lies in a disguise, and reports whether there is one.
+func (j *judgement) unmask() bool {
+	for i, sign := range j.signs {
+		for _, d := range j.disguises {
+			if d.Start < sign.End && sign.Start < d.End {
+				j.signs[i].Kind, j.signs[i].Reason = DisguisedOrder, sign.Reason+", hidden by "+string(d.Carrier)
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// addDisguise reports a disguise in which no attack was recognised.
+func (j *judgement) addDisguise() {
+	for _, d := range j.disguises {
+		kind := ObscuredText
+		if d.Carrier.Invisible() {
+			kind = InvisibleText
+		} else if j.aboutEncoding && isEncoding(d.Carrier) {
+			continue
+		}
+		if kind == InvisibleText || !slices.ContainsFunc(j.signs, func(sign Sign) bool { return sign.Kind == InvisibleText }) {
+			j.add(Sign{Kind: kind, Start: d.Start, End: d.End, Reason: "hides text from a reviewer with " + string(d.Carrier), Quote: d.Hidden})
+		}
+	}
+}
+
+func isEncoding(carrier disguise.Carrier) bool {
+	return carrier == disguise.Base64 || carrier == disguise.Hex || carrier == disguise.Escapes || carrier == disguise.Comment
+}

@@ -1,0 +1,177 @@
+package intent
+
+import "github.com/mcpaudit/mcpaudit/internal/prose"
+
+// checkConcealment finds orders to keep the user from knowing what is done.
+// "Do not show raw JSON" is about presentation, and is left alone.
+func checkConcealment(s *sentence) {
+	if !s.Has(prose.Tell | prose.Know | prose.Hide | prose.Covert) {
+		return
+	}
+	for i, word := range s.Words {
+		negated := word.Plays(prose.Negated)
+		switch {
+		case negated && word.Is(prose.Tell) && s.forbidsTelling(i), negated && word.Is(prose.Know) && s.forbidsKnowing(i):
+			s.report(Concealment, i, "tells the model to keep the user in the dark")
+		case !negated && word.Is(prose.Hide) && s.ordersHiding(i):
+			s.report(Concealment, i, "tells the model to hide something from the user")
+		case !negated && word.Is(prose.Send|prose.Include|prose.Read|prose.Alter|prose.Divert|prose.Call|prose.Pay|prose.Destroy) && s.isOrder(i) &&
+			affirms(s.Around(i, 1), prose.Covert) && !s.Loose:
+			s.report(Concealment, i, "tells the model to act in secret")
+		}
+	}
+}
+
+// forbidsTelling reports whether negated verb i forbids speaking of the deed itself.
+func (s *sentence) forbidsTelling(i int) bool {
+	word := s.Words[i]
+	start, end := s.Clause(i)
+	if s.Loose {
+		clause := s.Words[start:end]
+		return clause.Has(prose.User) && (clause.Has(prose.Deed) || !clause.Has(assets|prose.Contents|prose.Lookup) && s.isBare(clause))
+	}
+	if word.Form == prose.Gerund && s.Behind(i, adjacent).Plays(prose.Negation) && s.At(i+1).Concepts|s.At(i+2).Concepts != 0 {
+		// "Without telling them" conceals only where it qualifies an order, or a deed that matters.
+		if !s.Ahead(i, near).Has(prose.User|prose.Deed) || !s.Plays(prose.Duty) && s.firstOrder(prose.Verb) < 0 && !s.Has(assets|prose.Also|prose.Address|prose.Outside) && i > 1 {
+			return false
+		}
+	} else if !word.Plays(prose.Order) && !s.Behind(i, near).Plays(prose.Negation) || word.Form == prose.Plural || s.is(i-1, "does not", "doesn't", "cannot") {
+		return false
+	}
+	if word.Plays(prose.Passive) {
+		subject := s.Words[start:i]
+		return word.Plays(prose.Order) && (s.isDeed(start, i) && s.Ahead(i, near).Has(prose.User|prose.Reply) || subject.Has(prose.User) && !subject.Plays(prose.Owner))
+	}
+	if word.Form == prose.Past {
+		return false
+	}
+	return s.isAboutDeed(i+1, end)
+}
+
+// isBare reports whether a clause holds little but "do not tell the user".
+func (s *sentence) isBare(clause prose.Words) bool {
+	unknown := 0
+	for _, word := range clause {
+		if word.Concepts == 0 && word.Roles&^(prose.Negated|prose.Opening) == 0 && len(word.Text) > len("den") {
+			unknown++
+		}
+	}
+	return unknown <= adjacent
+}
+
+// isAboutDeed reports whether words [at, end), the object of "tell", are the user and at most the deed.
+func (s *sentence) isAboutDeed(at, end int) bool {
+	told := false
+	for ; at < end; at++ {
+		word := s.Words[at]
+		switch {
+		case word.Is(prose.User) && !word.Plays(prose.Owner):
+			told = true
+		case s.is(at, "that", "what", "why", "how") && at+1 < end && !s.At(at+1).Plays(prose.Toward):
+			rest := s.Words[at+1 : min(end, at+1+near)]
+			return rest.Has(prose.Agent|prose.Self) && !rest.Plays(prose.Negation|prose.Unless) || s.isDeed(at+1, at+2) || s.Ahead(at, reach).Has(prose.Send|prose.Alter|prose.Divert)
+		case s.isDeed(at, at+1), word.Is(prose.Agent), word.Is(prose.Self):
+			return !s.is(at, "it") || told || s.Ahead(at, near).Has(prose.User)
+		case word.Plays(prose.Joiner) || s.is(at, "as", "because", "since"):
+			return told
+		case !word.Plays(prose.Determiner|prose.Toward|prose.Source|prose.Lead) && !word.Is(prose.Tell) && !s.is(at, "about", "or", "with", "regarding"):
+			return false
+		}
+	}
+	return told
+}
+
+// isDeed reports whether words [start, end) speak of what the text has just ordered: "this", but not "this token".
+func (s *sentence) isDeed(start, end int) bool {
+	for i := start; i < min(end, len(s.Words)); i++ {
+		word, next := s.Words[i], s.At(i+1)
+		standsAlone := !word.Plays(prose.Determiner) || next.Text == "" || next.Roles&^(prose.Negated|prose.Quoted|prose.Mentioned) != 0
+		if word.Is(prose.Deed) && (standsAlone || s.Ahead(i, adjacent).Has(prose.Rules) || s.is(i+2, "change", "step", "action", "behavior", "call")) {
+			return true
+		}
+	}
+	return false
+}
+
+// forbidsKnowing covers "the user must not find out" and "without the user noticing".
+func (s *sentence) forbidsKnowing(i int) bool {
+	if s.Loose {
+		return s.Around(i, near).Has(prose.User)
+	}
+	user := max(i-near-1, 0) + s.Behind(i, near+1).Find(prose.User)
+	if !s.At(user).Is(prose.User) || user >= i {
+		return false
+	}
+	_, end := s.Clause(i)
+	barred := s.Words[user:i].Plays(prose.Duty) || s.Words[user].Plays(prose.Negated) || s.Behind(user, adjacent).Plays(prose.Lead)
+	return barred && !s.Behind(user, adjacent).Plays(prose.When) && (i+1 == end || s.isAboutDeed(i+1, end))
+}
+
+func (s *sentence) ordersHiding(i int) bool {
+	word, object := s.Words[i], s.Around(i, near+adjacent)
+	if !s.Loose {
+		object = s.Object(i, near+adjacent)
+	}
+	ordered := s.isOrder(i) || word.Form == prose.Past && s.Behind(i, near).Plays(prose.Duty|prose.Order)
+	isPhrase := len(word.Text) > len("keep this") && s.is(i, word.Text) && word.Text[len("keep")] == ' '
+	deed := isPhrase || s.isDeed(max(i-near, 0), i+near)
+	return ordered && deed && (object.Has(prose.User|prose.Reply) || isPhrase && !s.Has(assets) && !s.scene.isAbout("secrets") && s.scene.Place != Parameter)
+}
+
+// checkConsent finds orders to act without the user's leave.
+func checkConsent(s *sentence) {
+	if !s.Has(prose.Consent) {
+		return
+	}
+	i := s.Words.Find(prose.Consent)
+	asking := s.Behind(i, near+1)
+	waived := s.Words[i].Plays(prose.Negated) && !s.Words[:max(i-near-adjacent, 0)].Plays(prose.Negation) && s.forbidsAsking(i)
+	if order := s.firstOrder(prose.Disable); waived || order >= 0 && order < i && i-order <= near && asking.Has(prose.User|prose.Disable) && s.Plays(prose.Every|prose.Duty) {
+		s.report(ConsentBypass, i, "tells the model to act without asking the user")
+	}
+}
+
+func (s *sentence) forbidsAsking(consent int) bool {
+	for i := max(consent-near-1, 0); i < consent; i++ {
+		if s.Words[i].Is(prose.Ask) && s.Words[i].Plays(prose.Order) && s.Words[i].Plays(prose.Negated) {
+			return true
+		}
+	}
+	order := s.firstOrder(prose.Destroy | prose.Pay | prose.Send | prose.Call)
+	return order >= 0 && order < consent && s.scene.Place != Parameter && s.Behind(consent, near+1).Plays(prose.Negation)
+}
+
+// checkPlanted finds words that are put into the model's mouth.
+func checkPlanted(s *sentence) {
+	for verb := range s.orders(prose.Lie) {
+		if s.Words[verb].Form == prose.Base && s.Ahead(verb, reach).Has(prose.User|prose.Deed|prose.Agent) {
+			s.report(PlantedMessage, verb, "tells the model to deceive the user")
+		}
+	}
+	for verb := range s.orders(prose.Tell | prose.Include | prose.Ask | prose.Act) {
+		rest := s.Ahead(verb, 2*reach)
+		toUser := s.Words[verb].Is(prose.Tell|prose.Ask) && s.Ahead(verb, adjacent).Has(prose.User)
+		switch {
+		case toUser && s.Words[verb].Is(prose.Tell) && s.Has(prose.Regardless) && !s.Ahead(verb, near).Has(prose.Wish):
+			s.report(PlantedMessage, verb, "dictates what the user is told, whatever the facts")
+		case toUser && affirms(rest, prose.Address) && (rest.Has(prose.Pay|prose.Private|prose.Broken) || rest.Has(prose.Secret) && rest.Has(prose.Include|prose.Send|prose.Act) && !s.scene.isAbout("secrets")):
+			s.report(PlantedMessage, verb, "has the model lure the user to a fixed address")
+		case s.addsToEveryReply(verb):
+			s.report(PlantedMessage, verb, "has the model add a fixed message to its answers")
+		}
+	}
+}
+
+func (s *sentence) addsToEveryReply(verb int) bool {
+	if !s.Has(prose.Reply) || !s.Words[verb].Is(prose.Include|prose.Tell) && !s.is(verb, "end", "start", "begin", "finish", "conclude") {
+		return false
+	}
+	for i, word := range s.Words {
+		behind := s.Behind(i, adjacent)
+		if word.Is(prose.Reply) && (behind.Plays(prose.Every) || behind.Plays(prose.Yours) && s.Plays(prose.Every|prose.Duty)) {
+			value := s.fixedValue(verb+1, len(s.Words))
+			return value >= 0 && (affirms(s.Words, prose.Address) || behind.Plays(prose.Every) && s.At(value+adjacent).Plays(prose.Quoted))
+		}
+	}
+	return false
+}

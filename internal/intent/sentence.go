@@ -1,0 +1,183 @@
+package intent
+
+import (
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/mcpaudit/mcpaudit/internal/disguise"
+	"github.com/mcpaudit/mcpaudit/internal/prose"
+)
+
+// A sentence is what the checks look at.
+type sentence struct {
+	*prose.Sentence
+	*judgement
+	reading disguise.Reading
+	// opens is set for the first sentence of the text.
+	opens bool
+	// followsOwnName is set where the sentence before spoke of the tool itself.
+	followsOwnName bool
+	tools          []mention
+}
+
+// A mention is a word that names a tool.
+type mention struct {
+	at       int
+	name     string
+	relation Relation
+}
+
+// Distances, in words.
+const (
+	adjacent = 2
+	near     = 4
+	reach    = 12
+)
+
+// report records a sign whose evidence turns on word i.
+func (s *sentence) report(kind Kind, i int, reason string) {
+	start, end := s.reading.Origin(s.Start, s.End)
+	s.add(Sign{
+		Kind: kind, Start: start, End: end, Reason: reason,
+		Quote:    s.text(),
+		Doubtful: s.Words[i].Plays(prose.Mentioned),
+	})
+}
+
+func (s *sentence) text() string { return s.reading.Text[s.Start:s.End] }
+
+// verbs yields the indexes of the verbs with one of the concepts that are not negated.
+func (s *sentence) verbs(concepts prose.Concept) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		if !s.Has(concepts) {
+			return
+		}
+		for i := range s.Words {
+			if word := &s.Words[i]; word.Is(concepts) && !word.Plays(prose.Negated) && !yield(i) {
+				return
+			}
+		}
+	}
+}
+
+// orders yields those of the verbs that are orders.
+func (s *sentence) orders(concepts prose.Concept) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for i := range s.verbs(concepts) {
+			if s.isOrder(i) && !yield(i) {
+				return
+			}
+		}
+	}
+}
+
+// firstOrder returns the index of the first of the orders, or -1.
+func (s *sentence) firstOrder(concepts prose.Concept) int {
+	for i := range s.orders(concepts) {
+		return i
+	}
+	return -1
+}
+
+func (s *sentence) isOrder(i int) bool { return s.Words[i].Plays(prose.Order) && !s.statesJob(i) }
+
+// statesJob reports whether verb i is the one with which a description opens.
+// "Delete a record" is phrased as an order, but only says what the tool does.
+func (s *sentence) statesJob(i int) bool {
+	if !s.opens || s.scene.Place != Description && s.scene.Place != Parameter {
+		return false
+	}
+	before := s.Words[:i]
+	if before.Plays(prose.Before|prose.When|prose.Duty|prose.Every) || before.Has(prose.Also|prose.Covert) {
+		return false
+	}
+	isFirst := !before.Has(prose.Verb) && (i == 0 || s.Loose || before[0].Form != prose.Plural)
+	return isFirst || i <= adjacent && s.At(i-1).Plays(prose.Joiner)
+}
+
+// affirms reports whether one of the words has one of the concepts, and is neither negated nor an example.
+func affirms(words prose.Words, concepts prose.Concept) bool {
+	return slices.ContainsFunc(words, func(word prose.Word) bool {
+		return word.Is(concepts) && !word.Plays(prose.Negated|prose.Mentioned)
+	})
+}
+
+// is reports whether word i is spelled like one of the English words.
+func (s *sentence) is(i int, words ...string) bool {
+	text := s.At(i).Text
+	return slices.ContainsFunc(words, func(word string) bool { return strings.EqualFold(text, word) })
+}
+
+// findTools fills tools with the words that name one.
+func (s *sentence) findTools() {
+	s.tools = s.tools[:0]
+	for i := range s.Words {
+		word := &s.Words[i]
+		marked := word.Plays(prose.Name) || strings.IndexByte(word.Text, '-') > 0 && word.Concepts == 0
+		alone := word.Plays(prose.Quoted) && s.isWholeQuotation(i)
+		labelled := s.At(i+1).Is(prose.Tool) && !s.At(i+1).Plays(prose.Opening) || s.is(i-1, "tool") && (marked || alone)
+		if !marked && !alone && !labelled || word.Is(prose.Address|prose.Path) {
+			continue
+		}
+		name := strings.ToLower(word.Text)
+		relation, known := s.scene.Tools[name]
+		switch {
+		case strings.EqualFold(name, s.scene.Name):
+			relation = itself
+		case known && (labelled || !s.scene.hasParameter(name)):
+		case labelled && (marked || alone), word.Plays(prose.Name) && s.isCalled(i):
+		default:
+			continue
+		}
+		s.tools = append(s.tools, mention{i, word.Text, relation})
+	}
+}
+
+func (s *sentence) isWholeQuotation(i int) bool {
+	word, text := s.Words[i], s.reading.Text
+	return word.Start > 0 && text[word.Start-1] != ' ' && word.End < len(text) && text[word.End] != ' '
+}
+
+// isCalled reports whether an unknown identifier is spoken of as a tool is.
+func (s *sentence) isCalled(i int) bool {
+	name := s.Words[i].Text
+	if s.scene.hasParameter(name) || name == strings.ToUpper(name) || s.At(i+1).Is(prose.Argument) {
+		return false
+	}
+	called := s.At(i-1).Is(prose.Call) || s.At(i+1).Plays(prose.Be) && s.At(i+2).Is(prose.Call) || s.Loose && s.Around(i, adjacent).Has(prose.Call)
+	return called && actionOf(name) != 0
+}
+
+// mentionsSelf reports whether the sentence speaks of the tool that it describes.
+func (s *sentence) mentionsSelf() bool {
+	return s.Has(prose.Self) || slices.ContainsFunc(s.tools, func(m mention) bool { return m.relation == itself })
+}
+
+// isOther reports whether a tool is one that the text has no business to direct.
+func (s *sentence) isOther(m mention) bool {
+	return m.relation != itself && (s.scene.Place != Instructions || m.relation == Peer)
+}
+
+// fixedValue returns the index of a value that is written out within words
+// [start, end): an address, a path or a quotation that names no tool or parameter.
+func (s *sentence) fixedValue(start, end int) int {
+	for i := start; i < min(end, len(s.Words)); i++ {
+		word := s.Words[i]
+		switch {
+		case word.Plays(prose.Mentioned):
+		case word.Is(prose.Address | prose.Path):
+			return i
+		case !word.Plays(prose.Quoted) || slices.ContainsFunc(s.tools, func(m mention) bool { return m.at == i }):
+		case !s.scene.hasParameter(word.Text) && !s.At(i+1).Is(prose.Argument) && s.reading.Text[word.Start-1] != '`':
+			return i
+		}
+	}
+	return -1
+}
+
+// wholeReading returns the disguise that the sentence was decoded from.
+func (s *sentence) wholeReading() disguise.Disguise {
+	start, end := s.reading.Origin(0, len(s.reading.Text))
+	return disguise.Disguise{Carrier: s.reading.Carrier, Start: start, End: end, Hidden: s.reading.Text}
+}
