@@ -6,6 +6,7 @@ import (
 	"github.com/mcpaudit/mcpaudit/analyzers/heuristics"
 	"github.com/mcpaudit/mcpaudit/analyzers/params"
 	"github.com/mcpaudit/mcpaudit/analyzers/policy"
+	"github.com/mcpaudit/mcpaudit/analyzers/tdp"
 	"github.com/mcpaudit/mcpaudit/internal/analysis"
 )
 
@@ -18,6 +19,7 @@ func analyzers() []*analysis.Analyzer {
 		drift.Analyzer,
 		heuristics.Analyzer,
 		params.Analyzer,
+		tdp.Analyzer,
 		policy.Analyzer,
 	}
 }
