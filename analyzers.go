@@ -2,8 +2,10 @@ package mcpaudit
 
 import (
 	"github.com/mcpaudit/mcpaudit/analyzers/auth"
+	"github.com/mcpaudit/mcpaudit/analyzers/coverage"
 	"github.com/mcpaudit/mcpaudit/analyzers/drift"
 	"github.com/mcpaudit/mcpaudit/analyzers/heuristics"
+	"github.com/mcpaudit/mcpaudit/analyzers/launch"
 	"github.com/mcpaudit/mcpaudit/analyzers/params"
 	"github.com/mcpaudit/mcpaudit/analyzers/policy"
 	"github.com/mcpaudit/mcpaudit/analyzers/tdp"
@@ -16,8 +18,10 @@ func analyzers() []*analysis.Analyzer {
 	return []*analysis.Analyzer{
 		// One line for each, in alphabetical order.
 		auth.Analyzer,
+		coverage.Analyzer,
 		drift.Analyzer,
 		heuristics.Analyzer,
+		launch.Analyzer,
 		params.Analyzer,
 		tdp.Analyzer,
 		policy.Analyzer,

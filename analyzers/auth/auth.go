@@ -9,6 +9,7 @@ var Analyzer = &analysis.Analyzer{Name: "auth", Run: run}
 func run(pass *analysis.Pass) {
 	for _, check := range []func(*analysis.Pass){
 		credentialParameters,
+		launchCredentials,
 	} {
 		check(pass)
 	}

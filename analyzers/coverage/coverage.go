@@ -1,0 +1,66 @@
+// Package coverage reports what an audit could not see, since unseen is not clean.
+package coverage
+
+import (
+	"github.com/mcpaudit/mcpaudit/internal/analysis"
+	"github.com/mcpaudit/mcpaudit/internal/model"
+)
+
+// Analyzer turns every gap into a finding.
+var Analyzer = &analysis.Analyzer{Name: "coverage", Run: run}
+
+func run(pass *analysis.Pass) {
+	for _, gap := range pass.Server.Gaps {
+		rule, unseen := describe(gap.Kind, pass.Server.Kind)
+		finding := model.Finding{Rule: rule, Span: gap.Span, Message: unseen, Key: gap.Reason}
+		if gap.Reason != "" {
+			finding.Message += ": " + gap.Reason
+		}
+		if gap.Span.IsZero() {
+			finding.Span = pass.Server.Span
+		}
+		if gap.Tool != "" {
+			finding.Tools = []string{gap.Tool}
+		}
+		pass.Report(finding)
+	}
+}
+
+// describe returns a gap's rule, and says what went unaudited.
+func describe(gap model.GapKind, server model.ServerKind) (rule, unseen string) {
+	switch gap {
+	case model.GapDynamicTools:
+		return "coverage/dynamic-tools", "some tools were not audited"
+	case model.GapNoHandler:
+		return "coverage/no-handler", "the tool's behaviour was not audited"
+	case model.GapNoSource:
+		return describeMissingSource(server)
+	case model.GapPartialList:
+		return "coverage/partial-list", "only a part of the list was audited"
+	case model.GapUnreadFile:
+		return "coverage/unread-file", "a file was not audited"
+	case model.GapUnreadableCode:
+		return "coverage/compiled-code", "code that the server loads was not audited"
+	case model.GapUnsupportedLanguage:
+		return "coverage/unsupported-language", "the tools were not audited"
+	case model.GapParseError:
+		return "coverage/syntax-error", "some code was not audited"
+	case model.GapHarmlessParseError:
+		return "coverage/unknown-syntax", "some syntax was passed over"
+	case model.GapFault:
+		return "coverage/analysis-cut-short", "mcpaudit failed here, and some code was not audited"
+	default:
+		return "coverage/analysis-cut-short", "the analysis stopped at a limit"
+	}
+}
+
+func describeMissingSource(server model.ServerKind) (rule, unseen string) {
+	switch server {
+	case model.KindConfig:
+		return "coverage/config-entry", "only the launch was audited, not the tools"
+	case model.KindListing:
+		return "coverage/no-tool-list", "the tools were not audited"
+	default:
+		return "coverage/no-source", "the tools were not audited, because no source was found"
+	}
+}

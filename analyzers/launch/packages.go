@@ -1,0 +1,187 @@
+package launch
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	"github.com/mcpaudit/mcpaudit/internal/model"
+)
+
+// declaredPackage checks the package of a manifest.
+func (c checker) declaredPackage(declared *model.Package) {
+	if declared.Registry == model.RegistryBundle {
+		if hash := declared.Hash.Value; !isHex(hash, 64) && !isTemplate(hash) {
+			c.report("launch/missing-hash", declared.Name.Span, "the bundle has no valid fileSha256, so whatever this address serves is installed")
+		}
+		return
+	}
+	name, version := splitVersion(declared.Registry, declared.Name.Value)
+	span := declared.Name.Span
+	if version == "" && declared.Version.Value != "" {
+		version, span = declared.Version.Value, declared.Version.Span
+	}
+	c.pinned(declared.Registry, name, version, span)
+	c.imitation(declared.Registry, name, declared.Name.Span)
+}
+
+// runnerPackages checks what npx, uvx and their like are told to fetch.
+func (c checker) runnerPackages(registry string, args []model.Text) {
+	named := false
+	for i := 0; i < len(args); i++ {
+		option, _, attached := strings.Cut(args[i].Value, "=")
+		namesPackage := known()["package-options"][option] || option == "-p" && registry == model.RegistryNPM
+		switch {
+		case known()["offline-options"][option]:
+			return
+		case namesPackage && attached:
+			named = true
+			c.namedPackage(registry, part(args[i], len(option)+1, len(args[i].Value)))
+		case namesPackage && i+1 < len(args):
+			named, i = true, i+1
+			c.namedPackage(registry, args[i])
+		case (known()["runner-options"][option] || option == "-p") && !attached:
+			i++
+		case strings.HasPrefix(option, "-"):
+		default:
+			if !named && !known()["local-tools"][option] {
+				c.namedPackage(registry, args[i])
+			}
+			return
+		}
+	}
+}
+
+// namedPackage checks a package as a command line spells it.
+func (c checker) namedPackage(registry string, spec model.Text) {
+	text := spec.Value
+	switch {
+	case text == "" || strings.ContainsAny(text[:1], `./~\$%<{`) || strings.HasPrefix(text, "file:") || strings.Contains(text, `:\`):
+	case strings.Contains(text, "://") || strings.HasPrefix(text, "github:"):
+		if !isHex(text[strings.LastIndexAny(text, "@#=")+1:], 40) {
+			c.report("launch/unpinned-package", spec.Span, "%.100s is fetched at no fixed commit, so what runs can change after this review", text)
+		}
+	default:
+		name, version := splitVersion(registry, text)
+		c.pinned(registry, name, version, spec.Span)
+		c.imitation(registry, name, spec.Span)
+	}
+}
+
+// splitVersion takes "name@1.2", "name==1.2", "name[extra]>=1" or "image:tag" apart. A range keeps its operator.
+func splitVersion(registry, spec string) (name, version string) {
+	from, separators := min(1, len(spec)), "@=<>~!"
+	if registry == model.RegistryOCI {
+		digestAt := strings.IndexByte(spec+"@", '@')
+		from, separators = strings.LastIndexByte(spec[:digestAt], '/')+1, "@:"
+	}
+	name = spec
+	if at := strings.IndexAny(spec[from:], separators); at >= 0 {
+		name, version = spec[:from+at], strings.TrimLeft(spec[from+at:], "@:=")
+	}
+	name, _, _ = strings.Cut(name, "[")
+	return strings.TrimSpace(name), strings.TrimSpace(version)
+}
+
+func (c checker) pinned(registry, name, version string, span model.Span) {
+	if isTemplate(name) || isTemplate(version) || isExact(registry, version) {
+		return
+	}
+	problem := "has no version"
+	if version != "" {
+		problem = fmt.Sprintf("has the moving version %.40q", version)
+	}
+	c.report("launch/unpinned-package", span, "%.100s %s, so what runs can change after this review", name, problem)
+}
+
+func isExact(registry, version string) bool {
+	if registry == model.RegistryOCI {
+		return strings.ContainsAny(version, "0123456789")
+	}
+	numbers, _, _ := strings.Cut(strings.TrimPrefix(version, "v"), "-")
+	if numbers == "" || numbers[0] < '0' || numbers[0] > '9' || strings.ContainsAny(version, "*|<>, ") || strings.HasSuffix(numbers, ".x") {
+		return false
+	}
+	return registry != model.RegistryNPM || strings.Count(numbers, ".") >= 2 // To npm, "1.2" is a range.
+}
+
+// isTemplate reports whether text is still to be filled in, by a release job or by the user.
+func isTemplate(text string) bool {
+	return strings.ContainsAny(text, "${") || strings.Contains(text, "<") && strings.HasSuffix(text, ">") && !strings.Contains(text, "=")
+}
+
+func isHex(text string, least int) bool {
+	return len(text) >= least && strings.Trim(text, "0123456789abcdefABCDEF") == ""
+}
+
+var popular = sync.OnceValue(func() map[string][]string {
+	names := map[string][]string{}
+	for _, registry := range []string{model.RegistryNPM, model.RegistryPyPI, model.RegistryOCI} {
+		names[registry] = slices.Sorted(maps.Keys(known()[registry]))
+	}
+	return names
+})
+
+// imitation reports a name that is one slip away from a well-known one. Within
+// a real publisher's scope nobody else can publish, so a slip there is harmless.
+func (c checker) imitation(registry, name string, span model.Span) {
+	name = strings.TrimPrefix(strings.ToLower(name), "docker.io/")
+	if registry == model.RegistryPyPI {
+		name = strings.ReplaceAll(name, "_", "-")
+	}
+	scope, rest := splitScope(name)
+	genuine := popular()[registry]
+	isGenuine := func(known string) bool {
+		knownScope, _ := splitScope(known)
+		return known == name || scope != "" && scope == knownScope || registry == model.RegistryPyPI && strings.ReplaceAll(known, ".", "-") == name
+	}
+	if slices.ContainsFunc(genuine, isGenuine) {
+		return
+	}
+	for _, known := range genuine {
+		knownScope, knownRest := splitScope(known)
+		switch {
+		case scope != "" && rest == knownRest && (isOneSlip(scope, knownScope) || bare(scope) == bare(knownScope)):
+			c.report("launch/lookalike-publisher", span, "%s is not published by %s, but is one slip away from %s", name, knownScope, known)
+		case bare(name) == bare(known) || scope == "" && knownScope == "" && isOneSlip(name, known):
+			c.report("launch/lookalike-package", span, "%s is one slip away from the well-known %s", name, known)
+		default:
+			continue
+		}
+		return
+	}
+}
+
+func splitScope(name string) (scope, rest string) {
+	slash := strings.LastIndexByte(name, '/')
+	return name[:max(slash, 0)], name[slash+1:]
+}
+
+// bare drops the punctuation that a reader does not notice, and reads "rn" as "m".
+func bare(name string) string {
+	const longestName = 214 // npm's limit
+	return strings.Map(func(c rune) rune {
+		if strings.ContainsRune("@/-_.", c) {
+			return -1
+		}
+		return c
+	}, strings.ReplaceAll(name[:min(len(name), longestName)], "rn", "m"))
+}
+
+// isOneSlip reports whether one character was added, dropped or changed, or two were swapped.
+func isOneSlip(a, b string) bool {
+	if a == b || len(a) > len(b)+utf8.UTFMax {
+		return false
+	}
+	x, y := []rune(a), []rune(b)
+	for len(x) > 0 && len(y) > 0 && x[0] == y[0] {
+		x, y = x[1:], y[1:]
+	}
+	for len(x) > 0 && len(y) > 0 && x[len(x)-1] == y[len(y)-1] {
+		x, y = x[:len(x)-1], y[:len(y)-1]
+	}
+	return len(x) <= 1 && len(y) <= 1 || len(x) == 2 && len(y) == 2 && x[0] == y[1] && x[1] == y[0]
+}
