@@ -8,7 +8,7 @@ import (
 // patternNames reports the names that a pattern or parameter binds.
 func patternNames(n syntax.Node, bind func(syntax.Node)) {
 	switch n.Kind() {
-	case syntax.Identifier:
+	case syntax.Identifier, syntax.Undefined:
 		bind(n)
 	case syntax.AssignmentPattern, syntax.Spread, syntax.VariableDeclarator:
 		patternNames(n.First(), bind)

@@ -75,6 +75,8 @@ func (l lowerer) operation(n syntax.Node) ir.Node {
 		return &ir.Seq{Pos: n.Pos(), Items: l.each(n)}
 	case syntax.Yield:
 		return &ir.Yield{Pos: n.Pos(), X: l.optional(n.First()), Each: n.HasToken("*")}
+	case syntax.Spread: // in JSX
+		return l.expr(n.First())
 	case syntax.JSX:
 		return &ir.Unknown{Pos: n.Pos(), Parts: l.embedded(n)}
 	}
@@ -267,6 +269,8 @@ func (l lowerer) target(n syntax.Node) ir.Node {
 		return list
 	case syntax.ObjectPattern:
 		return l.objectPattern(n)
+	case syntax.Undefined: // old libraries name a parameter so
+		return l.variable(n)
 	case syntax.AssignmentPattern:
 		return &ir.Default{Pos: n.Pos(), Target: l.target(n.First()), Value: l.named(n.Child(syntax.RightField), n.First())}
 	}

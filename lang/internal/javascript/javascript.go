@@ -7,6 +7,7 @@ import (
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
 	"github.com/mcpaudit/mcpaudit/lang/internal/ir"
+	"github.com/mcpaudit/mcpaudit/lang/internal/lower"
 	"github.com/mcpaudit/mcpaudit/lang/internal/syntax"
 )
 
@@ -16,7 +17,7 @@ func Lower(file *model.File) *ir.Module {
 	grammar := grammarOf(file.Path)
 	tree := syntax.Parse(file, grammar)
 	l := lowerer{scope: ir.NewScope(), sloppy: grammar == syntax.JavaScript && !isStrict(tree.Root())}
-	return &ir.Module{File: file, Language: ir.JavaScript, Body: l.module(tree.Root()), Gaps: tree.Gaps}
+	return lower.Module(tree, ir.JavaScript, l.module(tree.Root()))
 }
 
 func grammarOf(name string) syntax.Grammar {

@@ -32,7 +32,7 @@ func isNullish(n syntax.Node) bool {
 	return !n.Exists() || n.Text() == "null" || n.Text() == "undefined"
 }
 
-// enum lowers an enum to a Dict. Its members are variables too, for the members after them.
+// enum lowers an enum to a Dict. A member may repeat an earlier one by name.
 func (l lowerer) enum(n syntax.Node) ir.Node {
 	name := n.Child(syntax.NameField)
 	dict := &ir.Dict{Pos: n.Pos()}

@@ -27,9 +27,9 @@ func (l lowerer) definition(n syntax.Node) (name syntax.Node, value ir.Node) {
 		value = l.function(n)
 	}
 	for _, decorator := range slices.Backward(decorators) {
-		expression := decorator.First()
-		// The decorator's node takes in the line end after it.
-		value = lower.Decorate(ir.Pos{Start: decorator.Pos().Start, End: max(expression.Pos().End, decorator.Pos().Start)}, l.expr(expression), value)
+		pos, expression := decorator.Pos(), decorator.First()
+		pos.End = max(expression.Pos().End, pos.Start) // without the line end
+		value = lower.Decorate(pos, l.expr(expression), value)
 	}
 	return n.Child(syntax.NameField), value
 }

@@ -6,14 +6,14 @@ import (
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
 	"github.com/mcpaudit/mcpaudit/lang/internal/ir"
+	"github.com/mcpaudit/mcpaudit/lang/internal/lower"
 	"github.com/mcpaudit/mcpaudit/lang/internal/syntax"
 )
 
 // Lower parses a file and lowers its top level. Functions are lowered on first use.
 func Lower(file *model.File) *ir.Module {
 	tree := syntax.Parse(file, syntax.Python)
-	body := lowerer{scope: ir.NewScope()}.block(tree.Root())
-	return &ir.Module{File: file, Language: ir.Python, Body: body, Gaps: tree.Gaps}
+	return lower.Module(tree, ir.Python, lowerer{scope: ir.NewScope()}.statements(nil, tree.Root()))
 }
 
 // A lowerer is the context of the code being lowered. It is passed by value.

@@ -6,11 +6,6 @@ import (
 	"github.com/mcpaudit/mcpaudit/lang/internal/syntax"
 )
 
-func (l lowerer) block(n syntax.Node) []ir.Node {
-	body := make([]ir.Node, 0, n.Count())
-	return l.statements(body, n)
-}
-
 func (l lowerer) statements(body []ir.Node, parent syntax.Node) []ir.Node {
 	for child := range parent.Children() {
 		body = l.statement(body, child)
@@ -27,8 +22,10 @@ func (l lowerer) statement(body []ir.Node, n syntax.Node) []ir.Node {
 		return l.statements(body, n)
 	case syntax.Assignment:
 		if !n.Child(syntax.RightField).Exists() { // only an annotation
-			return body
+			return l.effects(body, n.Child(syntax.TypeField))
 		}
+	case syntax.Throw:
+		body = l.effects(body, n.Nth(1)) // the cause
 	case syntax.ImportStatement:
 		return l.imports(body, n)
 	case syntax.IfStatement:
@@ -41,6 +38,14 @@ func (l lowerer) statement(body []ir.Node, n syntax.Node) []ir.Node {
 		return l.statements(body, n) // cut off from its statement by a syntax error
 	}
 	return append(body, l.single(n))
+}
+
+// effects appends an expression whose value is of no use, if it calls anything.
+func (l lowerer) effects(body []ir.Node, n syntax.Node) []ir.Node {
+	if isPlain(n) {
+		return body
+	}
+	return append(body, l.expr(n))
 }
 
 // single lowers a statement that becomes one node.

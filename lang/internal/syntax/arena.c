@@ -62,6 +62,7 @@ void *arena_alloc(size_t size) {
   Arena *arena = current;
   if (!arena) return malloc(size);
   arena->allocations++;
+  arena->turnover += size;
   uint64_t size_class = class_of(size);
   void **reused = arena->freed[size_class];
   if (reused) {

@@ -13,8 +13,10 @@ typedef struct {
   Block *used, *spare;
   char *next, *end;
   void *freed[ARENA_CLASSES];
-  // Both count what this parse asked for, and so are the same on every run.
-  uint64_t bytes, allocations;
+  // These count what this parse asked for, and so are the same on every run.
+  uint64_t bytes;  // held
+  uint64_t allocations;
+  uint64_t turnover;  // bytes, freed ones included
 } Arena;
 
 // arena_install routes tree-sitter's allocations through the calling thread's

@@ -3,8 +3,10 @@
 enum {
   // The budget is checked between chunks, and re-reading within one is not seen.
   CHUNK_BYTES = 256,
-  // An allocation comes with about as much work as reading this many bytes.
-  STEPS_PER_ALLOCATION = 8,
+  // A step is the work of lexing one byte. Parsing and error recovery cannot
+  // be counted, but take time in proportion to what they allocate.
+  STEPS_PER_ALLOCATION = 24,
+  ALLOCATED_BYTES_PER_STEP = 6,
 };
 
 typedef struct {
@@ -18,8 +20,9 @@ typedef struct {
 } Reader;
 
 static bool over_budget(const Reader *reader) {
-  return reader->arena->bytes > reader->budget.memory ||
-         reader->bytes_read + reader->arena->allocations * STEPS_PER_ALLOCATION > reader->budget.steps;
+  const Arena *arena = reader->arena;
+  uint64_t steps = reader->bytes_read + arena->allocations * STEPS_PER_ALLOCATION + arena->turnover / ALLOCATED_BYTES_PER_STEP;
+  return arena->bytes > reader->budget.memory || steps > reader->budget.steps;
 }
 
 static const char *read_chunk(void *payload, uint32_t offset, TSPoint point, uint32_t *length) {
@@ -31,7 +34,7 @@ static const char *read_chunk(void *payload, uint32_t offset, TSPoint point, uin
     reader->chunk_start = offset;
     reader->chunk_end = reader->length - offset > CHUNK_BYTES ? offset + CHUNK_BYTES : reader->length;
     reader->bytes_read += reader->chunk_end - offset;
-    if (reader->chunk_end > reader->reached) reader->reached = reader->chunk_end;
+    if (offset > reader->reached) reader->reached = offset;
   }
   // The last chunk stays readable after a cut: the lexer asks for it again
   // when it ends within a character, and does not expect a refusal then.

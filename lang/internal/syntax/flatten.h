@@ -36,7 +36,7 @@ typedef struct {
 // A Budget bounds one parse. Past it, the parser is told that the input ended.
 typedef struct {
   uint64_t memory;  // bytes
-  uint64_t steps;   // bytes read, again if read again, plus weighted allocations
+  uint64_t steps;   // each about the work of lexing one byte
   uint64_t micros;
   uint32_t depth;
 } Budget;
@@ -44,7 +44,7 @@ typedef struct {
 typedef struct {
   FlatNode *nodes;  // in the arena, in preorder
   uint32_t count;
-  uint32_t reached;  // how far the parser read
+  uint32_t reached;  // the start of the furthest chunk that was read
   bool cut;          // the budget ran out
   bool flawed;       // there is a node of one of flattening's own kinds
 } Flat;

@@ -21,10 +21,10 @@ const (
 	memoryPerByte = 300
 	minMemory     = 4 << 20
 	maxMemory     = 448 << 20
-	// A step is a byte read by the lexer, and an allocation is several.
-	stepsPerByte = 64
+	// A step is the work of lexing one byte. Honest code takes up to 35 per byte.
+	stepsPerByte = 128
 	minSteps     = 4 << 20
-	maxSteps     = 160 << 20
+	maxSteps     = 256 << 20
 	timeout      = 15 * time.Second
 	// maxResumptions is how often parsing starts afresh behind a cut, each time
 	// with a fraction of the budget.
@@ -84,19 +84,18 @@ func parseSource(limit budget, file *model.File, source string, grammar Grammar)
 			micros: C.uint64_t(limit.timeout.Microseconds() / share),
 			depth:  maxDepth,
 		})
-		tree.adopt(unsafe.Slice((*record)(unsafe.Pointer(flat.nodes)), flat.count))
+		parsed := tree.adopt(unsafe.Slice((*record)(unsafe.Pointer(flat.nodes)), flat.count))
 		C.arena_reset(arena)
 		flawed = flawed || bool(flat.flawed)
 		if !flat.cut {
 			break
 		}
-		reached := int(flat.reached)
-		tree.addGap(model.GapLimit, model.Span{File: file, Start: reached, End: reached},
+		tree.addGap(model.GapLimit, model.Span{File: file, Start: parsed, End: parsed},
 			"the file is too costly to parse in full, so code from about here on was skipped")
 		if round == maxResumptions {
 			break
 		}
-		start = nextTopLevelLine(source, max(reached, start+1))
+		start = nextTopLevelLine(source, max(parsed, int(flat.reached), start+1))
 	}
 	tree.records[1].size = int32(len(tree.records) - 1)
 	if flawed {
@@ -105,12 +104,17 @@ func parseSource(limit budget, file *model.File, source string, grammar Grammar)
 	return tree
 }
 
-// adopt copies a parsed tree's statements under the root.
-func (t *Tree) adopt(parsed []record) {
-	if len(parsed) > 0 && parsed[0].kind == Root {
+// adopt copies a parsed tree's statements under the root, and returns the offset at which they end.
+func (t *Tree) adopt(parsed []record) (end int) {
+	if len(parsed) == 0 {
+		return 0
+	}
+	end = int(parsed[0].pos.End)
+	if parsed[0].kind == Root {
 		parsed = parsed[1:]
 	}
 	t.records = append(t.records, parsed...)
+	return end
 }
 
 // nextTopLevelLine finds the next line that begins with a word or a decorator. from is above zero.

@@ -1,0 +1,2 @@
+import data from "./d.json" assert { type: "json" };
+await using file = open();

@@ -1,0 +1,3 @@
+export type * from "./types";
+const real = original<typeof import("./real")>();
+class Paper { abstract = read(); }

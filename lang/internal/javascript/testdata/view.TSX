@@ -1,0 +1,1 @@
+export const View = <T,>(p: T) => <b>{p}</b>;

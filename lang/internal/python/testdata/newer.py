@@ -1,0 +1,2 @@
+def pick[T = int](a):
+    return t"{a}"
