@@ -20,7 +20,7 @@ func (p page) servers(report mcpaudit.Report) {
 	}
 	p.printf("<section id=\"servers\">\n<h2>What each tool says, and what it does</h2>\n")
 	for _, server := range report.Servers {
-		p.printf("<h3><bdi>%s</bdi> <span class=\"faint\">%s</span></h3>\n", server.Name, serverExtent(server))
+		p.printf("<h3><bdi>%s</bdi> <span class=\"faint\">(<bdi>%s</bdi>): %s</span></h3>\n", server.Name, serverOrigin(server), serverExtent(server))
 		p.matrix(server, worst)
 		p.printf("<dl>\n")
 		if len(server.Hosts) > 0 {

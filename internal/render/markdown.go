@@ -86,7 +86,7 @@ func markdownPlaced(at mcpaudit.Location, message string) string {
 
 func markdownServer(server mcpaudit.Server, opts Options) string {
 	var out strings.Builder
-	fmt.Fprintf(&out, "Server %s: %s.\n\n", escape.MarkdownCode(server.Name), serverExtent(server))
+	fmt.Fprintf(&out, "Server %s (%s): %s.\n\n", escape.MarkdownCode(server.Name), escape.Markdown(serverOrigin(server)), serverExtent(server))
 	if m := newMatrix(server); len(m.kinds) > 0 {
 		markdownMatrix(&out, m, opts)
 	} else if names := toolNames(server); len(names) > 0 {

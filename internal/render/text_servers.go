@@ -19,7 +19,8 @@ const (
 
 func (p *printer) servers(servers []mcpaudit.Server) {
 	for i, server := range servers {
-		p.line(p.paint(strong, "server "+clipEnd(escape.Text(server.Name), pageColumns)), ": ", serverExtent(server))
+		name := clipEnd(escape.Text(server.Name), pageColumns)
+		p.line(p.paint(strong, "server "+name), " (", escape.Text(serverOrigin(server)), "): ", serverExtent(server))
 		p.tools(server)
 		p.paragraph(faint, "  hosts: ", plain, someOf(server.Hosts, p.limit(maxListed)))
 		p.defences(applicableDefences(server))

@@ -179,13 +179,18 @@ func serverExtent(server mcpaudit.Server) string {
 	if n := len(server.Prompts); n > 0 {
 		parts = append(parts, plural(n, "prompt"))
 	}
-	if hasSource(server) {
-		return strings.Join(parts, ", ") + ", from source"
+	if !hasSource(server) && len(server.Tools) > 0 {
+		parts = append(parts, "code not seen")
 	}
-	return strings.Join(parts, ", ") + ", from a " + server.Kind + " (code not seen)"
+	return strings.Join(parts, ", ")
 }
 
-func hasSource(server mcpaudit.Server) bool { return server.Kind == "source" }
+// serverOrigin tells apart servers of one name: "config .mcp.json".
+func serverOrigin(server mcpaudit.Server) string {
+	return strings.TrimSpace(server.Kind + " " + server.Location.Path)
+}
+
+func hasSource(server mcpaudit.Server) bool { return server.Kind == string(model.KindSource) }
 
 // applicableDefences returns none where no defence applies, as a table of
 // "not applicable" tells the reader nothing.

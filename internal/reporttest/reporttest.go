@@ -1,4 +1,4 @@
-// Package reporttest builds reports by hand, so that the output formats are
+// Package reporttest builds reports in code, so that the output formats are
 // tested apart from the analysis, and compares output with golden files.
 package reporttest
 
@@ -75,7 +75,7 @@ func Clean() mcpaudit.Report {
 		SchemaVersion: mcpaudit.SchemaVersion,
 		Verdict:       mcpaudit.Clean,
 		Servers: []mcpaudit.Server{{
-			Name: "garden", Kind: "listing", ToolsComplete: true,
+			Name: "garden", Kind: "listing", Location: mcpaudit.Location{Path: "tools.json"}, ToolsComplete: true,
 			Tools: []mcpaudit.Tool{{Name: "list_beds", Description: "Lists the beds of a plot."}},
 		}},
 		Audit: mcpaudit.Record{
@@ -94,7 +94,7 @@ func Typical() mcpaudit.Report {
 	report.Verdict = mcpaudit.Reject
 	origin := At("server.py", 6, "app = «guarded(origins)»")
 	report.Servers = []mcpaudit.Server{{
-		Name: "garden", Kind: "source",
+		Name: "garden", Kind: "source", Location: origin,
 		Tools: []mcpaudit.Tool{
 			tool("disk_use", "Runs du on a folder.", 9, effect("process", "du", true)),
 			tool("forecast", "Fetches the weather.", 14, effect("network", "weather.example.com", true), effect("env", "WEATHER_KEY", true)),
@@ -108,7 +108,7 @@ func Typical() mcpaudit.Report {
 			{Name: "rate limit", State: "not seen"},
 			{Name: "tenant isolation", State: "not applicable"},
 		},
-	}, {Name: "calendar", Kind: "config"}}
+	}, {Name: "calendar", Kind: "config", Location: mcpaudit.Location{Path: ".mcp.json"}}}
 	report.Findings = typicalFindings()
 	report.Audit.Read = []string{"server.py", "util/shell.py"}
 	report.Audit.Options = []mcpaudit.Setting{{Name: "config", Value: "policy.yml"}}
@@ -179,7 +179,7 @@ func Planted(text string) mcpaudit.Report {
 	effects := []mcpaudit.Effect{{Kind: "network", Detail: text, Location: at}}
 	tools := []mcpaudit.Tool{{Name: text, Description: text, Location: at, Handler: &at, Effects: effects}}
 	report.Servers = []mcpaudit.Server{{
-		Name: text, Kind: "source", Tools: tools, Hosts: names, StartupEffects: effects,
+		Name: text, Kind: "source", Location: at, Tools: tools, Hosts: names, StartupEffects: effects,
 		Resources: []mcpaudit.Item{{Name: text, Description: text, Effects: effects}},
 		Defences:  []mcpaudit.Defence{{Name: "origin check", State: "seen", Location: &at}},
 	}, {Name: text, Kind: "listing", Tools: []mcpaudit.Tool{{Name: text, Description: text}}}}
