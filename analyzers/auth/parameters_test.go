@@ -1,0 +1,11 @@
+package auth_test
+
+import (
+	"testing"
+
+	"github.com/mcpaudit/mcpaudit/internal/audittest"
+)
+
+func TestCredentialParameters(t *testing.T) {
+	audittest.Run(t, "../../testdata/definitions/auth", "auth/")
+}
