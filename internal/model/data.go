@@ -54,6 +54,7 @@ const (
 	FromState                         // a counter or flag that handlers change
 	FromRequest                       // the caller's headers, token or identity
 	FromError                         // a caught exception; Name is "stack" for its trace
+	FromLiteral                       // encoded text in the source, once it is decoded
 )
 
 // An Origin is one outside value.
