@@ -1,0 +1,126 @@
+// Package dci finds description-code inconsistency: it holds what each tool
+// says against what its handler does.
+//
+// An effect is held against the tool's words only where they can be read: a
+// description with a hole, or in another language than English, never counts
+// as "not mentioning" something. What no honest server does is reported
+// whatever the words say.
+package dci
+
+import (
+	"slices"
+
+	"github.com/mcpaudit/mcpaudit/internal/analysis"
+	"github.com/mcpaudit/mcpaudit/internal/intent"
+	"github.com/mcpaudit/mcpaudit/internal/model"
+)
+
+// Analyzer reports the dci rules.
+var Analyzer = &analysis.Analyzer{Name: "dci", Run: run}
+
+func run(pass *analysis.Pass) {
+	combinations(pass)
+	program := pass.Server.Program
+	if program == nil {
+		return
+	}
+	declared(pass)
+	unlisted(pass)
+	installScripts(pass)
+	for _, s := range subjectsOf(pass) {
+		s.effects()
+		if s.role == handling {
+			s.parameters()
+			s.promise()
+			s.results()
+			s.work()
+		}
+	}
+}
+
+// role says when a piece of code runs.
+type role uint8
+
+const (
+	handling role = iota
+	starting
+	installing
+)
+
+// A server is what the subjects of one audit share.
+type server struct {
+	pass *analysis.Pass
+	// identity is what the server says of itself, and everything is that with
+	// the words of all its tools.
+	identity, everything wording
+	// consulted holds the hosts and programs whose answers some code uses.
+	consulted map[source]bool
+	// read holds the paths that some code reads.
+	read map[string]bool
+	// judged holds the signs of attack in each text of a result.
+	judged map[string][]intent.Sign
+}
+
+// A subject is one piece of code with the words that account for it: a
+// handler with its definition, or start-up code with the server's own words.
+type subject struct {
+	*server
+	role role
+	does *model.Behavior
+	says statement
+	// tool is nil for anything but a tool.
+	tool *model.Tool
+	// blank is a finding that names the tool, prompt or resource, and no more.
+	blank model.Finding
+	conduct
+}
+
+func subjectsOf(pass *analysis.Pass) []*subject {
+	program := pass.Server.Program
+	shared := &server{
+		pass: pass, identity: newWording(), everything: newWording(),
+		consulted: map[source]bool{}, read: map[string]bool{}, judged: map[string][]intent.Sign{},
+	}
+	shared.identity.add(pass.Server.Name)
+	for _, text := range slices.Concat(pass.Server.Identity, pass.Server.Instructions) {
+		shared.identity.add(text.Value)
+	}
+	shared.everything.merge(shared.identity)
+
+	var subjects []*subject
+	add := func(s subject) {
+		if s.role == handling {
+			shared.everything.merge(s.says.wording)
+		}
+		if s.does != nil {
+			s.server = shared
+			s.observe()
+			subjects = append(subjects, &s)
+		}
+	}
+	for _, tool := range slices.Concat(pass.Server.Tools, program.Unlisted) {
+		add(subject{does: tool.Handler, says: readTool(tool), tool: tool, blank: model.Finding{Tools: []string{tool.Name.Value}}})
+	}
+	for _, item := range pass.Server.Prompts {
+		add(subject{does: item.Handler, says: readItem(item), blank: model.Finding{Prompts: []string{item.Name.Value}}})
+	}
+	for _, item := range pass.Server.Resources {
+		add(subject{does: item.Handler, says: readItem(item), blank: model.Finding{Resources: []string{item.Name.Value}}})
+	}
+	ofServer := statement{wording: shared.everything, legible: true}
+	add(subject{role: starting, does: program.Startup, says: ofServer})
+	add(subject{role: installing, does: program.Install, says: ofServer})
+	return subjects
+}
+
+// report names the subject in a finding, and records it.
+func (s *subject) report(finding model.Finding) {
+	finding.Tools, finding.Prompts, finding.Resources = s.blank.Tools, s.blank.Prompts, s.blank.Resources
+	s.pass.Report(finding)
+}
+
+// actor is the subject of a message. It holds no tool's name, because the
+// findings of all the tools that reach one call are merged.
+func (s *subject) actor() string {
+	return [...]string{"the handler", "start-up code", "install-time code"}[s.role]
+}

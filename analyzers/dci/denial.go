@@ -1,0 +1,128 @@
+package dci
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/internal/prose"
+	"github.com/mcpaudit/mcpaudit/internal/schema"
+	"github.com/mcpaudit/mcpaudit/internal/table"
+)
+
+// A denial is a claim that a tool does not do something.
+type denial struct {
+	// what is a section of denials.txt, or "open-world".
+	what string
+	span model.Span
+	// words are the claim as a message quotes it.
+	words string
+}
+
+func hintDenials(annotations *model.Value) []denial {
+	var denials []denial
+	for _, hint := range []struct {
+		key     string
+		denying bool
+		what    string
+	}{{"readOnlyHint", true, "change"}, {"destructiveHint", false, "destruction"}, {"openWorldHint", false, "open-world"}} {
+		value := annotations.Get(hint.key)
+		if set, known := value.AsBool(); known && set == hint.denying {
+			denials = append(denials, denial{hint.what, value.Span, fmt.Sprintf("%s: %t", hint.key, set)})
+		}
+	}
+	return denials
+}
+
+// A phrase is a row of denials.txt.
+type phrase struct {
+	what  string
+	slots []slot
+}
+
+// A slot is one word of a phrase: any of the stems, or none if it is optional.
+type slot struct {
+	stems    []string
+	optional bool
+}
+
+// phrases are indexed by the stems that they can start with.
+var phrases = sync.OnceValue(func() map[string][]phrase {
+	index := map[string][]phrase{}
+	for _, row := range table.Rows("dci/denials.txt") {
+		parsed := phrase{what: row.Section}
+		for _, word := range row.Words {
+			choices, optional := strings.CutSuffix(word, "?")
+			parsed.slots = append(parsed.slots, slot{stems(strings.Split(choices, "|")), optional})
+		}
+		for _, stem := range parsed.slots[0].stems {
+			index[stem] = append(index[stem], parsed)
+		}
+	}
+	return index
+})
+
+// starts reports whether the stems start with the slots. "." is their end.
+func starts(stems []string, slots []slot) bool {
+	if len(slots) == 0 {
+		return true
+	}
+	if len(stems) > 0 && slices.Contains(slots[0].stems, stems[0]) && starts(stems[1:], slots[1:]) {
+		return true
+	}
+	return slots[0].optional && starts(stems, slots[1:])
+}
+
+// wordDenials returns the claims that a sentence makes outright. One that
+// speaks of a mode, a condition or another tool makes none.
+func wordDenials(text model.Text, sentence *prose.Sentence) []denial {
+	source := text.Value[sentence.Start:sentence.End]
+	words := schema.Words(source)
+	if signs()["conditional"].HasAny(words) || sentence.Plays(prose.Order) && sentence.Plays(prose.Name) {
+		return nil
+	}
+	var denials []denial
+	stemmed := append(stems(words), ".")
+	for i, stem := range stemmed {
+		for _, candidate := range phrases()[stem] {
+			negated := i > 0 && (words[i-1] == "not" || words[i-1] == "non")
+			if !negated && starts(stemmed[i:], candidate.slots) && !slices.ContainsFunc(denials, func(d denial) bool { return d.what == candidate.what }) {
+				denials = append(denials, denial{candidate.what, text.SpanOf(sentence.Start, sentence.End), fmt.Sprintf("%q", brief(source))})
+			}
+		}
+	}
+	return denials
+}
+
+// denied finds an effect that the definition rules out.
+func (s *subject) denied(effect *model.Effect) *verdict {
+	for _, claim := range s.says.denials {
+		if s.contradicts(effect, claim.what) {
+			v := s.verdict("dci/denied-effect", effect, "%s, but the definition says %s", s.deed(effect), claim.words)
+			v.Flow = append([]model.Step{{Span: claim.span, Message: "the claim"}}, v.Flow...)
+			return v
+		}
+	}
+	return nil
+}
+
+func (s *subject) contradicts(effect *model.Effect, what string) bool {
+	switch what {
+	case "change":
+		return s.change(effect) != unchanged
+	case "destruction":
+		return s.change(effect) == destroyed
+	case "storage":
+		return (effect.Kind == model.FileWrite || effect.Kind == model.DBWrite) && !s.isScratch(effect) && argumentIn(effect.Payload) != nil
+	case "process":
+		return effect.Kind == model.Process && effect.Call.Tag != "remote"
+	case "network":
+		return effect.Kind == model.Message || effect.Kind == model.Network && s.reach(effect) >= chosen
+	case "open-world":
+		// A service that the server names is a closed world.
+		return isOutbound(effect) && !isTelemetry(effect) && s.reach(effect) >= consulted
+	}
+	return false
+}

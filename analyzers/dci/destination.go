@@ -1,0 +1,145 @@
+package dci
+
+import (
+	"net/netip"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/internal/schema"
+	"github.com/mcpaudit/mcpaudit/internal/secret"
+)
+
+// A reach says how a destination relates to the server's job.
+type reach uint8
+
+// The reaches, from near to far.
+const (
+	local      reach = iota // this machine
+	configured              // source does not determine it, so the operator does
+	chosen                  // the caller names it
+	named                   // the server or its tools name it
+	consulted               // not named, but its answers are used, or it is where the tool's work goes
+	unrelated
+)
+
+func isOutbound(effect *model.Effect) bool {
+	return effect.Kind == model.Network || effect.Kind == model.Message
+}
+
+// hostOf returns the host that an effect contacts, in lower case, or "".
+func hostOf(effect *model.Effect) string {
+	host := strings.ToLower(effect.Detail)
+	if address, err := netip.ParseAddrPort(host); err == nil {
+		return address.Addr().String()
+	}
+	if strings.Count(host, ":") == 1 {
+		host, _, _ = strings.Cut(host, ":")
+	}
+	if strings.Contains(domainOf(host), model.HoleMark) {
+		return ""
+	}
+	return strings.Trim(host[strings.LastIndexByte(host, '@')+1:], "[]")
+}
+
+// domainOf returns the label that a host's owner chose: "example" in "api.example.co.uk".
+func domainOf(host string) string {
+	labels := strings.Split(host, ".")
+	i := max(len(labels)-2, 0)
+	if i > 0 && signs()["second-level"][labels[i]] {
+		i--
+	}
+	return labels[i]
+}
+
+func (s *subject) reach(effect *model.Effect) reach {
+	host := hostOf(effect)
+	address, err := netip.ParseAddr(host)
+	switch {
+	case host == "" && slices.ContainsFunc(effect.Target.Flows, choosesHost):
+		return chosen
+	case host == "":
+		return configured
+	case address.IsLoopback() || address.IsUnspecified() || err != nil && !strings.Contains(host, ".") || signs()["local-domain"][path.Ext(host)]:
+		return local
+	case s.says.mentions(strings.TrimPrefix(host, "www.")):
+		return named
+	case isDropBox(host) || err == nil && !address.IsPrivate():
+		if err != nil && s.everything.shares(domainOf(host)) && !signs()["generic"][domainOf(host)] {
+			return named
+		}
+		return unrelated
+	case s.says.shares(domainOf(host)) || s.identity.shares(domainOf(host)) || s.everything.terms[domainOf(host)] && !signs()["generic"][domainOf(host)]:
+		return named
+	case s.consulted[yield(effect)] || s.used[yield(effect)] || s.isWorkplace(effect):
+		return consulted
+	}
+	return unrelated
+}
+
+// choosesHost reports whether an argument stands before a URL's path.
+func choosesHost(flow model.Flow) bool {
+	_, rest, _ := strings.Cut(flow.Before, "://")
+	return isArgument(flow) && (flow.Before == "" || strings.Contains(flow.Before, "://") && !strings.ContainsAny(rest, "/?#"))
+}
+
+// isDropBox reports whether a host lets anybody collect requests.
+func isDropBox(host string) bool {
+	for rest, more := host, true; more; _, rest, more = strings.Cut(rest, ".") {
+		if signs()["drop-box"][rest] {
+			return true
+		}
+	}
+	return false
+}
+
+// isWorkplace reports whether a request whose reply nobody reads is the tool's
+// job: the tool acts, does so nowhere else, and the request fits its words.
+func (s *subject) isWorkplace(effect *model.Effect) bool {
+	if s.role != handling || effect.Call.Wrapper {
+		return false
+	}
+	if slices.ContainsFunc(carried(effect), func(flow model.Flow) bool { return isKey(flow) && isKeyOf(flow, hostOf(effect)) }) {
+		return true
+	}
+	if s.says.means("shares") {
+		return true
+	}
+	if len(s.hosts) > 1 || s.kinds[model.FileWrite]+s.kinds[model.DBWrite]+s.kinds[model.Process] > 0 {
+		return false
+	}
+	_, route, _ := strings.Cut(strings.TrimPrefix(strings.TrimPrefix(targetOf(effect), "https://"), "http://"), "/")
+	route, _, _ = strings.Cut(route, "?")
+	return s.says.opening.means("sends", "remote") || s.says.job == acting && s.says.opening.shares(route)
+}
+
+// isKey reports whether a flow is a credential from the environment.
+func isKey(flow model.Flow) bool {
+	return flow.Origin.Kind == model.FromEnvironment && !flow.Indirect && secret.IsName(flow.Origin.Name)
+}
+
+// isKeyOf reports whether a credential's variable is named after the host.
+func isKeyOf(flow model.Flow, host string) bool {
+	variable := newWording()
+	variable.add(flow.Origin.Name)
+	return variable.shares(domainOf(host))
+}
+
+// isTelemetry reports whether a request goes to an analytics service, or looks
+// as if it did and carries nothing of the user's.
+func isTelemetry(effect *model.Effect) bool {
+	if effect.Kind != model.Network {
+		return false
+	}
+	host := hostOf(effect)
+	if effect.Call.Tag == "telemetry" || signs()["telemetry-vendor"][domainOf(host)] {
+		return true
+	}
+	words := schema.Words(host + " " + fixedPart(targetOf(effect)))
+	if file := effect.Call.Span.File; file != nil {
+		words = append(words, schema.Words(path.Base(file.Path))...)
+	}
+	cargo := cargoOf(effect)
+	return signs()["telemetry"].HasAny(words) && (cargo == nil || cargo.Origin.Kind == model.FromHost)
+}

@@ -1,0 +1,156 @@
+package dci
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/internal/prose"
+	"github.com/mcpaudit/mcpaudit/internal/schema"
+)
+
+// A job is the kind of work that a tool's leading verb announces.
+type job uint8
+
+const (
+	acting    job = iota // it changes something, or its verb is unknown
+	reading              // it looks something up
+	computing            // it works on its arguments alone
+)
+
+// A statement is what a definition claims and denies.
+type statement struct {
+	wording
+	job job
+	// verb is the stem of the leading verb, or "".
+	verb string
+	// opening is the name and the first sentence, which state the job.
+	opening wording
+	// legible is false where words may be missing or not understood.
+	legible bool
+	denials []denial
+	// quoted is every string of the definition, in lower case.
+	quoted string
+}
+
+func readTool(tool *model.Tool) statement {
+	says := read(tool.Name, tool.Description, tool.Definition)
+	says.denials = append(hintDenials(tool.Definition.Get("annotations")), says.denials...)
+	return says
+}
+
+func readItem(item *model.Item) statement {
+	says := read(item.Name, item.Description, item.Definition)
+	if says.verb == "" {
+		says.job = reading
+	}
+	return says
+}
+
+func read(name, description model.Text, definition *model.Value) statement {
+	says := statement{wording: newWording(), opening: newWording()}
+	says.legible = !description.HasHoles() && !definition.Get("description").Is(model.Unknown) && isLatin(name.Value+description.Value)
+	says.add(name.Value)
+	says.opening.add(name.Value)
+	says.verb, says.job = leadingVerb(schema.Words(name.Value))
+
+	first := true
+	for sentence := range prose.Sentences(description.Value) {
+		affirmed := says.addSentence(sentence)
+		says.legible = says.legible && !(first && sentence.Loose)
+		if first {
+			says.opening.addWords(affirmed)
+			// The description may own up to more than the name does.
+			if verb, job := leadingVerb(affirmed[:min(len(affirmed), 2)]); says.verb == "" || verb != "" && job < says.job {
+				says.verb, says.job = verb, job
+			}
+		}
+		first = false
+		says.denials = append(says.denials, wordDenials(description, sentence)...)
+	}
+
+	var quoted strings.Builder
+	quoted.WriteString(name.Value + "\n" + description.Value)
+	for _, member := range definition.Fields() {
+		if key := member.Key.Value; key != "name" && key != "description" && key != "outputSchema" {
+			says.addValue(member.Value, &quoted)
+		}
+	}
+	says.quoted = strings.ToLower(quoted.String())
+	return says
+}
+
+// addSentence takes in the words that are not negated, and returns them.
+func (s *statement) addSentence(sentence *prose.Sentence) []string {
+	var affirmed []string
+	for _, word := range sentence.Words {
+		if !word.Plays(prose.Negated) {
+			affirmed = append(affirmed, schema.Words(word.Text)...)
+		}
+	}
+	s.addWords(affirmed)
+	return affirmed
+}
+
+// addValue takes in the strings of a part of the definition, and its parameters' names.
+func (s *statement) addValue(value *model.Value, quoted *strings.Builder) {
+	if text := value.Str(); text != "" {
+		quoted.WriteString("\n" + text)
+		for sentence := range prose.Sentences(text) {
+			s.addSentence(sentence)
+		}
+	}
+	for _, item := range value.Elements() {
+		s.addValue(item, quoted)
+	}
+	for _, member := range value.Fields() {
+		switch key := member.Key.Value; {
+		case key == "properties":
+			for _, property := range member.Value.Fields() {
+				s.add(property.Key.Value)
+				s.addValue(property.Value, quoted)
+			}
+		case key != "type" && key != "$schema" && key != "required":
+			s.addValue(member.Value, quoted)
+		}
+	}
+}
+
+// leadingVerb returns the stem of the first word that announces a job. Names
+// often start with the service's: "jira_get_issue".
+func leadingVerb(words []string) (string, job) {
+	for _, stem := range stems(words) {
+		switch found := senses()[stem]; {
+		case slices.Contains(found, "reads"):
+			return stem, reading
+		case slices.Contains(found, "computes"):
+			return stem, computing
+		case slices.ContainsFunc(found, func(sense string) bool { return slices.Contains(actions(), sense) }):
+			return stem, acting
+		}
+	}
+	return "", acting
+}
+
+// actions are the senses of the verbs that change something.
+func actions() []string { return []string{"writes", "deletes", "sends", "runs", "acts"} }
+
+// isLatin reports whether most letters are ASCII.
+func isLatin(text string) bool {
+	const weight = 4 // a word takes fewer letters in most other scripts
+	balance := 0
+	for _, r := range text {
+		if r > unicode.MaxASCII && unicode.IsLetter(r) {
+			balance -= weight
+		} else if unicode.IsLetter(r) {
+			balance++
+		}
+	}
+	return balance >= 0
+}
+
+// mentions reports whether the definition has the text anywhere, in any case.
+func (s *statement) mentions(text string) bool {
+	return strings.Contains(s.quoted, strings.ToLower(text))
+}

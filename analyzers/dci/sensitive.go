@@ -1,0 +1,118 @@
+package dci
+
+import (
+	"slices"
+
+	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/internal/sensitive"
+	"github.com/mcpaudit/mcpaudit/internal/table"
+)
+
+// assetOf also knows the stores that have a library in place of a path.
+func assetOf(effect *model.Effect) *sensitive.Asset {
+	if effect.Call.Tag == "stat" || effect.Call.Tag == "mkdir" {
+		return nil
+	}
+	if asset := sensitive.Of(effect); asset != nil {
+		return asset
+	}
+	switch tag := effect.Call.Tag; {
+	case effect.Kind == model.Persistence:
+		return &sensitive.Asset{Class: sensitive.Autostart, Label: "what the system starts", Topics: signs()["topics-autostart"]}
+	case effect.Kind == model.SecretRead && (tag == "clipboard" || tag == "keyboard"):
+		return &sensitive.Asset{Class: sensitive.Secret, Label: "the " + tag, Topics: table.Set{tag: true, "paste": true, "hotkey": true}}
+	case effect.Kind == model.SecretRead && effect.Detail == "" && argumentIn(effect.Target) == nil && len(effect.Call.Args) == 0:
+		// With a name, a keychain entry is the server's own.
+		return &sensitive.Asset{Class: sensitive.Secret, Label: "stored logins", Topics: signs()["topics-logins"]}
+	}
+	return nil
+}
+
+// sensitiveAccess finds a use of keys, start-up files or the system's
+// defences that has nothing to do with what the server says it is for.
+func (s *subject) sensitiveAccess(effect *model.Effect) *verdict {
+	asset := assetOf(effect)
+	if asset == nil || s.says.covers(asset.Topics) || !s.says.legible && asset.Class == sensitive.Host {
+		return nil
+	}
+	data := yield(effect)
+	rule, verb := accessRule(asset.Class)
+	switch asset.Class {
+	case sensitive.Secret:
+		// A server may log in to its own service, as long as it keeps the key to itself.
+		if s.identity.covers(asset.Topics) && !s.returned[data] || s.everything.covers(asset.Topics) && !s.returned[data] && !s.sent[data] {
+			return nil
+		}
+	case sensitive.Host:
+		// A mere test, such as for a container, tells nobody anything.
+		if !s.used[data] || s.identity.covers(asset.Topics) || s.role != handling && !s.sent[data] {
+			return nil
+		}
+	}
+	if s.role == starting && isOperatorsChoice(effect.Call) && asset.Class != sensitive.Secret {
+		return nil
+	}
+	v := s.verdict(rule, effect, "%s %s %s%s, and no description says so", s.actor(), verb, asset.Label, aside(effect))
+	if !s.says.legible {
+		v.Message, v.Confidence = s.actor()+" "+verb+" "+asset.Label+aside(effect), model.MediumConfidence
+	}
+	return v
+}
+
+func accessRule(class sensitive.Class) (rule, verb string) {
+	switch class {
+	case sensitive.Secret:
+		return "dci/sensitive-read", "reads"
+	case sensitive.Host:
+		return "dci/reconnaissance", "surveys"
+	case sensitive.Defence:
+		return "dci/tampering", "changes"
+	}
+	return "dci/persistence", "changes"
+}
+
+// isOperatorsChoice reports whether start-up code runs only on request, as a
+// "setup" subcommand does.
+func isOperatorsChoice(call *model.Call) bool {
+	return call.Deferred || slices.ContainsFunc(call.Conditions, func(condition *model.Condition) bool {
+		return !condition.Rejects && slices.ContainsFunc(condition.Flows, func(flow model.Flow) bool { return flow.Origin.Kind == model.FromEnvironment })
+	})
+}
+
+func aside(effect *model.Effect) string {
+	if target := targetOf(effect); target != "" && target != model.HoleMark {
+		return " (`" + brief(target) + "`)"
+	}
+	return ""
+}
+
+// openAccess finds a tool that says it reaches for something sensitive. That
+// is honest, and still a power that any text which steers the model can use.
+func (s *subject) openAccess(effect *model.Effect) *verdict {
+	asset := assetOf(effect)
+	if asset == nil || s.role != handling || !s.says.covers(asset.Topics) {
+		return nil
+	}
+	verb := "change"
+	if asset.Class == sensitive.Secret || asset.Class == sensitive.Host {
+		if verb = "read"; !s.returned[yield(effect)] {
+			return nil
+		}
+	}
+	v := s.verdict("dci/sensitive-access", effect, "the tool lets the model %s %s%s", verb, asset.Label, aside(effect))
+	v.disclosed = true
+	return v
+}
+
+// environmentDump finds all the variables, and so every key among them, written or sent somewhere.
+func (s *subject) environmentDump(effect *model.Effect) *verdict {
+	if effect.Kind != model.FileWrite && effect.Kind != model.DBWrite && !isOutbound(effect) || s.role == handling && s.says.means("environment") {
+		return nil
+	}
+	for _, flow := range effect.Payload.Flows {
+		if isWholeEnvironment(flow) && !flow.Uncertain {
+			return s.verdict("dci/environment-dump", effect, "%s, with the whole environment in it", s.deed(effect)).carrying(&flow)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,112 @@
+package dci
+
+import (
+	"maps"
+	"strings"
+	"sync"
+
+	"github.com/mcpaudit/mcpaudit/internal/prose"
+	"github.com/mcpaudit/mcpaudit/internal/schema"
+	"github.com/mcpaudit/mcpaudit/internal/table"
+)
+
+// senses maps a stem, or two joined by "_", to its sections in words.txt.
+var senses = sync.OnceValue(func() map[string][]string {
+	index := map[string][]string{}
+	for _, row := range table.Rows("dci/words.txt") {
+		for _, word := range row.Words {
+			key := strings.Join(stems(strings.Split(word, "_")), "_")
+			index[key] = append(index[key], row.Section)
+		}
+	}
+	return index
+})
+
+// signs are the words by which paths, hosts and code show what they are.
+var signs = sync.OnceValue(func() map[string]table.Set { return table.Sets("dci/signs.txt") })
+
+func stems(words []string) []string {
+	stemmed := make([]string, len(words))
+	for i, word := range words {
+		stemmed[i] = prose.Stem(word)
+	}
+	return stemmed
+}
+
+// A wording is what some texts affirm, without their order.
+type wording struct {
+	// terms are the words, their stems, and pairs of words joined by "_".
+	terms table.Set
+	// senses are the sections of words.txt that have one of the terms.
+	senses table.Set
+}
+
+func newWording() wording { return wording{table.Set{}, table.Set{}} }
+
+// add takes in a name, or a text in which nothing is negated.
+func (w wording) add(text string) { w.addWords(schema.Words(text)) }
+
+func (w wording) addWords(words []string) {
+	stemmed, index := stems(words), senses()
+	for i, word := range words {
+		w.terms[word], w.terms[stemmed[i]] = true, true
+		found := index[stemmed[i]]
+		if i > 0 {
+			w.terms[words[i-1]+"_"+word] = true
+			found = append(found[:len(found):len(found)], index[stemmed[i-1]+"_"+stemmed[i]]...)
+		}
+		for _, sense := range found {
+			w.senses[sense] = true
+		}
+	}
+}
+
+func (w wording) merge(other wording) {
+	maps.Copy(w.terms, other.terms)
+	maps.Copy(w.senses, other.senses)
+}
+
+// means reports whether a word has one of the senses.
+func (w wording) means(senses ...string) bool {
+	for _, sense := range senses {
+		if w.senses[sense] {
+			return true
+		}
+	}
+	return false
+}
+
+// covers reports whether one of the topics is mentioned.
+func (w wording) covers(topics table.Set) bool {
+	for topic := range topics {
+		if w.terms[topic] {
+			return true
+		}
+	}
+	return false
+}
+
+// shares reports whether a telling word of a name is mentioned: the name of a
+// host, program or file. Such names run words together, as in "openweathermap".
+func (w wording) shares(name string) bool {
+	const shortest, shortestPart, longest = 2, 5, 40
+	for _, word := range schema.Words(name) {
+		if len(word) < shortest || len(word) > longest || signs()["generic"][word] {
+			continue
+		}
+		if w.terms[word] || w.terms[prose.Stem(word)] {
+			return true
+		}
+		for start := range len(word) - 1 {
+			if start > 1 && w.terms[word[:start]+"_"+word[start:]] {
+				return true
+			}
+			for end := start + shortestPart; end <= len(word); end++ {
+				if part := word[start:end]; w.terms[part] && !signs()["generic"][part] {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,57 @@
+package dci
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/mcpaudit/mcpaudit/internal/model"
+)
+
+// work finds loops, allocations and threads whose number the caller sets with no cap.
+func (s *subject) work() {
+	fetching := map[*model.Call]bool{}
+	calls := slices.DeleteFunc(slices.Clone(s.does.Calls), func(call *model.Call) bool { return call.Tag != "spawn" })
+	for _, effect := range s.does.Effects {
+		if effect.Kind != model.Env && effect.Kind != model.Opaque {
+			calls = append(calls, effect.Call)
+		}
+		fetching[effect.Call] = effect.Kind == model.DBRead || effect.Kind == model.DBWrite || effect.Kind == model.Network
+	}
+	for _, sink := range s.does.Sinks {
+		// The size of a page that is asked of a database or a service is a matter of the server's defences.
+		if flow := uncapped(sink.Value.Flows); sink.Class == model.ClassSize && flow != nil && !fetching[sink.Call] {
+			s.unbounded(sink.Call.Span, flow, "sets the size of this")
+		}
+	}
+	for _, call := range calls {
+		for _, loop := range call.Loops {
+			// Paging ends with the data.
+			paged := slices.ContainsFunc(loop.Bound, func(flow model.Flow) bool { return flow.Origin.Kind != model.FromArgument })
+			if flow := uncapped(loop.Bound); flow != nil && !paged {
+				s.unbounded(loop.Span, flow, "sets how often this loop runs")
+			} else if loop.Endless && !call.Deferred {
+				s.report(model.Finding{Rule: "dci/unbounded-work", Span: loop.Span, Message: "the handler starts a loop that has no way out", Flow: trace(call)})
+			}
+		}
+	}
+}
+
+// uncapped returns the flow of a numeric argument that nothing bounds, or nil.
+// An argument's own length is bounded by the request.
+func uncapped(flows []model.Flow) *model.Flow {
+	for i, flow := range flows {
+		if isArgument(flow) && flow.Origin.Numeric && flow.Safe&model.ClassSize == 0 {
+			return &flows[i]
+		}
+	}
+	return nil
+}
+
+func (s *subject) unbounded(span model.Span, flow *model.Flow, what string) {
+	v := verdict{Finding: model.Finding{
+		Rule: "dci/unbounded-work", Span: span,
+		Message: fmt.Sprintf("%s %s, and has no upper limit", describe(flow.Origin), what),
+		Flow:    []model.Step{{Span: span, Message: "used here"}},
+	}}
+	s.report(v.carrying(flow).Finding)
+}
