@@ -3,6 +3,7 @@ package mcpaudit
 import (
 	"github.com/mcpaudit/mcpaudit/analyzers/auth"
 	"github.com/mcpaudit/mcpaudit/analyzers/coverage"
+	"github.com/mcpaudit/mcpaudit/analyzers/dci"
 	"github.com/mcpaudit/mcpaudit/analyzers/drift"
 	"github.com/mcpaudit/mcpaudit/analyzers/heuristics"
 	"github.com/mcpaudit/mcpaudit/analyzers/launch"
@@ -19,11 +20,12 @@ func analyzers() []*analysis.Analyzer {
 		// One line for each, in alphabetical order.
 		auth.Analyzer,
 		coverage.Analyzer,
+		dci.Analyzer,
 		drift.Analyzer,
 		heuristics.Analyzer,
 		launch.Analyzer,
 		params.Analyzer,
-		tdp.Analyzer,
 		policy.Analyzer,
+		tdp.Analyzer,
 	}
 }

@@ -15,6 +15,7 @@ var Analyzer = &analysis.Analyzer{Name: "tdp", Run: run}
 
 func run(pass *analysis.Pass) {
 	checkTexts(pass)
+	checkNames(pass)
 }
 
 // checkTexts judges everything that the model reads of a server.
