@@ -22,6 +22,16 @@ func (t *Tree) firstError() (model.Span, bool) {
 	return t.Gaps[0].Span, true
 }
 
+// soundUpTo returns the offset of the first gap that may hide code, or one beyond the file.
+func (t *Tree) soundUpTo() int {
+	for _, gap := range t.Gaps {
+		if gap.Kind != model.GapHarmlessParseError {
+			return gap.Span.Start
+		}
+	}
+	return len(t.File.Data) + 1
+}
+
 // reportFlaws adds gaps for the errors and the pruned subtrees.
 func (t *Tree) reportFlaws(grammar Grammar) {
 	wasCut := len(t.Gaps) > 0 // which leaves errors of its own

@@ -59,9 +59,12 @@ func parseWithin(limit budget, file *model.File, grammar Grammar) *Tree {
 	tree := parseSource(limit, file, source, grammar)
 	if failure, failed := tree.firstError(); failed && len(source) <= maxMendedBytes {
 		if mended := mend(source, grammar); mended != source {
-			tree = parseSource(limit, file, mended, grammar)
-			if len(tree.Gaps) == 0 {
-				tree.addGap(model.GapHarmlessParseError, failure, "the syntax is newer than the parser, and was read as its older equivalent")
+			second := parseSource(limit, file, mended, grammar)
+			if len(second.Gaps) == 0 {
+				second.addGap(model.GapHarmlessParseError, failure, "the parser does not know this syntax, and read it as an equivalent")
+			}
+			if second.soundUpTo() > min(tree.soundUpTo(), len(source)) {
+				tree = second
 			}
 		}
 	}
