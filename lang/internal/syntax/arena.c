@@ -2,6 +2,9 @@
 
 #include <stdlib.h>
 #include <string.h>
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
 
 #include "treesitter.h"
 
@@ -35,12 +38,22 @@ static inline size_t size_of(uint64_t size_class) {
   return (size_t)1 << (size_class - SMALL_BYTES / WORD);
 }
 
+// new_block asks for a huge page once a parse has proved large: it costs less than a fault for each small one.
+static Block *new_block(size_t size, bool large_parse) {
+  void *block = NULL;
+#ifdef MADV_HUGEPAGE
+  if (large_parse && size == BLOCK_BYTES && posix_memalign(&block, BLOCK_BYTES, size) == 0) madvise(block, size, MADV_HUGEPAGE);
+#endif
+  if (!block && !(block = malloc(size))) abort();  // as tree-sitter's own allocator does
+  return block;
+}
+
 static char *add_block(Arena *arena, size_t size) {
   Block *block = arena->spare;
   if (block && size == BLOCK_BYTES) {
     arena->spare = block->next;
-  } else if (!(block = malloc(size))) {
-    abort();  // as tree-sitter's own allocator does
+  } else {
+    block = new_block(size, arena->used != NULL);
   }
   *block = (Block){arena->used, size};
   arena->used = block;
