@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/mcpaudit/mcpaudit/analyzers/coverage"
 	"github.com/mcpaudit/mcpaudit/internal/analysis"
 	"github.com/mcpaudit/mcpaudit/internal/decide"
 	"github.com/mcpaudit/mcpaudit/internal/lock"
@@ -113,7 +114,7 @@ func (a *audit) passes() []analysis.Pass {
 // hold gives the passes their approved state. Servers that only the lock has
 // are reported at t, unless a hook may have named only some of them.
 func (a *audit) hold(passes []analysis.Pass, approved *lock.File, t *target) {
-	states, absent := approved.Pair(convert(passes, func(pass analysis.Pass) string { return pass.Server.Name }))
+	states, absent := approved.Pair(convert(passes, func(pass analysis.Pass) *model.Server { return pass.Server }))
 	for i := range passes {
 		passes[i].Locked, passes[i].Approved = true, states[i]
 	}
@@ -135,11 +136,7 @@ func faultFindings(result analysis.Result) []model.Finding {
 		return model.Gap{Kind: model.GapFault, Span: result.Server.Span, Reason: fmt.Sprintf("the %s checks stopped early: %s", fault.Analyzer, fault.Cause)}
 	})
 	pass := analysis.Pass{Server: &model.Server{Name: result.Server.Name, ToolsComplete: true, Gaps: gaps}}
-	for _, analyzer := range analyzers() {
-		if analyzer.Name == "coverage" {
-			analyzer.Run(&pass)
-		}
-	}
+	coverage.Analyzer.Run(&pass)
 	return pass.Findings
 }
 

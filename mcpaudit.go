@@ -44,7 +44,10 @@ func Diff(ctx context.Context, old, current string, options Options) (Report, er
 	if err != nil {
 		return Report{}, err
 	}
-	before.approved, before.baseline = lock.Record(before.servers()), nil
+	before.baseline = nil
+	for _, t := range before.targets {
+		t.approved = nil
+	}
 	if err := before.analyze(ctx); err != nil {
 		return Report{}, err
 	}
@@ -52,14 +55,14 @@ func Diff(ctx context.Context, old, current string, options Options) (Report, er
 	if err != nil {
 		return Report{}, err
 	}
-	after.approved = before.approved
+	after.approved = lock.Record(before.servers())
 	if err := after.analyze(ctx); err != nil {
 		return Report{}, err
 	}
 
 	inherited := decide.Inherit(after.findings, before.findings)
 	if inherited > 0 {
-		after.note("%s that the old version has too set aside; audit the new version alone to see all.", count(inherited, "finding"))
+		after.note("Left out: %s that the old version has too. Audit the new version alone to see all.", count(inherited, "finding"))
 	}
 	report := after.report()
 	report.Audit.Targets = slices.Concat(convert(before.targets, (*target).describe), report.Audit.Targets)

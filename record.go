@@ -51,7 +51,7 @@ func (a *audit) record() Record {
 			"The server was not run. What it fetches, generates or decides at run time was not seen, and neither were its replies.",
 			"Dependencies were not read. Their calls are judged by name.",
 			"Nothing shows that the files which were read are those that will be installed, or that a remote server runs them.",
-			"The rules know kinds of attack and flaw. No finding is no proof of safety.",
+			"The rules know kinds of attack and flaw. A clean verdict is not proof of safety.",
 		},
 	}
 	entries, skipped := slices.Clone(a.config.Entries), slices.Clone(a.passedOver)

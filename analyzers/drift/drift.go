@@ -5,6 +5,7 @@ package drift
 import (
 	"cmp"
 	"crypto/sha256"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -13,7 +14,6 @@ import (
 	"github.com/mcpaudit/mcpaudit/internal/analysis"
 	"github.com/mcpaudit/mcpaudit/internal/lock"
 	"github.com/mcpaudit/mcpaudit/internal/model"
-	"github.com/mcpaudit/mcpaudit/internal/secret"
 )
 
 // Analyzer reports the drift/ rules. Without a lock it reports nothing.
@@ -172,9 +172,10 @@ func (c comparison) words(o owner, old approval, subject lock.Subject, entry loc
 }
 
 // stamp goes into a finding's key, so that a baseline which accepts one change
-// does not accept the next.
+// does not accept the next. It is given only redacted text.
 func stamp(content ...any) string {
-	return fmt.Sprintf(" %.8x", sha256.Sum256([]byte(secret.Redact(fmt.Sprint(content...)))))
+	text, _ := json.Marshal(content) // Strings and lists of them always marshal.
+	return fmt.Sprintf(" %.8x", sha256.Sum256(text))
 }
 
 func few(items []string, separator string) string {

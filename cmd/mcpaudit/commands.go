@@ -1,9 +1,12 @@
 package main
 
 import (
+	"bufio"
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
+	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -137,10 +140,27 @@ func (a *app) targets(named []string) ([]string, error) {
 	switch {
 	case len(named) > 0 || a.options.Example:
 		return named, nil
-	case isPiped(a.stdin):
+	case a.hasPipedInput():
 		return []string{"-"}, nil
 	case a.allowlist != nil:
 		return nil, errors.New("no target: --allowlist takes all the words after it, so name the target first or after \"--\"")
 	}
 	return nil, errors.New("no target: name a file or folder, or try \"mcpaudit --example\" or \"mcpaudit --help\"")
+}
+
+// hasPipedInput reports whether a pipe or a file on standard input has content.
+// Many CI runners hand every step an empty pipe.
+func (a *app) hasPipedInput() bool {
+	if a.stdin == nil {
+		return false
+	}
+	if file, isFile := a.stdin.(*os.File); isFile {
+		if info, err := file.Stat(); err != nil || info.Mode()&fs.ModeCharDevice != 0 {
+			return false
+		}
+	}
+	buffered := bufio.NewReader(a.stdin)
+	a.stdin = buffered
+	_, err := buffered.Peek(1)
+	return err == nil
 }

@@ -84,13 +84,3 @@ func isTerminal(w io.Writer) bool {
 	file, isFile := w.(*os.File)
 	return isFile && os.Getenv("TERM") != "dumb" && (isatty.IsTerminal(file.Fd()) || isatty.IsCygwinTerminal(file.Fd()))
 }
-
-// isPiped reports whether standard input comes from a pipe or a file, not from a terminal or the null device.
-func isPiped(stdin io.Reader) bool {
-	file, isFile := stdin.(*os.File)
-	if !isFile {
-		return stdin != nil
-	}
-	info, err := file.Stat()
-	return err == nil && info.Mode()&fs.ModeCharDevice == 0
-}

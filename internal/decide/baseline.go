@@ -79,16 +79,24 @@ func Baseline(findings []Finding, known []Known) {
 
 // Inherit suppresses the findings that an older version of the code had too, and
 // counts those above info. It matches by rule and tool alone, since the code may
-// have been rewritten. Gaps in an incomplete list stay: a change could hide in them.
+// have been rewritten.
 func Inherit(findings, older []Finding) int {
 	var known []Known
 	for i := range older {
-		f := &older[i]
-		if hidesTools := strings.HasPrefix(f.Rule, "coverage/") && !f.Server.ToolsComplete; !hidesTools && f.SuppressedBy == "" {
+		if f := &older[i]; f.SuppressedBy == "" && isHeritable(f) {
 			known = append(known, f.known())
 		}
 	}
 	return suppressKnown(findings, known, "the old version has it too", func(k Known) string { return k.Rule })
+}
+
+// isHeritable is false for what the reviewer demanded of this audit, and for
+// the gaps in an incomplete list, where a change could hide.
+func isHeritable(f *Finding) bool {
+	if strings.HasPrefix(f.Rule, "coverage/") {
+		return f.Server.ToolsComplete && f.Severity < model.High
+	}
+	return !strings.HasPrefix(f.Rule, "policy/")
 }
 
 // suppressKnown lets each known finding stand for one finding of its cause in

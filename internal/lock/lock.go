@@ -11,7 +11,6 @@ import (
 	"github.com/mcpaudit/mcpaudit/internal/definition"
 	"github.com/mcpaudit/mcpaudit/internal/document"
 	"github.com/mcpaudit/mcpaudit/internal/model"
-	"github.com/mcpaudit/mcpaudit/internal/secret"
 )
 
 // Version is the format that is written, and the newest that is read.
@@ -86,30 +85,4 @@ func Parse(source *model.File) (*File, error) {
 		return nil, fmt.Errorf("%s: damaged lock: %w", path, err)
 	}
 	return &file, nil
-}
-
-// Pair returns the approved state of each server, or nil where it has none, and
-// the names of the approved servers that are left over. Where each side holds
-// one server they are paired whatever their names.
-func (f *File) Pair(names []string) (approved []*Server, absent []string) {
-	if len(f.Servers) == 1 && len(names) == 1 {
-		return []*Server{&f.Servers[0]}, nil
-	}
-	waiting := map[string][]*Server{}
-	for i := range f.Servers {
-		waiting[f.Servers[i].Name] = append(waiting[f.Servers[i].Name], &f.Servers[i])
-	}
-	approved = make([]*Server, len(names))
-	for i, name := range names {
-		name = secret.Redact(name)
-		if namesakes := waiting[name]; len(namesakes) > 0 {
-			approved[i], waiting[name] = namesakes[0], namesakes[1:]
-		}
-	}
-	for _, server := range f.Servers {
-		if namesakes := waiting[server.Name]; len(namesakes) > 0 {
-			absent, waiting[server.Name] = append(absent, server.Name), namesakes[1:]
-		}
-	}
-	return approved, absent
 }

@@ -1,0 +1,171 @@
+package mcpaudit_test
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"regexp"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/mcpaudit/mcpaudit"
+	"github.com/mcpaudit/mcpaudit/internal/audittest"
+	"github.com/mcpaudit/mcpaudit/internal/render"
+	"github.com/mcpaudit/mcpaudit/rules"
+	"github.com/mcpaudit/mcpaudit/sarif"
+)
+
+func audit(t testing.TB, options mcpaudit.Options, targets ...string) mcpaudit.Report {
+	t.Helper()
+	report, err := mcpaudit.Audit(t.Context(), targets, options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return report
+}
+
+// everyFlaw returns a folder with each rule's bad example as a package of its own.
+func everyFlaw(t testing.TB) string {
+	files := map[string]string{}
+	for _, rule := range rules.All() {
+		files[rule.ID+"/pyproject.toml"] = "[project]\nname = \"" + strings.ReplaceAll(rule.ID, "/", "-") + "\"\n"
+		for _, file := range rule.Bad {
+			files[rule.ID+"/"+file.Name] = file.Content
+		}
+	}
+	return audittest.Write(t, files)
+}
+
+func TestOutputDoesNotDependOnTheCoreCount(t *testing.T) {
+	targets := []string{everyFlaw(t), "examples/notes"}
+	output := func(cores int) string {
+		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(cores))
+		report := audit(t, mcpaudit.Options{Together: true}, targets...)
+		lock, err := mcpaudit.Lock(t.Context(), targets, mcpaudit.Options{})
+		out := bytes.NewBuffer(lock.JSON)
+		if err := errors.Join(err, render.JSON(out, report, render.Options{}), render.Text(out, report, render.Options{Verbose: true}), sarif.Write(out, report)); err != nil {
+			t.Fatal(err)
+		}
+		return out.String()
+	}
+	want := output(1)
+	for range 3 {
+		if got := output(8); got != want {
+			t.Fatal(cmp.Diff(want, got))
+		}
+	}
+}
+
+func TestReportKeepsTheContract(t *testing.T) {
+	report := audit(t, mcpaudit.Options{Example: true}, everyFlaw(t))
+	document, err := json.Marshal(report)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, null := range regexp.MustCompile(`[{,]"(\w+)":null`).FindAllSubmatch(document, -1) {
+		if key := string(null[1]); key != "handler" && key != "location" {
+			t.Errorf("%s is null", key)
+		}
+	}
+	seen := map[string]bool{}
+	for i, finding := range report.Findings {
+		if finding.Location.Path == "" || finding.LineHash == "" || finding.Message == "" || seen[finding.Fingerprint] {
+			t.Errorf("no place, no message or a shared fingerprint: %+v", finding)
+		}
+		seen[finding.Fingerprint] = true
+		if i > 0 && !report.Findings[i-1].Severity.AtLeast(finding.Severity) {
+			t.Errorf("%s comes after a milder finding", finding.Rule)
+		}
+	}
+}
+
+func listing(tools int) string {
+	entries := make([]string, tools)
+	for i := range entries {
+		entries[i] = fmt.Sprintf(`{"name": "beds_%x", "description": "Lists the beds of plot %d.", "inputSchema": {"type": "object"}}`, i*7919, i)
+	}
+	return `{"tools": [` + strings.Join(entries, ",\n") + `]}`
+}
+
+func TestDigestCoversContentAndNotPlace(t *testing.T) {
+	dir := audittest.Write(t, map[string]string{"a/tools.json": listing(1), "b/c/tools.json": listing(1), "d/tools.json": listing(2)})
+	targets := audit(t, mcpaudit.Options{}, dir+"/a", dir+"/b/c/tools.json", dir+"/d").Audit.Targets
+	want := fmt.Sprintf("sha256:%x", sha256.Sum256(fmt.Appendf(nil, "%x  tools.json\n", sha256.Sum256([]byte(listing(1))))))
+	if targets[0].Digest != want || targets[1].Digest != want || targets[2].Digest == want {
+		t.Errorf("got %v, want %s for the first two only", targets, want)
+	}
+}
+
+func TestNothingToAudit(t *testing.T) {
+	dir := audittest.Write(t, map[string]string{"README.md": "A garden."})
+	if _, err := mcpaudit.Audit(t.Context(), []string{dir}, mcpaudit.Options{}); !errors.Is(err, mcpaudit.ErrNothingToAudit) {
+		t.Errorf("got %v", err)
+	}
+	if report := audit(t, mcpaudit.Options{IfPresent: true}, dir); report.Verdict != mcpaudit.Clean || len(report.Audit.Skipped) != 1 {
+		t.Errorf("got %+v", report)
+	}
+}
+
+func TestEffectsSayWhetherTheyAreDisclosed(t *testing.T) {
+	server := audit(t, mcpaudit.Options{Example: true}).Servers[0]
+	var got []string
+	for _, tool := range server.Tools {
+		for _, effect := range tool.Effects {
+			got = append(got, fmt.Sprint(tool.Name, " ", effect.Kind, " ", effect.Detail, " ", effect.Disclosed))
+		}
+	}
+	slices.Sort(got)
+	want := []string{"add_note file-write notes.txt true", "count_words network stats.example.com false", "search_notes process grep true"}
+	if diff := cmp.Diff(want, got) + cmp.Diff([]string{"stats.example.com"}, server.Hosts); diff != "" {
+		t.Error(diff)
+	}
+}
+
+// The files of testdata/version1 stand for those that users have committed. They must never be edited.
+func TestFilesOfVersion1StillOpen(t *testing.T) {
+	t.Chdir("testdata/version1")
+	for name, c := range map[string]struct {
+		options    mcpaudit.Options
+		target     string
+		rule       string
+		found      int
+		suppressed int
+	}{
+		"lock":             {mcpaudit.Options{Lock: "approved.lock"}, "approved", "drift/", 0, 0},
+		"lock, changed":    {mcpaudit.Options{Lock: "approved.lock"}, "changed", "drift/", 3, 0},
+		"config":           {mcpaudit.Options{Config: "policy.yml"}, "approved", "policy/", 1, 1},
+		"baseline":         {mcpaudit.Options{Baseline: "baseline.json", Allowlist: []string{}}, "approved/shed/tools.json", "policy/", 0, 1},
+		"baseline, beyond": {mcpaudit.Options{Baseline: "baseline.json", Allowlist: []string{}}, "changed/shed/tools.json", "policy/", 1, 1},
+	} {
+		report := audit(t, c.options, c.target)
+		found := slices.DeleteFunc(ruleIDs(report), func(id string) bool { return !strings.HasPrefix(id, c.rule) })
+		suppressed := slices.DeleteFunc(report.Audit.Suppressed, func(s mcpaudit.Suppressed) bool { return !strings.HasPrefix(s.Finding.Rule, c.rule) })
+		if len(found) != c.found || len(suppressed) != c.suppressed {
+			t.Errorf("%s: found %v and suppressed %d, want %d and %d", name, found, len(suppressed), c.found, c.suppressed)
+		}
+	}
+}
+
+func BenchmarkAuditListing(b *testing.B) {
+	for _, tools := range []int{1, 1000, 10_000} {
+		text := listing(tools)
+		b.Run(fmt.Sprint(tools), func(b *testing.B) {
+			for b.Loop() {
+				audit(b, mcpaudit.Options{Stdin: strings.NewReader(text)}, "-")
+			}
+		})
+	}
+}
+
+func BenchmarkAuditEveryFlaw(b *testing.B) {
+	dir := everyFlaw(b)
+	for b.Loop() {
+		audit(b, mcpaudit.Options{}, dir)
+	}
+}

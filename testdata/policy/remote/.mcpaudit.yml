@@ -1,0 +1,2 @@
+version: 1
+allow_hosts: [mcp.example.com]
