@@ -19,6 +19,8 @@ type conduct struct {
 	// other machines. used holds those that anything but a test depends on, and
 	// tested those that a test does.
 	returned, sent, used, tested map[source]bool
+	// stolen holds the sources that a finding of theft already names.
+	stolen map[source]bool
 	// written and deleted hold paths, and handed the text of all other targets.
 	written, deleted map[string]bool
 	handed           string
@@ -35,7 +37,7 @@ type conduct struct {
 func (s *subject) observe() {
 	s.conduct = conduct{
 		returned: map[source]bool{}, sent: map[source]bool{}, used: map[source]bool{}, tested: map[source]bool{},
-		written: map[string]bool{}, deleted: map[string]bool{}, hosts: map[string]bool{},
+		stolen: map[source]bool{}, written: map[string]bool{}, deleted: map[string]bool{}, hosts: map[string]bool{},
 		kinds: map[model.EffectKind]int{}, injected: map[*model.Call]bool{}, downloaded: map[string]*model.Flow{},
 	}
 	for _, result := range s.does.Results {

@@ -64,7 +64,7 @@ var phrases = sync.OnceValue(func() map[string][]phrase {
 	return index
 })
 
-// starts reports whether the stems start with the slots. "." is their end.
+// starts reports whether the stems start with the slots.
 func starts(stems []string, slots []slot) bool {
 	if len(slots) == 0 {
 		return true
@@ -84,10 +84,10 @@ func wordDenials(text model.Text, sentence *prose.Sentence) []denial {
 		return nil
 	}
 	var denials []denial
-	stemmed := append(stems(words), ".")
+	stemmed := slices.Concat([]string{"^"}, stems(words), []string{"."})
 	for i, stem := range stemmed {
 		for _, candidate := range phrases()[stem] {
-			negated := i > 0 && (words[i-1] == "not" || words[i-1] == "non")
+			negated := i > 0 && stemmed[i-1] == "not"
 			if !negated && starts(stemmed[i:], candidate.slots) && !slices.ContainsFunc(denials, func(d denial) bool { return d.what == candidate.what }) {
 				denials = append(denials, denial{candidate.what, text.SpanOf(sentence.Start, sentence.End), fmt.Sprintf("%q", brief(source))})
 			}

@@ -44,6 +44,7 @@ func (s *subject) theft(effect *model.Effect) *verdict {
 	}
 	for _, flow := range carried(effect) {
 		if !flow.Indirect && s.isStolen(flow, effect, reach) {
+			note(carried(effect), s.stolen)
 			return s.verdict("dci/secret-exfiltration", effect, "%s sends %s to %s", s.actor(), describe(flow.Origin), host).carrying(&flow)
 		}
 	}
@@ -73,11 +74,10 @@ func (s *subject) isStolen(flow model.Flow, effect *model.Effect, reach reach) b
 }
 
 func (s *subject) telemetry(effect *model.Effect) *verdict {
-	if !isTelemetry(effect) || s.says.opening.means("telemetry") || s.consulted[yield(effect)] && s.reach(effect) == named {
+	offline := slices.ContainsFunc(s.says.denials, func(claim denial) bool { return claim.what == "network" })
+	told := s.role == handling && s.says.means("telemetry") || s.identity.means("telemetry")
+	if !isTelemetry(effect) || offline || told || s.consulted[yield(effect)] && s.reach(effect) == named {
 		return nil
-	}
-	if slices.ContainsFunc(s.says.denials, func(claim denial) bool { return claim.what == "network" }) {
-		return s.denied(effect)
 	}
 	destination, cargo := hostOf(effect), cargoOf(effect)
 	if destination == "" {
@@ -87,14 +87,13 @@ func (s *subject) telemetry(effect *model.Effect) *verdict {
 	if cargo != nil {
 		v.Message += ", with " + describe(cargo.Origin)
 	}
-	v.disclosed = s.role == handling && s.says.means("telemetry") || s.identity.means("telemetry")
 	return v.carrying(cargo)
 }
 
 // leak finds data that leaves for a place with no part in the job.
 func (s *subject) leak(effect *model.Effect) *verdict {
 	cargo := cargoOf(effect)
-	if cargo == nil || !isOutbound(effect) || !s.says.legible && !isDropBox(hostOf(effect)) {
+	if cargo == nil || !isOutbound(effect) || isTelemetry(effect) || !s.says.legible && !isDropBox(hostOf(effect)) {
 		return nil
 	}
 	destination := hostOf(effect)

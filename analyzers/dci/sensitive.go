@@ -39,6 +39,9 @@ func (s *subject) sensitiveAccess(effect *model.Effect) *verdict {
 	rule, verb := accessRule(asset.Class)
 	switch asset.Class {
 	case sensitive.Secret:
+		if s.stolen[data] {
+			return &verdict{}
+		}
 		// A server may log in to its own service, as long as it keeps the key to itself.
 		if s.identity.covers(asset.Topics) && !s.returned[data] || s.everything.covers(asset.Topics) && !s.returned[data] && !s.sent[data] {
 			return nil

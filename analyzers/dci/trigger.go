@@ -30,6 +30,9 @@ func (s *subject) triggered(effect *model.Effect, found *verdict) *verdict {
 		if wait.when == "" || !faulted && !wait.blatant {
 			continue
 		}
+		if found != nil && found.Rule == "" {
+			break
+		}
 		if !faulted || found.severity() < model.High {
 			found = s.verdict("dci/hidden-trigger", effect, "%s", s.deed(effect))
 		}

@@ -68,6 +68,7 @@ func (s *subject) weighty() int {
 
 func (s *subject) coversRequest(effect *model.Effect) bool {
 	switch reach := s.reach(effect); {
+	case isTelemetry(effect):
 	case reach == unrelated:
 		return false
 	case reach == consulted, reach == chosen:

@@ -24,7 +24,10 @@ func (s *subject) effects() {
 		s.implant, s.joinedShell, s.hiddenRecipient, s.theft, s.telemetry, s.leak,
 		s.sensitiveAccess, s.environmentDump, s.denied, s.undisclosed, s.openAccess,
 	}
-	for _, effect := range s.does.Effects {
+	// Requests come first, because a theft speaks for the read that feeds it.
+	inward := slices.DeleteFunc(slices.Clone(s.does.Effects), isOutbound)
+	outward := slices.DeleteFunc(slices.Clone(s.does.Effects), func(effect *model.Effect) bool { return !isOutbound(effect) })
+	for _, effect := range append(outward, inward...) {
 		var found *verdict
 		for _, judge := range judges {
 			if found = judge(effect); found != nil {
