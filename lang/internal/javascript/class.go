@@ -31,13 +31,13 @@ func (l lowerer) class(n syntax.Node) ir.Node {
 			continue
 		}
 		if member, ok := inner.classMember(child); ok {
-			member.Value = inner.decorate(append(decorators, childrenOf(child, syntax.Decorator)...), member.Value)
+			member.Value = inner.decorate(append(decorators, child.FindAll(syntax.Decorator)...), member.Value)
 			class.Members = append(class.Members, member)
 		}
 		decorators = nil
 	}
 	class.Slots = inner.scope.Slots()
-	return l.decorate(childrenOf(n, syntax.Decorator), class)
+	return l.decorate(n.FindAll(syntax.Decorator), class)
 }
 
 func (l lowerer) decorate(decorators []syntax.Node, value ir.Node) ir.Node {

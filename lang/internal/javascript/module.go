@@ -103,23 +103,14 @@ func (l lowerer) exported(body []ir.Node, n syntax.Node) []ir.Node {
 	declaration, value := n.Child(syntax.DeclarationField), n.Child(syntax.ValueField)
 	switch {
 	case declaration.Kind() == syntax.ClassDeclaration:
-		class := l.decorate(childrenOf(n, syntax.Decorator), l.class(declaration))
+		class := l.decorate(n.FindAll(syntax.Decorator), l.class(declaration))
 		return append(body, &ir.Assign{Pos: n.Pos(), Target: l.variable(declaration.Child(syntax.NameField)), Value: class})
 	case value.Exists():
-		lowered := l.decorate(childrenOf(n, syntax.Decorator), withName(l.expr(value), "default", n.Pos()))
+		lowered := l.decorate(n.FindAll(syntax.Decorator), withName(l.expr(value), "default", n.Pos()))
 		return append(body, &ir.Assign{Pos: n.Pos(), Target: global("default", n.Pos()), Value: lowered})
 	case n.HasToken("="):
 		exports := &ir.Attr{Pos: n.Pos(), X: global("module", n.Pos()), Name: "exports"}
 		return append(body, &ir.Assign{Pos: n.Pos(), Target: exports, Value: l.expr(n.First())})
 	}
 	return l.statement(body, declaration)
-}
-
-func childrenOf(n syntax.Node, kind syntax.Kind) (children []syntax.Node) {
-	for child := range n.Children() {
-		if child.Kind() == kind {
-			children = append(children, child)
-		}
-	}
-	return children
 }

@@ -270,10 +270,8 @@ func (l lowerer) conditional(n syntax.Node) ir.Node {
 
 func (l lowerer) comprehension(n syntax.Node) ir.Node {
 	inner := lowerer{scope: l.scope.Frame(), inLoop: true}
-	for clause := range n.Children() {
-		if clause.Kind() == syntax.ForInClause {
-			targetNames(clause.First(), func(name syntax.Node) { inner.scope.Declare(identifier(name)) })
-		}
+	for _, clause := range n.FindAll(syntax.ForInClause) {
+		targetNames(clause.First(), func(name syntax.Node) { inner.scope.Declare(identifier(name)) })
 	}
 	collect := &ir.Collect{Pos: n.Pos(), Slots: inner.scope.Slots()}
 	body, source := &collect.Body, l.in(l.scope.Header())

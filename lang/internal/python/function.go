@@ -12,13 +12,8 @@ import (
 
 // definition lowers a function or class, with its decorators applied.
 func (l lowerer) definition(n syntax.Node) (name syntax.Node, value ir.Node) {
-	var decorators []syntax.Node
+	decorators := n.FindAll(syntax.Decorator)
 	if n.Kind() == syntax.DecoratedDefinition {
-		for child := range n.Children() {
-			if child.Kind() == syntax.Decorator {
-				decorators = append(decorators, child)
-			}
-		}
 		n = n.Child(syntax.DefinitionField)
 	}
 	if n.Kind() == syntax.ClassDeclaration {

@@ -103,10 +103,8 @@ func (l lowerer) conditions(n syntax.Node) []ir.Node {
 		}
 	}
 	arms := []lower.Arm{arm(n)}
-	for child := range n.Children() {
-		if child.Kind() == syntax.ElifClause {
-			arms = append(arms, arm(child))
-		}
+	for _, clause := range n.FindAll(syntax.ElifClause) {
+		arms = append(arms, arm(clause))
 	}
 	return lower.Conditions(arms, l.suite(n.Find(syntax.ElseClause)))
 }
@@ -139,10 +137,7 @@ func (l lowerer) try(n syntax.Node) ir.Node {
 		Pos: n.Pos(), Body: l.suite(n),
 		Else: l.suite(n.Find(syntax.ElseClause)), Finally: l.suite(n.Find(syntax.FinallyClause)),
 	}
-	for clause := range n.Children() {
-		if clause.Kind() != syntax.Catch {
-			continue
-		}
+	for _, clause := range n.FindAll(syntax.Catch) {
 		catch := ir.Catch{Pos: clause.Pos(), Body: l.suite(clause)}
 		if caught := clause.First(); caught.Kind() != syntax.Block && caught.Exists() {
 			catch.Type, catch.Target = l.expr(caught), l.alias(caught)

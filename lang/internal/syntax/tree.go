@@ -131,6 +131,16 @@ func (n Node) Find(kind Kind) Node {
 	return Node{tree: n.tree}
 }
 
+// FindAll returns the children of a kind.
+func (n Node) FindAll(kind Kind) (found []Node) {
+	for child := range n.All() {
+		if child.Kind() == kind {
+			found = append(found, child)
+		}
+	}
+	return found
+}
+
 // HasToken reports whether a keyword or operator is among the children.
 func (n Node) HasToken(text string) bool {
 	for child := range n.All() {

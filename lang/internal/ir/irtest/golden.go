@@ -4,6 +4,7 @@ import (
 	"flag"
 	"os"
 	"path/filepath"
+	"sync"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -40,9 +41,15 @@ func Golden(t *testing.T, lower func(*model.File) *ir.Module) {
 	for _, file := range Samples(t) {
 		t.Run(filepath.Base(file.Path), func(t *testing.T) {
 			module := lower(file)
-			if err := Check(module, nil); err != nil {
-				t.Error(err)
+			var readers sync.WaitGroup // functions are lowered by whoever comes first
+			for range 4 {
+				readers.Go(func() {
+					if err := Check(module, nil); err != nil {
+						t.Error(err)
+					}
+				})
 			}
+			readers.Wait()
 			if *update {
 				if err := os.WriteFile(file.Path+".ir", []byte(Print(module)), 0o600); err != nil {
 					t.Fatal(err)

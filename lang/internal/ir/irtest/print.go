@@ -4,6 +4,7 @@ package irtest
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -69,6 +70,9 @@ func showComposite(value reflect.Value) string {
 	}
 }
 
+// unlabelled lists the fields whose meaning is clear from their place.
+const unlabelled = "X Y Op Fn Args Items Parts Entries Target Value Name Kind"
+
 func fields(node reflect.Value) (shown []string) {
 	for field, value := range node.Fields() {
 		switch kind := value.Kind(); {
@@ -76,7 +80,7 @@ func fields(node reflect.Value) (shown []string) {
 		case value.IsZero() || kind == reflect.Slice && value.Len() == 0:
 		case kind == reflect.Bool:
 			shown = append(shown, field.Name)
-		case strings.Contains(" X Y Op Fn Args Items Parts Entries Target Value Name Kind ", " "+field.Name+" "):
+		case slices.Contains(strings.Fields(unlabelled), field.Name):
 			shown = append(shown, show(value))
 		default:
 			shown = append(shown, field.Name+":"+show(value))

@@ -61,8 +61,8 @@ func Benchmark(b *testing.B, lower func(*model.File) *ir.Module) {
 	}
 }
 
-// Shallow checks that a module has no gaps, and that its IR is no deeper than
-// honest code's although it holds so many strings at least.
+// Shallow checks that a module made of a long chain has no gaps, has kept at
+// least so many strings, and is no deeper than ordinary code.
 func Shallow(t *testing.T, module *ir.Module, strings int) {
 	t.Helper()
 	const maxDepth = 100
