@@ -21,17 +21,18 @@ import (
 	"github.com/mcpaudit/mcpaudit/sarif"
 )
 
-func audit(t testing.TB, options mcpaudit.Options, targets ...string) mcpaudit.Report {
-	t.Helper()
-	report, err := mcpaudit.Audit(t.Context(), targets, options)
+func audit(tb testing.TB, options mcpaudit.Options, targets ...string) mcpaudit.Report {
+	tb.Helper()
+	report, err := mcpaudit.Audit(tb.Context(), targets, options)
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	return report
 }
 
 // everyFlaw returns a folder with each rule's bad example as a package of its own.
-func everyFlaw(t testing.TB) string {
+func everyFlaw(tb testing.TB) string {
+	tb.Helper()
 	files := map[string]string{}
 	for _, rule := range rules.All() {
 		files[rule.ID+"/pyproject.toml"] = "[project]\nname = \"" + strings.ReplaceAll(rule.ID, "/", "-") + "\"\n"
@@ -39,7 +40,7 @@ func everyFlaw(t testing.TB) string {
 			files[rule.ID+"/"+file.Name] = file.Content
 		}
 	}
-	return audittest.Write(t, files)
+	return audittest.Write(tb, files)
 }
 
 func TestOutputDoesNotDependOnTheCoreCount(t *testing.T) {

@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"sync"
 
@@ -69,21 +68,22 @@ func (a *audit) loadAll(ctx context.Context, paths []string) (opened []*target, 
 		}
 		opened = append(opened, t)
 	}
-	named, entries := map[string]bool{}, map[string]int{}
-	var packages []*target
+	seen, sourceFiles := map[string]bool{}, map[string]int{}
+	var standIns []*target
 	for _, name := range paths {
 		shown := shownPath(name)
-		if named[shown] || slices.ContainsFunc(packages, func(p *target) bool { return p.holds(shown) }) {
+		if seen[shown] || slices.ContainsFunc(standIns, func(t *target) bool { return t.holds(shown) }) {
 			continue
 		}
-		named[shown] = true
+		seen[shown] = true
 		t, err := a.load(ctx, name)
 		if err == nil && t.Tree != nil && t.Tree.Entry != "" {
-			if entries[t.Root]++; a.options.IfPresent || entries[t.Root] > 1 && isPackage(t.Tree) {
+			sourceFiles[t.Root]++
+			if folder := wholeOf(t, a.options.IfPresent, sourceFiles[t.Root] > 1); folder != "" {
 				t.Close()
-				if t, err = a.load(ctx, t.Root); err == nil {
-					opened = slices.DeleteFunc(opened, func(earlier *target) bool { return t.absorbs(earlier) && earlier.Close() == nil })
-					packages, named[t.path] = append(packages, t), true
+				if t, err = a.load(ctx, folder); err == nil {
+					t.standsFor, seen[t.path] = convert(paths, shownPath), true
+					opened, standIns = t.absorb(opened), append(standIns, t)
 				}
 			}
 		}
@@ -94,34 +94,6 @@ func (a *audit) loadAll(ctx context.Context, paths []string) (opened []*target, 
 		}
 	}
 	return opened, nil
-}
-
-func isPackage(tree *model.Tree) bool {
-	return slices.ContainsFunc([]string{"package.json", "pyproject.toml", "setup.py"}, func(name string) bool {
-		_, found := slices.BinarySearch(tree.Files, name)
-		return found
-	})
-}
-
-// holds reports whether a folder's audit covers a named source file or document.
-func (t *target) holds(shown string) bool {
-	if slices.ContainsFunc(t.Documents, func(file *model.File) bool { return file.Path == shown }) {
-		return true
-	}
-	inner, err := filepath.Rel(t.path, shown)
-	if err != nil || t.Tree == nil {
-		return false
-	}
-	_, listed := slices.BinarySearch(t.Tree.Files, filepath.ToSlash(inner))
-	return listed && slices.Contains([]string{".py", ".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts"}, path.Ext(shown))
-}
-
-func (t *target) absorbs(other *target) bool {
-	if other.Root == "" || other.path != shownPath(other.Root) {
-		return t.holds(other.path)
-	}
-	inner, err := filepath.Rel(t.path, other.path)
-	return err == nil && filepath.IsLocal(inner)
 }
 
 func (a *audit) loadExample(ctx context.Context) (*target, error) {

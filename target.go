@@ -18,6 +18,8 @@ type target struct {
 	*load.Target
 	// path is its name in the report, and root what the paths of its files begin with.
 	path, root string
+	// standsFor is set on a folder that stands in for files, to all that was named.
+	standsFor []string
 	// config is the reviewer's, with the target's own if that is trusted.
 	config   config.Config
 	approved *lock.File
@@ -40,7 +42,11 @@ func (t *target) understand(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	if t.servers = load.Join(t.Target, source.Servers, source.Packages, source.Gaps); len(t.servers) == 0 {
+	t.servers = load.Join(t.Target, source.Servers, source.Packages, source.Gaps)
+	if t.standsFor != nil {
+		t.servers = slices.DeleteFunc(t.servers, func(server *model.Server) bool { return !t.concerns(server) })
+	}
+	if len(t.servers) == 0 {
 		return t.Nothing()
 	}
 

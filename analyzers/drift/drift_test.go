@@ -16,6 +16,7 @@ type change struct {
 }
 
 func check(t *testing.T, file string, wrap func(string) string, changes map[string]change) {
+	t.Helper()
 	for name, c := range changes {
 		t.Run(name, func(t *testing.T) {
 			dir := audittest.Write(t, map[string]string{"old/" + file: wrap(c.old), "new/" + file: wrap(c.current)})

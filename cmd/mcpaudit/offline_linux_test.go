@@ -59,6 +59,7 @@ func TestNoSocketAndNoProcess(t *testing.T) {
 
 // play does one forbidden thing, to prove the filter, or runs every command on a folder.
 func play(t *testing.T, role string) {
+	t.Helper()
 	switch role {
 	case "socket":
 		_, err := unix.Socket(unix.AF_UNIX, unix.SOCK_STREAM, 0)
@@ -78,6 +79,7 @@ func play(t *testing.T, role string) {
 }
 
 func confine(t *testing.T) {
+	t.Helper()
 	const loadNumber, jumpIfEqual, give = unix.BPF_LD | unix.BPF_W | unix.BPF_ABS, unix.BPF_JMP | unix.BPF_JEQ | unix.BPF_K, unix.BPF_RET | unix.BPF_K
 	filter := []unix.SockFilter{{Code: loadNumber}}
 	for _, call := range []uint32{unix.SYS_SOCKET, unix.SYS_SOCKETPAIR, unix.SYS_EXECVE, unix.SYS_EXECVEAT} {

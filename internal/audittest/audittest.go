@@ -40,15 +40,15 @@ func Run(t *testing.T, dir string, prefixes ...string) {
 }
 
 // Check audits one file or folder, compares as [Run] does, and returns the report.
-func Check(t testing.TB, target string, options mcpaudit.Options, prefixes ...string) mcpaudit.Report {
-	t.Helper()
-	report, err := mcpaudit.Audit(t.Context(), []string{target}, options)
+func Check(tb testing.TB, target string, options mcpaudit.Options, prefixes ...string) mcpaudit.Report {
+	tb.Helper()
+	report, err := mcpaudit.Audit(tb.Context(), []string{target}, options)
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	wanted, err := marks(target, prefixes)
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	for _, finding := range report.Findings {
 		got := expectation(finding.Location.Path, finding.Location.Line, finding.Rule)
@@ -57,26 +57,26 @@ func Check(t testing.TB, target string, options mcpaudit.Options, prefixes ...st
 		case i >= 0:
 			wanted = slices.Delete(wanted, i, i+1)
 		case counts(finding.Rule, prefixes) && finding.Severity != mcpaudit.Info:
-			t.Errorf("surplus %s: %s", got, finding.Message)
+			tb.Errorf("surplus %s: %s", got, finding.Message)
 		}
 	}
 	for _, missing := range wanted {
-		t.Errorf("missing %s", missing)
+		tb.Errorf("missing %s", missing)
 	}
 	return report
 }
 
 // Write puts files, by their names with "/", into a new temporary folder and returns it.
-func Write(t testing.TB, files map[string]string) string {
-	t.Helper()
-	dir := t.TempDir()
+func Write(tb testing.TB, files map[string]string) string {
+	tb.Helper()
+	dir := tb.TempDir()
 	for name, content := range files {
 		path := filepath.Join(dir, filepath.FromSlash(name))
 		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-			t.Fatal(err)
+			tb.Fatal(err)
 		}
 		if err := os.WriteFile(path, []byte(content), 0o644); err != nil {
-			t.Fatal(err)
+			tb.Fatal(err)
 		}
 	}
 	return dir

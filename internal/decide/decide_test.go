@@ -18,11 +18,11 @@ func at(path, text string, tools ...string) model.Finding {
 	return model.Finding{Rule: rule, Span: model.Span{File: file, End: len(text)}, Tools: tools}
 }
 
-func decided(t testing.TB, found ...model.Finding) []Finding {
-	t.Helper()
+func decided(tb testing.TB, found ...model.Finding) []Finding {
+	tb.Helper()
 	findings, err := Merge(&model.Server{Name: "garden"}, found, nil)
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	Sort(findings)
 	Fingerprint(findings, model.Span.Source)
