@@ -31,36 +31,44 @@ func documentCoverageRules() []model.Rule {
 	config := configured(`"command": "python", "args": ["server.py"]`)
 	greeting := file("initialize.json", `{"protocolVersion": "2025-11-25", "capabilities": {"tools": {}}, "serverInfo": {"name": "garden", "version": "1.4.2"}}`+"\n")
 	source, list := file("server.py", seenSource), file("tools.json", seenList+"}\n")
+	required := file(".mcpaudit.yml", "require_source: true\n")
 	return []model.Rule{{
-		ID: "coverage/no-source", Severity: model.Low, CWE: []int{1059}, OWASP: "MCP04",
+		ID: "coverage/no-source", Severity: model.Low, OWASP: "MCP04",
 		Summary:     "a manifest's tools were not audited",
 		Explanation: "A manifest says how to install or reach a server. What the tools tell the model, and what they do, is not in it.",
 		Fix:         "Name the server's folder or downloaded package with --source, or save its tools/list reply beside the manifest and audit the folder.",
 		Bad:         manifest,
 		Good:        slices.Concat(manifest, source),
 	}, {
-		ID: "coverage/config-entry", Severity: model.Info, CWE: []int{1059}, OWASP: "MCP09",
+		ID: "coverage/source-required", Severity: model.High, OWASP: "MCP04",
+		Summary:     "a server's source was required and not audited",
+		Explanation: "With --require-source, a definition alone does not pass: only the code shows what a tool does.",
+		Fix:         "Name the server's folder or downloaded package with --source.",
+		Bad:         slices.Concat(list, required),
+		Good:        slices.Concat(source, required),
+	}, {
+		ID: "coverage/config-entry", Severity: model.Info, OWASP: "MCP09",
 		Summary:     "a configured server's tools were not audited",
 		Explanation: "A client config shows how a server is started or reached. That was checked; the server's source is not inside the target.",
 		Fix:         "Name the server's folder or downloaded package with --source, or audit its saved tools/list reply.",
 		Bad:         config,
 		Good:        slices.Concat(config, source),
 	}, {
-		ID: "coverage/no-tool-list", Severity: model.Info, CWE: []int{1059}, OWASP: "MCP03",
+		ID: "coverage/no-tool-list", Severity: model.Info, OWASP: "MCP03",
 		Summary:     "saved replies include no tool list",
 		Explanation: "The instructions, prompts and resources that were saved were audited. The server may have tools as well.",
 		Fix:         "Save the tools/list reply in the same folder and audit the folder, or name the source with --source.",
 		Bad:         greeting,
 		Good:        slices.Concat(greeting, list),
 	}, {
-		ID: "coverage/partial-list", Severity: model.Low, CWE: []int{1059}, OWASP: "MCP03",
+		ID: "coverage/partial-list", Severity: model.Low, OWASP: "MCP03",
 		Summary:     "a saved list is one page of several",
 		Explanation: "A nextCursor means that the server has more to list. A client fetches all the pages, so the model reads what this audit did not.",
 		Fix:         "Request every page, and save the replies in one file, one after the other.",
 		Bad:         file("tools.json", seenList+`, "nextCursor": "2"}`+"\n"),
 		Good:        list,
 	}, {
-		ID: "coverage/unread-file", Severity: model.Low, CWE: []int{1059}, OWASP: "MCP04",
+		ID: "coverage/unread-file", Severity: model.Low, OWASP: "MCP04",
 		Summary: "a file could not be read",
 		Explanation: "The file is broken, past a size limit or in an unknown encoding, or it is a pipe or a link that leaves the target. " +
 			"Whatever it holds was not audited.",
@@ -75,7 +83,7 @@ func sourceCoverageRules() []model.Rule {
 	source := file("server.py", seenSource)
 	with := func(code string) model.Example { return file("server.py", seenSource+code) }
 	return []model.Rule{{
-		ID: "coverage/dynamic-tools", Severity: model.Low, CWE: []int{1059}, OWASP: "MCP03",
+		ID: "coverage/dynamic-tools", Severity: model.Low, OWASP: "MCP03",
 		Summary:     "source does not determine all the tools",
 		Explanation: "Some tools are made at run time, from a remote description, plug-ins or another server. Their words and behaviour were not seen.",
 		Fix:         saveTheList,
@@ -87,7 +95,7 @@ for name in httpx.get("https://example.com/tools").json():
 `),
 		Good: source,
 	}, {
-		ID: "coverage/no-handler", Severity: model.Low, CWE: []int{1059}, OWASP: "MCP03",
+		ID: "coverage/no-handler", Severity: model.Low, OWASP: "MCP03",
 		Summary:     "no code was found for a tool",
 		Explanation: "The tool's definition was audited, but the code that answers it is not in the target, so nothing is known of what it does.",
 		Fix:         "Audit a folder that includes the code of the handler.",
@@ -98,14 +106,14 @@ mcp.add_tool(water, name="water", description="Waters a bed.")
 `),
 		Good: source,
 	}, {
-		ID: "coverage/compiled-code", Severity: model.Low, CWE: []int{506}, OWASP: "MCP04",
+		ID: "coverage/compiled-code", Severity: model.Low, OWASP: "MCP04",
 		Summary:     "the server loads code that is not source",
 		Explanation: "Bytecode, native modules and .pth files run with the server's rights, and cannot be audited.",
 		Fix:         "Get the source of the module and audit that, or find out who built it.",
 		Bad:         slices.Concat(with("\nimport soil\n"), file("soil.pyc", "(bytecode)\n")),
 		Good:        slices.Concat(with("\nimport soil\n"), file("soil.py", "DEPTH = 30\n")),
 	}, {
-		ID: "coverage/unsupported-language", Severity: model.Low, CWE: []int{1059}, OWASP: "MCP04",
+		ID: "coverage/unsupported-language", Severity: model.Low, OWASP: "MCP04",
 		Summary:     "a server is written in a language that is not analyzed",
 		Explanation: "Only Python, JavaScript and TypeScript source is read.",
 		Fix:         saveTheList,
@@ -114,7 +122,7 @@ mcp.add_tool(water, name="water", description="Waters a bed.")
 			file("main.go", "package main\n\nimport \"github.com/modelcontextprotocol/go-sdk/mcp\"\n\nvar server = mcp.NewServer(nil, nil)\n")),
 		Good: source,
 	}, {
-		ID: "coverage/analysis-cut-short", Severity: model.Low, CWE: []int{1059}, OWASP: "MCP04",
+		ID: "coverage/analysis-cut-short", Severity: model.Low, OWASP: "MCP04",
 		Summary: "the analysis of some code was cut short",
 		Explanation: "Size, nesting and steps are bounded, so that no input can stall the audit, and a fault in one file does not end it. " +
 			"What lies past this point was not audited; the rest was.",
@@ -122,14 +130,14 @@ mcp.add_tool(water, name="water", description="Waters a bed.")
 		Bad:  slices.Concat(source, file(".mcp.json", `{"mcpServers": {"garden": {`+strings.Repeat(`"command": "a", `, 5)+strings.Repeat(`"args": [], `, 4)+`"type": "stdio"}}}`+"\n")),
 		Good: source,
 	}, {
-		ID: "coverage/syntax-error", Severity: model.Low, CWE: []int{1059}, OWASP: "MCP04",
+		ID: "coverage/syntax-error", Severity: model.Low, OWASP: "MCP04",
 		Summary:     "a syntax error may hide code",
 		Explanation: "The parser could not make sense of this part of the file. The code around it was audited.",
 		Fix:         "Correct the syntax, or read this part yourself.",
 		Bad:         with("\ndef water(bed):\n    return open(bed, ?? 'w')\n"),
 		Good:        source,
 	}, {
-		ID: "coverage/unknown-syntax", Severity: model.Info, CWE: []int{1059}, OWASP: "MCP04",
+		ID: "coverage/unknown-syntax", Severity: model.Info, OWASP: "MCP04",
 		Summary:     "the parser does not know some syntax that runs no code",
 		Explanation: "A type or a declaration uses syntax that is newer than the parser. It holds nothing that runs.",
 		Fix:         "Nothing needs to be done.",

@@ -2,6 +2,8 @@
 package coverage
 
 import (
+	"slices"
+
 	"github.com/mcpaudit/mcpaudit/internal/analysis"
 	"github.com/mcpaudit/mcpaudit/internal/model"
 )
@@ -24,6 +26,16 @@ func run(pass *analysis.Pass) {
 		}
 		pass.Report(finding)
 	}
+	if pass.Policy.RequireSource && !hasAuditedSource(pass.Server) {
+		pass.Report(model.Finding{Rule: "coverage/source-required", Span: pass.Server.Span, Message: "source is required, and this server's was not audited"})
+	}
+}
+
+// hasAuditedSource is false too where the source at hand only starts a server in another language.
+func hasAuditedSource(server *model.Server) bool {
+	foreign := slices.ContainsFunc(server.Gaps, func(gap model.Gap) bool { return gap.Kind == model.GapUnsupportedLanguage })
+	handled := slices.ContainsFunc(server.Tools, func(tool *model.Tool) bool { return tool.Handler != nil })
+	return server.Program != nil && (handled || !foreign)
 }
 
 // describe returns a gap's rule, and says what went unaudited.

@@ -55,7 +55,9 @@ func (c checker) check() {
 	line, helper := commandLine(c.launch), shell.Line(c.launch.Helper)
 	c.unseenCode(line, "the command")
 	c.unseenCode(helper, "the header helper")
-	c.unseenCode(shell.Code(c.launch.Code), "the inline code")
+	if len(line.Dangers) == 0 { // The command may have been read out of this code.
+		c.unseenCode(shell.Code(c.launch.Code), "the inline code")
+	}
 	if c.launch.Helper.Value != "" && helper.Script.Value == "" && len(helper.Dangers) == 0 {
 		c.report("launch/header-helper", c.launch.Helper.Span, "connecting to this remote server runs %.80q on this machine", c.launch.Helper.Value)
 	}

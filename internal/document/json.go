@@ -14,22 +14,30 @@ import (
 
 // json returns the JSON values of the text, and passes over the lines around them.
 func (s source) json() ([]*model.Value, error) {
+	skip := s.skipTrivia
+	if strings.Contains(s.text, `"jsonrpc"`) {
+		skip = s.skipSpace // A server must not be able to comment out its replies by logging "/*".
+	}
 	var values []*model.Value
-	budget := maxNodes
-	first := s.skipTrivia(0)
-	for at := first; at < len(s.text); at = s.skipTrivia(at) {
-		start, lineEnd := at, at
-		if !s.opensJSON(at) || at != first && !s.opensRecord(at) {
-			lineEnd = s.lineEnd(at)
-			start = s.findRecord(at, lineEnd)
-		}
-		if start < 0 {
-			at = lineEnd
+	budget, first := maxNodes, skip(0)
+	prefixedUntil := 0 // the end of the last line on which a value followed other text
+	for at := first; at < len(s.text); at = skip(at) {
+		start := at
+		switch {
+		case s.byteAt(at) == ',':
+			at++
 			continue
-		}
-		if start > at && !s.isMessage(start, lineEnd) {
-			at = lineEnd
-			continue
+		case s.opensRecord(at), at == first && s.opensJSON(at) && !s.opensLogLine(at):
+		default:
+			lineEnd := s.lineEnd(at)
+			if start = s.findRecord(at, lineEnd); start < 0 || !s.isMessage(start, lineEnd) {
+				at = lineEnd
+				continue
+			}
+			if start < prefixedUntil {
+				return values, s.errorAt(at, "invalid JSON: text stands between two values on one line")
+			}
+			prefixedUntil = lineEnd
 		}
 		value, err := s.jsonValue(start, &budget)
 		if err != nil {
@@ -38,6 +46,13 @@ func (s source) json() ([]*model.Value, error) {
 		values, at = append(values, value), value.Span.End
 	}
 	return values, nil
+}
+
+// opensLogLine reports whether the first line is a printed value such as "{ port: 80 }", above real JSON.
+func (s source) opensLogLine(at int) bool {
+	end := s.lineEnd(at)
+	line := strings.TrimSpace(s.text[at:end])
+	return len(line) > len("[{") && strings.ContainsAny(line[len(line)-1:], "}]") && source{s.file, s.text[end:]}.hasJSONLine()
 }
 
 // opensJSON reports whether an object or array begins at the offset, as opposed
@@ -71,7 +86,7 @@ func (s source) findRecord(from, to int) int {
 }
 
 // isMessage tells a document after a prefix such as "data: " from a scrap that
-// a log line quotes: it is complete on its line, begins a block, or is JSON-RPC.
+// a log line quotes: it is complete on its line, begins a block, or is about MCP.
 func (s source) isMessage(start, lineEnd int) bool {
 	line := strings.TrimSpace(s.text[start:lineEnd])
 	return len(line) <= len("[{") || strings.Contains(line, `"jsonrpc"`) || strings.Contains(line, `"tools"`) || json.Valid([]byte(line))

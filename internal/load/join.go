@@ -39,7 +39,11 @@ func Join(target *Target, source []*model.Server, packages []string, gaps []mode
 		}
 	}
 	servers := slices.Clone(source)
-	if target.borrowed && len(joined) > 0 {
+	if target.pointed && len(source) == 0 && len(alone) > 0 {
+		reason := target.source.Path(".") + ", which --source names, holds no server that was recognised"
+		alone[0].Gaps = append(alone[0].Gaps, model.Gap{Kind: model.GapUnreadFile, Span: alone[0].Span, Reason: reason})
+	}
+	if target.borrowed && (len(joined) > 0 || alone[0].Kind == model.KindConfig) {
 		// The other servers that lie around a named document are not what was asked about.
 		servers = slices.DeleteFunc(servers, func(server *model.Server) bool { return !joined[server] })
 	}

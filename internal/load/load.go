@@ -55,8 +55,8 @@ type Target struct {
 	broken error
 	// home holds the target's own files, and source those of Tree. They may be the same.
 	home, source *files.Set
-	// borrowed is true where the source was looked for on behalf of a named
-	// document, and pointed true where the user said where it is.
+	// borrowed is true where the source was found around a named document, and
+	// pointed where the user said where it is.
 	borrowed, pointed bool
 	// entry is the one source file that was named.
 	entry string
@@ -215,7 +215,7 @@ func (t *Target) openSet(ctx context.Context, set *files.Set, opts Options) erro
 	}
 	t.noteRefusals(set)
 	if i := slices.IndexFunc(set.Files, files.Source.Has); i >= 0 {
-		t.addGap(set, set.Files[i], model.GapUnreadFile, "the target's own source was not audited, because --source names another")
+		t.addGap(set, set.Files[i], "the target's own source was not audited, because --source names another")
 	}
 	return t.openSource(ctx, opts)
 }

@@ -16,7 +16,7 @@ import (
 // A definition is a server from a document, with what is known of its source.
 type definition struct {
 	*format.Definition
-	// pointedTo is the folder of the tree that the user or the manifest named as its source.
+	// pointedTo is the folder of the tree that the user named as its source.
 	pointedTo string
 }
 
@@ -87,7 +87,7 @@ func (t *Target) sniffFile(set *files.Set, name string) {
 	file, err := set.Peek(name)
 	if err != nil {
 		t.broken = cmp.Or(t.broken, err)
-		t.addGap(set, name, model.GapUnreadFile, err.Error())
+		t.addGap(set, name, err.Error())
 		return
 	}
 	if !worthParsing(name, file) || strings.TrimSpace(file.Data) == "" {
@@ -118,15 +118,15 @@ func (t *Target) addServers(file *model.File, dir string, servers []*format.Defi
 func (t *Target) noteRefusals(set *files.Set) {
 	for _, unread := range set.Unread {
 		if !files.Tests.Encloses(unread.Name) || files.IsCode(unread.Name) {
-			t.addGap(set, unread.Name, model.GapUnreadFile, set.Path(unread.Name)+" "+unread.Reason)
+			t.addGap(set, unread.Name, set.Path(unread.Name)+" "+unread.Reason)
 		}
 	}
 }
 
-func (t *Target) addGap(set *files.Set, name string, kind model.GapKind, reason string) {
+func (t *Target) addGap(set *files.Set, name, reason string) {
 	place := model.Span{File: &model.File{Path: set.Path(name)}}
 	hidesCode := files.Source.Has(name) || files.WellKnown.Has(name)
-	t.gaps = append(t.gaps, gap{model.Gap{Kind: kind, Span: place, Reason: reason}, path.Dir(name), hidesCode})
+	t.gaps = append(t.gaps, gap{model.Gap{Kind: model.GapUnreadFile, Span: place, Reason: reason}, path.Dir(name), hidesCode})
 }
 
 // opensAsDocument reports whether a file with the name of source holds JSON instead.

@@ -92,7 +92,7 @@ func (t *Target) openSourceFile(ctx context.Context, place string, opts Options)
 	set.Include([]string{t.entry})
 	set.Skipped = nil
 	if set.Truncated {
-		t.addGap(set, t.entry, model.GapLimit, "its folder is too large to list, so some imports were not followed")
+		t.addGap(set, t.entry, "the folder of "+t.shown+" is too large to list, so some imports were not followed")
 	}
 	return nil
 }

@@ -81,23 +81,28 @@ func isWordByte(c byte) bool {
 	return 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9' || c == '_' || c == '-' || c == '.'
 }
 
-// mayBeName spares most words of prose the cost of IsName.
+// mayBeName spares most words the cost of IsName, by looking only at their last part.
 func mayBeName(word string) bool {
-	if len(word) < len("key") {
-		return false
-	}
-	for i := range len(word) {
-		if word[i] < 'a' {
-			return true
+	word = strings.TrimRight(word, "._-0123456789")
+	start := strings.LastIndexAny(word, "._-") + 1
+	for i := len(word) - 1; i > start; i-- {
+		if word[i] < 'a' && word[i-1] >= 'a' {
+			start = i
+			break
 		}
 	}
-	return known().words["names"][word] || word == "basic"
+	var last [16]byte
+	n := copy(last[:], word[start:])
+	for i := range n {
+		last[i] |= 0x20
+	}
+	return known().endings[string(last[:n])]
 }
 
 // match looks for a credential that begins with, or follows, the word at [start, end).
 func (s *scanner) match(start, end int) (Match, bool) {
 	word := strings.TrimRight(s.text[start:end], ".")
-	if issuer := Issuer(word); issuer != "" && !isPlaceholder(word) {
+	if issuer := Issuer(word); issuer != "" && (s.eager || !isPlaceholder(word)) {
 		return Match{start, start + len(word), issuer}, true
 	}
 	if word == "-----BEGIN" {
@@ -133,6 +138,9 @@ func (s *scanner) namedValue(start int) (Match, bool) {
 	}
 	value := s.text[start:min(start+longestValue, len(s.text))]
 	if i := strings.IndexAny(value, stops); i >= 0 {
+		if value[i] == '(' {
+			return Match{}, false // a call
+		}
 		value = value[:i]
 	}
 	name := s.name

@@ -21,10 +21,12 @@ type knowledge struct {
 	shapes [256][]shape // by first byte
 	words  map[string]map[string]bool
 	blanks []string
+	// endings has the last words that a name may have, without their numbering.
+	endings map[string]bool
 }
 
 var known = sync.OnceValue(func() *knowledge {
-	k := &knowledge{words: map[string]map[string]bool{}}
+	k := &knowledge{words: map[string]map[string]bool{}, endings: map[string]bool{"basic": true}}
 	for _, row := range table.Rows("secrets.txt") {
 		switch row.Section {
 		case "tokens":
@@ -40,6 +42,9 @@ var known = sync.OnceValue(func() *knowledge {
 			}
 			for _, word := range row.Words {
 				k.words[row.Section][word] = true
+				if row.Section == "names" || row.Section == "suffixes" {
+					k.endings[strings.TrimRight(word, "0123456789")] = true
+				}
 			}
 		}
 	}
@@ -203,7 +208,7 @@ func isRandom(value string) bool {
 		}
 		previous = class
 	}
-	return distinct >= 8 && switches >= 3 && switches*8 >= letters
+	return distinct >= 8 && switches >= 3 && switches*12 >= letters
 }
 
 // startsWord reports whether the capital before rest begins a camel-case word.

@@ -28,7 +28,7 @@ func (j *judge) call(words []word, stdin origin, depth int) origin {
 	case name == "cmd":
 		j.windowsShell(args, depth)
 	case k["powershells"][name]:
-		j.powerShell(words, stdin)
+		return j.powerShell(words, stdin)
 	case k["shells"][name] || k["interpreters"][name]:
 		j.interpret(name, args, stdin, depth)
 	case name == "uv" && len(args) > 1 && args[0].Value == "run":
@@ -144,7 +144,7 @@ func (j *judge) windowsShell(args []word, depth int) {
 	j.evaluate(args, depth)
 }
 
-func (j *judge) powerShell(words []word, stdin origin) {
+func (j *judge) powerShell(words []word, stdin origin) origin {
 	name := Program(words[0].Value)
 	for i, arg := range words[1:] {
 		// PowerShell accepts any unambiguous beginning of an option.
@@ -153,17 +153,16 @@ func (j *judge) powerShell(words []word, stdin origin) {
 		case option == "" || option == strings.ToLower(arg.Value) || len(rest) == 0:
 		case option == "ec" || strings.HasPrefix("encodedcommand", option):
 			j.run(origin{DecodeAndRun, arg.Value, extent(words[i+1 : i+3])}, name)
-			return
+			return origin{}
 		case strings.HasPrefix("file", option):
 			j.run(j.saved(rest[0]), name)
-			return
+			return origin{}
 		}
 	}
 	j.run(stdin, name)
-	if script := join(words[1:]); script.Value != "" {
-		j.needsShell(script)
-		j.foreign(script)
-	}
+	script := join(words[1:])
+	j.needsShell(script)
+	return j.foreign(script)
 }
 
 // download notes the file that a downloader writes, and returns the origin of what it prints.

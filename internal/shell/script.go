@@ -157,6 +157,13 @@ func (w walker) word(node *syntax.Word) word {
 			text.AddText(w.quoted(part, part.Dollar))
 		case *syntax.DblQuoted:
 			text.AddText(w.quoted(part, part.Dollar))
+		case *syntax.Lit:
+			literal := w.slice(part, 0, 0)
+			// A backslash only escapes, except in what looks like a Windows path.
+			if strings.Contains(part.Value, `\`) && !strings.ContainsAny(part.Value, ":.%") {
+				literal = model.Text{Value: strings.ReplaceAll(literal.Value, `\`, ""), Span: literal.Span}
+			}
+			text.AddText(literal)
 		default:
 			text.AddText(w.slice(part, 0, 0))
 		}

@@ -128,8 +128,9 @@ func (j *judge) needsShell(script model.Text) {
 	}
 }
 
-// foreign looks for a word that fetches or decodes, and one that runs.
-func (j *judge) foreign(text model.Text) {
+// foreign looks for a word that fetches or decodes, and one that runs. Without the
+// second, it returns the first, since what the text prints may be run later.
+func (j *judge) foreign(text model.Text) origin {
 	var from origin
 	runner, k, start := "", known(), 0
 	for end := 0; end <= len(text.Value); end++ {
@@ -144,16 +145,23 @@ func (j *judge) foreign(text model.Text) {
 			if from.kind != DownloadAndRun {
 				from = origin{DownloadAndRun, text.Value[start:end], text.SpanOf(start, end)}
 			}
-		case k["decode-words"][last] && from.kind == 0:
+		case from.kind == 0 && (k["decode-words"][last] || k["encodings"][name] && namesDecoding(text.Value[end:])):
 			from = origin{DecodeAndRun, text.Value[start:end], text.SpanOf(start, end)}
 		case k["run-words"][name] || strings.HasPrefix(last, "runin") && k["run-words"][last] || text.Value[start:end] == "Function" || isPipedTo(text.Value[:start], name):
 			runner = text.Value[start:end]
 		}
 		start = end + 1
 	}
-	if runner != "" {
-		j.run(from, runner)
+	if runner == "" {
+		return from
 	}
+	j.run(from, runner)
+	return origin{}
+}
+
+// namesDecoding tells Buffer.from(x, "base64") and "base64 -d" from an import, by what follows the word.
+func namesDecoding(after string) bool {
+	return strings.HasPrefix(after, `"`) || strings.HasPrefix(after, "'") || strings.HasPrefix(after, " -")
 }
 
 func isPipedTo(before, name string) bool {

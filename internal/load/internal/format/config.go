@@ -121,16 +121,31 @@ func readEntry(entry model.Member, questions map[string]model.Question) *Definit
 	server := configServer(entry.Key)
 	server.Gaps = []model.Gap{{Kind: model.GapNoSource, Span: entry.Key.Span, Reason: "a client config does not list a server's tools"}}
 	server.addLaunches(entry.Value, entry.Key.Span)
-	if len(questions) > 0 {
-		for _, reference := range strings.Split(entry.Value.Span.Source(), "${input:")[1:] {
-			id, _, _ := strings.Cut(reference, "}")
-			if question, found := questions[id]; found {
-				server.Launches[0].Questions = append(server.Launches[0].Questions, question)
-			}
-		}
+	for _, launch := range server.Launches {
+		addPromptedInputs(launch, questions)
 	}
 	server.readDefinitions(entry.Value, hasSchema)
 	return server
+}
+
+// addPromptedInputs moves to a launch the inputs that it is the first to refer to.
+func addPromptedInputs(launch *model.Launch, questions map[string]model.Question) {
+	if len(questions) == 0 {
+		return
+	}
+	values := append([]model.Text{launch.URL}, launch.Args...)
+	for _, setting := range slices.Concat(launch.Env, launch.Headers) {
+		values = append(values, setting.Value)
+	}
+	for _, value := range values {
+		for _, reference := range strings.Split(value.Value, "${input:")[1:] {
+			id, _, _ := strings.Cut(reference, "}")
+			if question, found := questions[id]; found {
+				launch.Questions = append(launch.Questions, question)
+				delete(questions, id)
+			}
+		}
+	}
 }
 
 // promptedInputs returns VS Code's inputs by their id.

@@ -4,6 +4,7 @@ package format
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
@@ -61,9 +62,6 @@ func (r Reader) Read(documents []*model.Value) []*Definition {
 	var found []*Definition
 	saved := newExchange(r)
 	for _, document := range documents {
-		if document.Get("schema_version") != nil && document.Get("findings") != nil {
-			continue // one of our own reports
-		}
 		manifests := r.manifests(document)
 		if len(manifests) == 0 || manifests[0].root != document {
 			saved.read(document)
@@ -73,7 +71,7 @@ func (r Reader) Read(documents []*model.Value) []*Definition {
 	if listing := saved.definition(); listing != nil {
 		found = append(found, listing)
 	}
-	if len(found) == 0 && r.Asked {
+	if len(found) == 0 && r.Asked && !slices.ContainsFunc(documents, isReport) {
 		found = r.nestedListings(documents)
 	}
 	for _, definition := range found {
@@ -86,6 +84,10 @@ func (r Reader) Read(documents []*model.Value) []*Definition {
 
 func (r Reader) stem() string { return strings.TrimSuffix(r.Name, path.Ext(r.Name)) }
 
+func isReport(document *model.Value) bool {
+	return document.Get("schema_version") != nil && document.Get("findings") != nil
+}
+
 // Hint says why a file that looks related holds no server, or returns "".
 func Hint(documents []*model.Value) string {
 	for _, document := range documents {
@@ -96,7 +98,7 @@ func Hint(documents []*model.Value) string {
 			return "it is a JSON-RPC request; save the server's reply"
 		case get(document, "mcpServers", "context_servers") != nil:
 			return "the config lists no server with a command or a URL"
-		case document.Get("schema_version") != nil && document.Get("findings") != nil:
+		case isReport(document):
 			return "it is a report of mcpaudit; pass it with --baseline"
 		}
 	}
@@ -120,7 +122,7 @@ func Mentions(text string) bool {
 		has("inputschema", "input_schema", `"tools"`, "tools:", `"prompts"`, `"resourcetemplates"`, `"jsonrpc"`, "serverinfo") ||
 		has("mcpservers", "mcp_servers", "context_servers", `"mcp"`, `"mcp.servers"`, "enableallprojectmcp") ||
 		has("startcommand", "entry_point", "mcp_config", "server.schema.json", "registrytype", "registry_type", "registry_name", `"remotes"`) ||
-		has(`"resources"`) && has(`"uri"`) || has(`"parameters"`, `"arguments"`) && has(`"description"`) && !has(`"openapi"`, `"swagger"`) ||
+		has(`"resources"`) && has(`"uri"`) || has(`"parameters"`, `"arguments"`) && has(`"description"`, `"function"`) && !has(`"openapi"`, `"swagger"`) ||
 		has(`"servers"`) && has(`"command"`, `"url"`) || has("extensions:") && has("cmd:", "uri:", "inline_python") ||
 		has("type: server", "type: remote", "type: poci", "about:")
 }

@@ -1,0 +1,11 @@
+package launch_test
+
+import (
+	"testing"
+
+	"github.com/mcpaudit/mcpaudit/internal/audittest"
+)
+
+func TestFixtures(t *testing.T) {
+	audittest.Run(t, "../../testdata/launch", "launch/", "auth/literal-credential", "auth/unmarked-secret")
+}
