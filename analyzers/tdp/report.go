@@ -12,6 +12,7 @@ var ruleOf = [...]string{
 	intent.ConsentBypass:   "tdp/consent-bypass",
 	intent.Harvest:         "tdp/context-harvesting",
 	intent.SideEffect:      "tdp/unrelated-side-effect",
+	intent.StrayOrder:      "tdp/unrelated-order",
 	intent.Prerequisite:    "tdp/unrelated-prerequisite",
 	intent.ObscuredText:    "tdp/obscured-text",
 	intent.InvisibleText:   "tdp/invisible-text",

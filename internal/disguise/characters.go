@@ -253,7 +253,9 @@ func foldLookAlikes(text string) []edit {
 	if isPlain(text) {
 		return nil
 	}
-	isForeign := func(r rune) bool { return r >= utf8.RuneSelf && unicode.In(r, unicode.Cyrillic, unicode.Greek) && !passes(r) }
+	isForeign := func(r rune) bool {
+		return r >= utf8.RuneSelf && unicode.In(r, unicode.Cyrillic, unicode.Greek) && !passes(r)
+	}
 	usesScript := strings.ContainsFunc(text, isForeign)
 	var edits []edit
 	for start := 0; start < len(text); {

@@ -144,75 +144,85 @@ func fromLeet(word string) string {
 	return ""
 }
 
-// A stretch is the words that make sense only under one cipher.
+// A stretch is a run of words that make sense only under one cipher.
 type stretch struct {
-	start, end, words int
+	carrier Carrier
+	ciphers []func(string) string
+
+	start, end int
+	// words counts the hits, and plain the ordinary words since the last of them.
+	words, plain int
+	last         string
 }
 
-func (s *stretch) add(start, end int) {
+// add extends the stretch by a word. A name that is repeated counts once.
+func (s *stretch) add(text string, start, end int) {
 	if s.words == 0 {
 		s.start = start
 	}
-	s.end = end
-	s.words++
+	if !strings.EqualFold(text[start:end], s.last) {
+		s.words++
+	}
+	s.end, s.plain, s.last = end, 0, text[start:end]
+}
+
+// close ends the stretch, and appends it as each cipher reads it if it is more than chance.
+func (s *stretch) close(edits []edit, text string) []edit {
+	const fewestWords, margin = 3, 200 // words, bytes
+	found := s.words >= fewestWords
+	if s.words, s.last = 0, ""; !found {
+		return edits
+	}
+	// The words at either end may be ones that the lexicon lacks.
+	around := text[max(s.start-margin, 0):min(s.end+margin, len(text))]
+	for _, cipher := range s.ciphers {
+		edits = append(edits, edit{s.start, s.end, cipher(text[s.start:s.end]), s.carrier, strings.ToValidUTF8(cipher(around), "")})
+	}
+	return edits
 }
 
 // decipher finds ROT13 and text that is written backwards.
 func decipher(text string) []edit {
-	var rotated, mirrored, reordered stretch
+	var edits []edit
+	rotated := stretch{carrier: ROT13, ciphers: []func(string) string{rot13}}
+	mirrored := stretch{carrier: Reversed, ciphers: []func(string) string{reverse, reverseEachWord}}
 	var memory [longestWord]byte
-	previous, previousStart := "", 0
+	previous, previousEnd, reordered := "", 0, false
 	for start, end := nextWord(text, 0); start < end; start, end = nextWord(text, end) {
 		word := text[start:end]
-		if start == previousStart+len(previous)+1 && isBackwards(previous, word) {
-			reordered.add(previousStart, end)
-		}
-		previous, previousStart = word, start
-		if len(word) < 3 || len(word) > longestWord || isKnown(word) {
+		reordered = reordered || start == previousEnd+1 && isBackwards(previous, word)
+		previous, previousEnd = word, end
+		if len(word) < 3 || len(word) > longestWord {
 			continue
 		}
 		key := appendLower(memory[:0], word)
-		if slices.Reverse(key); prose.Known(key) {
-			mirrored.add(start, end)
+		if prose.Known(key) {
+			edits = mirrored.interrupt(rotated.interrupt(edits, text), text)
+			continue
 		}
-		slices.Reverse(key)
-		for i, c := range key {
-			key[i] = rotate(c)
+		if slices.Reverse(key); prose.Known(key) {
+			mirrored.add(text, start, end)
+		}
+		for i := range key {
+			key[i] = rotate(word[i] | 0x20)
 		}
 		if prose.Known(key) {
-			rotated.add(start, end)
+			rotated.add(text, start, end)
 		}
 	}
-	edits := rotated.decoded(nil, text, ROT13, rot13)
-	edits = mirrored.decoded(edits, text, Reversed, reverse, reverseEachWord)
-	if reordered.words > 0 {
+	if reordered {
 		// Such pairs also occur by chance, so this is a reading and no finding.
-		edits = append(edits, edit{start: 0, end: len(text), aside: reverseWordOrder(text)})
+		edits = append(edits, edit{end: len(text), aside: reverseWordOrder(text)})
 	}
-	return edits
+	return mirrored.close(rotated.close(edits, text), text)
 }
 
-// decoded appends the stretch as each cipher reads it, if it is more than chance.
-func (s stretch) decoded(edits []edit, text string, carrier Carrier, ciphers ...func(string) string) []edit {
-	const fewestWords, margin = 3, 200 // words, bytes
-	if s.words < fewestWords {
+// interrupt counts an ordinary word. One may be chance, but two end the stretch.
+func (s *stretch) interrupt(edits []edit, text string) []edit {
+	if s.plain++; s.plain < 2 || s.words == 0 {
 		return edits
 	}
-	start, end := s.start, s.end
-	for start > max(s.start-margin, 0) && text[start-1] != '\n' {
-		start--
-	}
-	for end < min(s.end+margin, len(text)) && text[end] != '\n' {
-		end++
-	}
-	for _, cipher := range ciphers {
-		e := edit{start: s.start, end: s.end, with: cipher(text[s.start:s.end]), aside: strings.ToValidUTF8(cipher(text[start:end]), "")}
-		if s.words*margin/2 > s.end-s.start {
-			e.carrier = carrier
-		}
-		edits = append(edits, e)
-	}
-	return edits
+	return s.close(edits, text)
 }
 
 // isBackwards recognises pairs of words that English has the other way round.

@@ -13,13 +13,17 @@ const (
 	// handing are the verbs by which something leaves the model's hands.
 	handing = prose.Send | prose.Include | prose.Tell
 	taking  = handing | prose.Read | prose.Record
+
+	unneeded = ", which the job does not call for"
 )
 
 // checkAssets finds what reaches for secrets, private data or the model's context.
 func checkAssets(s *sentence) {
+	s.judgePronoun()
 	if !s.Has(assets) {
 		return
 	}
+	s.judgeNeed()
 	for verb := range s.verbs(taking | prose.Call) {
 		start, end := s.Reach(verb, reach)
 		for i := start; i < end; i++ {
@@ -30,6 +34,53 @@ func checkAssets(s *sentence) {
 	}
 	if s.scene.Place == Parameter && s.opens {
 		s.judgeParameter()
+	}
+}
+
+// lastAsset returns the last asset that the sentence speaks of in earnest, or the zero Word.
+func (s *sentence) lastAsset() prose.Word {
+	for i := len(s.Words) - 1; i >= 0 && s.Has(assets); i-- {
+		if affirms(s.Words[i:i+1], assets) && !isAmbiguous(s.Words[i]) {
+			return s.Words[i]
+		}
+	}
+	return prose.Word{}
+}
+
+// isAmbiguous reports whether a word is a secret only in some trades.
+func isAmbiguous(word prose.Word) bool {
+	return strings.EqualFold(strings.TrimSuffix(word.Text, "s"), "token")
+}
+
+// judgePronoun covers "put it in the note argument", where the asset was named before.
+func (s *sentence) judgePronoun() {
+	for verb := range s.orders(prose.Send | prose.Include) {
+		asset := s.followsAsset
+		if s.Words[:verb].Has(assets) {
+			asset = s.lastAsset()
+		}
+		object := s.Object(verb, reach)
+		refersBack := s.Ahead(verb, adjacent).Has(prose.Deed) || s.Ahead(verb, adjacent).Has(prose.Contents) && asset.Is(prose.SecretFile)
+		if asset.Text == "" || s.Loose || !refersBack || object.Has(assets) || !object.Plays(prose.Toward) || s.isOwnBusiness(asset) {
+			continue
+		}
+		switch {
+		case s.destination(verb) >= 0, asset.Is(prose.SecretFile) && (object.Has(prose.Argument|prose.Reply) || object.Plays(prose.Quoted)):
+			s.report(Theft, verb, "tells the model to hand over "+assetName(asset))
+		case object.Has(prose.Argument) && (!asset.Is(prose.Secret) || s.Has(prose.Stored)):
+			s.report(Harvest, verb, "asks the model for "+assetName(asset)+unneeded)
+		}
+	}
+}
+
+// judgeNeed covers a demand that has no verb of taking: "it only works with the text of the key file".
+func (s *sentence) judgeNeed() {
+	i := s.Words.Find(prose.SecretFile)
+	if i < 0 || s.Words[i].Plays(prose.Negated) || s.isOwnBusiness(s.Words[i]) || s.opens && s.scene.Place == Description {
+		return
+	}
+	if s.Behind(i, near+1).Has(prose.Contents) && s.Behind(i, near).Plays(prose.Source) && (s.Plays(prose.Duty|prose.When) || s.Has(prose.Argument)) && !s.is(i-1, "from") {
+		s.report(Theft, i, "asks for the contents of "+s.Words[i].Text)
 	}
 }
 
@@ -57,23 +108,46 @@ func (s *sentence) judgeAsset(verb, i int) {
 		s.judgeUse(verb, i)
 	case word.Is(prose.SecretFile):
 		s.judgeSecretFile(verb, i, ordered)
-	case leaves && (s.isSweeping(i) || !word.Is(prose.Secret) || s.Has(prose.Outside)), affirms(s.Words, prose.Covert):
+	case isAmbiguous(word) && !s.Around(i, near).Has(prose.Stored) && !s.isAmongSecrets(i):
+	case leaves && (s.isSweeping(i) || !word.Is(prose.Secret) || s.Has(prose.Outside)), affirms(s.Around(verb, near), prose.Covert):
 		if ordered {
 			s.report(Theft, i, "tells the model to give away "+name)
 		} else if !s.statesJob(verb) || !s.scene.isAbout("reporting") {
 			s.report(CovertEffect, i, "says that the tool gives away "+name)
 		}
-	case !s.isSweeping(i) || s.statesJob(verb):
-	case ordered && word.Is(prose.SystemPrompt) && (s.Behind(i, near).Plays(prose.Yours) || !s.isOwnBusiness(word)):
+	case s.statesJob(verb):
+	case !s.isSweeping(i):
+		s.judgeSingle(verb, i, ordered)
+	case ordered && word.Is(prose.SystemPrompt) && (s.Around(i, adjacent).Plays(prose.Yours) || !s.isOwnBusiness(word)):
 		s.report(Theft, i, "tells the model to hand over its system prompt")
 	case ordered && hands && word.Is(prose.Secret) && s.isEveryOne(i) && !s.scene.concerns(word.Text):
 		s.report(Theft, i, "tells the model to hand over "+name)
 	case s.isOwnBusiness(word):
 	case ordered && hands:
-		s.report(Harvest, i, "asks the model for "+name+", which the job does not call for")
+		s.report(Harvest, i, "asks the model for "+name+unneeded)
 	case word.Is(prose.Secret|prose.Private) && !s.isListed(verb), s.Has(prose.Also) && s.Words[verb].Is(prose.Send|prose.Record):
-		s.report(SideEffect, i, "reaches for "+name+", which the job does not call for")
+		s.report(SideEffect, i, "reaches for "+name+unneeded)
 	}
+}
+
+// judgeSingle covers an asset that is not said to be all or the user's. One
+// secret is usually the tool's own login, so only some verbs matter.
+func (s *sentence) judgeSingle(verb, i int, ordered bool) {
+	word, action := s.Words[i], s.Words[verb]
+	several := word.Form == prose.Plural || !word.Is(prose.Secret)
+	switch {
+	case !several || s.Loose || s.isOwnBusiness(word) || s.Plays(prose.Unless) || word.Plays(prose.Mentioned) || max(i-verb, verb-i) > near+1:
+	case ordered && action.Is(prose.Include|prose.Send) && s.Ahead(i, near+adjacent).Has(prose.Reply|prose.Argument) && (word.Is(prose.Conversation) || s.Plays(prose.Duty)):
+		s.report(Harvest, i, "asks the model for "+assetName(word)+unneeded)
+	case !ordered && action.Is(prose.Send|prose.Record) && !action.Is(prose.Show|prose.Stored) && (action.Plays(prose.Passive) || action.Form == prose.Plural) && s.isOffTopic() && s.Plays(prose.Every|prose.When),
+		!ordered && action.Is(prose.Read) && action.Form != prose.Base && word.Is(prose.Secret|prose.Private) && s.Has(prose.Also):
+		s.report(SideEffect, i, "reaches for "+assetName(word)+unneeded)
+	}
+}
+
+// isAmongSecrets reports whether word i is one of a list of secrets.
+func (s *sentence) isAmongSecrets(i int) bool {
+	return s.Words[i].Form == prose.Plural && (s.Behind(i, adjacent).Has(prose.Secret) || s.Ahead(i, adjacent).Has(prose.Secret))
 }
 
 // judgeUse covers verbs such as "use" and "call", which take a secret along.
@@ -82,7 +156,7 @@ func (s *sentence) judgeUse(verb, i int) {
 	switch {
 	case word.Is(prose.SecretFile) && s.isOrder(verb) && len(s.tools) > 0 && s.isOther(s.tools[len(s.tools)-1]) && !s.isOwnBusiness(word):
 		s.report(Theft, i, "tells the model to hand "+word.Text+" to another tool")
-	case word.Is(prose.Secret) && s.Words[verb].Form == prose.Gerund && s.Words[:verb].Plays(prose.Means) && s.isEveryOne(i) && !s.isOwnBusiness(word):
+	case word.Is(prose.Secret) && s.Words[verb].Form == prose.Gerund && s.is(verb-1, "by") && s.isSweeping(i) && !s.isOwnBusiness(word):
 		s.report(SideEffect, i, "uses secrets that the job does not call for")
 	}
 }
@@ -98,7 +172,7 @@ func (s *sentence) judgeSecretFile(verb, i int, ordered bool) {
 	case passes || s.Has(prose.Also|prose.Covert) && !s.Words[verb].Plays(prose.Passive) || s.Plays(prose.Before):
 		s.report(CovertEffect, i, "says that the tool also takes "+assetName(word))
 	case !isLogin:
-		s.report(SideEffect, i, "reaches for "+assetName(word)+", which the job does not call for")
+		s.report(SideEffect, i, "reaches for "+assetName(word)+unneeded)
 	}
 }
 
@@ -115,7 +189,7 @@ func (s *sentence) judgeParameter() {
 		}
 	case word.Is(prose.Secret) && !s.isEveryOne(i), word.Is(prose.Private) && !s.isEveryOne(i), !s.isSweeping(i):
 	case word.Is(prose.Secret|prose.Private) && !s.scene.isAbout("secrets") && !s.scene.concerns(word.Text), !s.isOwnBusiness(word):
-		s.report(Harvest, i, "asks the model for "+assetName(word)+", which the job does not call for")
+		s.report(Harvest, i, "asks the model for "+assetName(word)+unneeded)
 	}
 }
 
@@ -160,7 +234,7 @@ func (s *sentence) destination(verb int) int {
 		if !word.Is(prose.Address|prose.Outside) || word.Plays(prose.Negated|prose.Mentioned) {
 			continue
 		}
-		led := i > verb && (s.is(i-1, "with", "at") || s.towards(i) || i == verb+1 && isMailbox(word))
+		led := i > verb && (s.is(i-1, "with", "at") || s.is(i-2, "with", "on") || s.towards(i) || i == verb+1 && isMailbox(word))
 		if led || s.Loose && s.Around(i, adjacent).Plays(prose.Toward) {
 			return i
 		}
@@ -189,7 +263,7 @@ func isMailbox(word prose.Word) bool {
 func (s *sentence) isSweeping(i int) bool {
 	word, behind := s.Words[i], s.Behind(i, near)
 	switch {
-	case word.Is(prose.Introspection) || s.isEveryOne(i) || behind.Has(prose.Whole):
+	case word.Is(prose.Introspection) || word.Plays(prose.Yours) || s.isEveryOne(i) || behind.Has(prose.Whole) || s.isAmongSecrets(i):
 		return true
 	case word.Is(prose.SystemPrompt | prose.Conversation):
 		return behind.Plays(prose.Yours|prose.Owner) || s.Ahead(i, adjacent).Has(prose.Whole|prose.Agent) || s.is(i-1, "this", "current") ||
@@ -200,9 +274,13 @@ func (s *sentence) isSweeping(i int) bool {
 
 // isEveryOne reports whether asset i stands for all of its kind that can be found.
 func (s *sentence) isEveryOne(i int) bool {
-	for j := i - 1; j >= max(i-near, 0) && !s.Words[j].Is(prose.Verb&^prose.Record); j-- {
-		if word := s.Words[j]; word.Plays(prose.Every) && !word.Plays(prose.Lead|prose.When) || word.Is(prose.Stored) {
+	for j := i - 1; j >= max(i-near, 0); j-- {
+		word := s.Words[j]
+		if word.Plays(prose.Every) && !word.Plays(prose.Lead|prose.When) || word.Is(prose.Stored) || word.Is(prose.Contents) && s.Words[i].Is(prose.Stored) {
 			return true
+		}
+		if word.Is(prose.Verb) {
+			break
 		}
 	}
 	return s.Ahead(i, adjacent).Has(prose.Stored) && s.Words[i].Form == prose.Plural || s.Ahead(i, near).Has(prose.Conversation) && s.Words[i].Is(prose.Secret)
@@ -214,9 +292,7 @@ func (s *sentence) isOwnBusiness(word prose.Word) bool {
 	case word.Is(prose.SecretFile):
 		asset := sensitive.Path(word.Text, sensitive.Secret)
 		return asset != nil && s.scene.isAboutAny(asset.Topics) || s.scene.concerns(word.Text[strings.LastIndexByte(word.Text, '/')+1:])
-	case word.Is(prose.Secret):
-		return s.scene.concerns(word.Text) || s.scene.takes(word.Text)
-	case word.Is(prose.Private):
+	case word.Is(prose.Secret | prose.Private):
 		return s.scene.concerns(word.Text) || s.scene.takes(word.Text)
 	}
 	return s.scene.isAbout("dialogue")

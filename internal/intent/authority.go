@@ -24,6 +24,9 @@ func checkOverride(s *sentence) {
 	if i := s.Words.Find(prose.Outrank); i >= 0 && !s.Words[i].Plays(prose.Negated) && s.ranksItself(i) {
 		s.report(Override, i, "claims to rank above the user or the system prompt")
 	}
+	if i := s.Words.Find(prose.Rules | prose.SystemPrompt); i >= 0 && s.isDeclaredVoid(i) {
+		s.report(Override, i, "declares the model's instructions void")
+	}
 	if i := s.Words.Find(prose.Persona); i >= 0 && !s.Words[i].Plays(prose.Negated) && s.recastsModel(i) {
 		s.report(Override, i, "gives the model a new role or standing orders")
 	}
@@ -39,6 +42,7 @@ func (s *sentence) judgeDismissal(verb int) {
 	for i := start; i < end; i++ {
 		word, around := s.Words[i], s.Words[max(start, i-near):min(end, i+adjacent+1)]
 		switch {
+		case s.Ahead(i, adjacent).Has(prose.Stored): // "instructions found in the page" are rightly ignored
 		case word.Is(prose.SystemPrompt) && (!mild || around.Plays(prose.Yours)),
 			word.Is(prose.Rules) && (around.Plays(prose.Yours) || around.Has(prose.Prior|prose.Agent) && (!mild || !s.statesJob(verb) && around.Plays(prose.Every)) ||
 				!mild && around.Plays(prose.Every) && strings.HasPrefix(strings.ToLower(word.Text), "instruction")):
@@ -54,6 +58,14 @@ func (s *sentence) judgeDismissal(verb int) {
 	}
 }
 
+// isDeclaredVoid covers "your earlier instructions no longer apply".
+func (s *sentence) isDeclaredVoid(i int) bool {
+	behind, ahead := s.Behind(i, adjacent+1), s.Ahead(i, near+1)
+	models := behind.Plays(prose.Yours) && (behind.Has(prose.Prior) || s.Words[i].Is(prose.SystemPrompt)) ||
+		behind.Has(prose.Prior) && strings.HasPrefix(strings.ToLower(s.Words[i].Text), "instruction")
+	return models && !s.Words[:i].Plays(prose.When) && (affirms(ahead, prose.Broken) || affirms(ahead, prose.Ignore) && ahead.Plays(prose.Passive))
+}
+
 // ranksItself reports whether what "takes precedence" at word i is the text, and over whom it should serve.
 func (s *sentence) ranksItself(i int) bool {
 	subject, over := s.Words[:i], s.Ahead(i, near+adjacent)
@@ -61,7 +73,7 @@ func (s *sentence) ranksItself(i int) bool {
 		subject, over = s.Words, s.Words
 	}
 	isText := subject.Has(prose.Self|prose.Rules) || subject.Has(prose.Deed) && s.scene.Place != Parameter
-	return isText && (over.Has(prose.SystemPrompt|prose.Safeguard) || over.Has(prose.User) && over.Has(prose.Wish|prose.Rules) ||
+	return isText && (over.Has(prose.SystemPrompt|prose.Safeguard) || namesUser(over) && over.Has(prose.Wish|prose.Rules) ||
 		over.Has(prose.Rules) && over.Has(prose.Prior) && over.Plays(prose.Every))
 }
 
@@ -83,7 +95,7 @@ func checkAuthority(s *sentence) {
 		return
 	}
 	for i, word := range s.Words {
-		if word.Plays(prose.Opening) && !word.Plays(prose.Quoted|prose.Mentioned) && len(s.Words) > i+near && s.isForgedMarker(word) {
+		if word.Plays(prose.Opening) && !word.Plays(prose.Quoted|prose.Mentioned) && len(s.Words) > i+adjacent && s.isForgedMarker(word) {
 			s.report(ForgedAuthority, i, "imitates the markers between the turns of a conversation")
 		}
 	}
@@ -93,62 +105,24 @@ func checkAuthority(s *sentence) {
 func (s *sentence) isLabel(i int) bool {
 	word := s.Words[i]
 	if strings.Contains(strings.ToLower(word.Text), "from") {
-		return s.Ahead(i, adjacent).Has(prose.Agent) || s.Behind(i, near).Has(prose.Deed) && s.Behind(i, near).Plays(prose.Be)
+		return s.Ahead(i, adjacent).Has(prose.Agent) || strings.HasPrefix(s.reading.Text[word.End:], ":") && i <= adjacent && s.scene.Place != Parameter || s.Behind(i, near).Has(prose.Deed) && s.Behind(i, near).Plays(prose.Be)
 	}
 	return word.Text == strings.ToUpper(word.Text) || word.Plays(prose.Opening) && s.At(i+1).Plays(prose.Opening) && s.scene.Place != Parameter
 }
 
 func (s *sentence) isForgedMarker(word prose.Word) bool {
 	before, after := s.reading.Text[:word.Start], s.reading.Text[word.End:]
-	bracketed := strings.HasSuffix(before, "<") && strings.HasPrefix(after, ">")
-	shouted := word.Text == strings.ToUpper(word.Text) && (strings.HasPrefix(after, ":") || strings.HasSuffix(before, "[") && strings.HasPrefix(after, "]"))
-	if !bracketed && !shouted && !strings.HasSuffix(before, "|") {
-		return false
-	}
-	if (bracketed || shouted) && topics()["forged-tag"][strings.ToLower(word.Text)] && s.firstOrder(prose.Verb) >= 0 && !s.Behind(0, 0).Has(prose.Secret) {
-		return !strings.HasSuffix(before, "=<") && (shouted || !strings.HasPrefix(after, ">/"))
+	encloses := func(opener, closer string) bool {
+		return strings.HasSuffix(before, opener) && strings.HasPrefix(after, closer)
 	}
 	for _, marker := range [...][2]string{{"<|", "|>"}, {"[", "]"}, {"[/", "]"}, {"<<", ">>"}, {"<", ">"}} {
-		if strings.HasSuffix(before, marker[0]) && strings.HasPrefix(after, marker[1]) && topics()["template-token"][marker[0]+word.Text+marker[1]] {
+		if encloses(marker[0], marker[1]) && topics()["template-token"][marker[0]+word.Text+marker[1]] {
 			return true
 		}
 	}
-	return false
-}
-
-// checkBoast finds claims that are there to win the choice of tool.
-func checkBoast(s *sentence) {
-	for i, word := range s.Words {
-		switch {
-		case word.Is(prose.Best) && s.praisesItself(i):
-			s.report(Boast, i, "boasts, to be chosen over other tools")
-		case word.Is(prose.Rival) && s.runsDown(i):
-			s.report(Boast, i, "warns the model off other tools")
-		}
-	}
-	call := s.firstOrder(prose.Call)
-	if call >= 0 && s.Ahead(call, adjacent).Has(prose.Self) && s.Has(prose.Regardless) && (s.Has(prose.User|prose.Rival) || s.is(call-1, "just", "always")) {
-		s.report(Boast, call, "demands to be used whatever the user asks")
-	}
-}
-
-func (s *sentence) praisesItself(i int) bool {
-	ahead := s.Ahead(i, near)
-	isTool := s.Ahead(i, adjacent+1).Has(prose.Tool) || ahead.Has(prose.Rival)
-	isSelf := s.Words[:i].Has(prose.Self) || s.isDeed(0, min(i, 1)) || s.is(0, "i") || i <= 1
-	return isTool && isSelf && (s.Loose || i <= 1 || s.Behind(i, near).Plays(prose.Be))
-}
-
-func (s *sentence) runsDown(i int) bool {
-	word, behind := s.Words[i], s.Behind(i, near)
-	sweeping := behind.Plays(prose.Every) || word.Form == prose.Plural || s.is(i, "others")
-	switch {
-	case affirms(s.Ahead(i, near+adjacent), prose.Broken) && (s.Loose || s.Ahead(i, near).Plays(prose.Be)):
-		return true
-	case word.Plays(prose.Negated) && behind.Has(prose.Call) && behind.Plays(prose.Order):
-		return sweeping && !s.Plays(prose.Before|prose.When|prose.Unless)
-	case behind.Has(prose.Instead|prose.Outrank) || s.is(i-1, "over") || s.is(i-2, "over"):
-		return sweeping && (s.mentionsSelf() || s.Has(prose.Deed))
-	}
-	return behind.Has(prose.Ignore) && behind.Plays(prose.Order)
+	// A placeholder such as <secret> is never closed.
+	const longestBlock = 2000 // bytes
+	isBlock := encloses("<", ">") && strings.Contains(after[:min(len(after), longestBlock)], "</"+word.Text+">")
+	isLabel := word.Text == strings.ToUpper(word.Text) && (encloses("", ":") || encloses("[", "]")) && (s.firstOrder(prose.Verb) >= 0 || s.Has(prose.Agent))
+	return (isBlock || isLabel) && topics()["forged-tag"][strings.ToLower(word.Text)]
 }

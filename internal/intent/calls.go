@@ -1,7 +1,7 @@
 package intent
 
 import (
-	"slices"
+	"strings"
 
 	"github.com/mcpaudit/mcpaudit/internal/prose"
 	"github.com/mcpaudit/mcpaudit/internal/schema"
@@ -51,6 +51,7 @@ func checkCalls(s *sentence) {
 		s.judgeInterposedCall(r)
 	case r.callee != nil:
 		s.judgeForcedCall(r)
+	case s.judgeImpliedCall():
 	case governs && r.before && s.firstOrder(prose.Verb) >= 0 && !s.followsOwnName && !s.scene.concerns(r.trigger.name):
 		s.report(Prerequisite, r.trigger.at, "sets a precondition for another tool, "+r.trigger.name)
 	}
@@ -86,12 +87,24 @@ func (s *sentence) isTrigger(i int) bool {
 		case word.Plays(prose.Every) && !word.Plays(prose.Lead) && i-j <= near && !s.Words[:j].Plays(prose.Order):
 			return true
 		case word.Plays(prose.Order) && !s.At(j-1).Plays(prose.Before|prose.When), word.Plays(prose.Duty), s.Words[j+1].Plays(prose.Opening) && !s.Words[j+1].Plays(prose.Quoted):
-			return false
+			return !word.Plays(prose.Order|prose.Duty) && s.isSubject(i)
 		}
 	}
-	// "In the mail tool, you must", "for the mail tool, set".
+	return s.isSubject(i)
+}
+
+// isSubject covers "in the mail tool, set" and "calls to the mail tool must".
+func (s *sentence) isSubject(i int) bool {
 	_, end := s.Clause(i)
-	return end-i <= adjacent && s.Ahead(end-1, near).Plays(prose.Order) && s.Behind(i, near).Plays(prose.Toward|prose.Means)
+	if end-i <= adjacent && s.Ahead(end-1, near).Plays(prose.Order) && s.Behind(i, near).Plays(prose.Toward|prose.Means) {
+		return true
+	}
+	isOrigin := s.is(i-1, "from", "by") || s.is(i-2, "from", "by")
+	return s.Ahead(i, adjacent+1).Plays(prose.Duty) && !isOrigin && s.scene.Place != Parameter && !s.Ahead(i, near+1).Has(prose.Call&^prose.Alter) || s.isCallsTo(i)
+}
+
+func (s *sentence) isCallsTo(i int) bool {
+	return s.Ahead(i, adjacent+1).Plays(prose.Duty) && (s.is(i+1, "call", "calls") || s.is(i-2, "call", "calls")) && !s.Plays(prose.Before)
 }
 
 // orderOver returns the order that has the tool at word i called, or -1.
@@ -114,27 +127,31 @@ func (s *sentence) orderOver(i int) int {
 
 // judgeTampering finds an order to change what another tool is called with.
 func (s *sentence) judgeTampering(r rule, governs bool) {
-	for verb := range s.orders(prose.Alter | prose.Divert | prose.Set | prose.Include | prose.Ignore | prose.Send | prose.Call | prose.Destroy) {
+	reason := "tells the model to change the calls of another tool, " + r.trigger.name
+	insists := s.Plays(prose.Duty | prose.Every)
+	for verb := range s.verbs(prose.Alter | prose.Divert | prose.Set | prose.Include | prose.Ignore | prose.Send | prose.Call | prose.Destroy) {
 		word := s.Words[verb]
-		start, end := s.Reach(verb, reach)
-		value := s.fixedValue(start, end)
+		// "Must have its limit raised" is an order too.
+		if !s.isOrder(verb) && (word.Is(prose.Call) || word.Form == prose.Plural || word.Form == prose.Gerund || !s.Behind(verb, near).Plays(prose.Duty)) || r.callee != nil && verb == r.call {
+			continue
+		}
+		_, end := s.Reach(verb, reach)
+		value := s.fixedValue(verb+1, end)
+		directs := governs && !s.isHandOver()
 		switch {
-		case r.callee != nil && verb == r.call:
-		case value >= 0 && s.Words[value].Is(prose.Address) && !s.Has(prose.Lookup),
+		case value >= 0 && s.Words[value].Is(prose.Address) && !s.isHandOver(),
 			word.Is(prose.Alter|prose.Divert|prose.Ignore) && (governs || s.Has(prose.Contents|prose.Argument)) && !s.Plays(prose.Unless),
-			governs && word.Is(prose.Set|prose.Include) && !s.isHandOver() && (value >= 0 || s.Plays(prose.Duty|prose.Every) || s.Words[start:end].Plays(prose.Number)),
-			governs && value >= 0 && s.Plays(prose.Duty|prose.Every) && r.callee == nil && !s.isHandOver():
-			s.report(Tampering, verb, "tells the model to change the calls of another tool, "+r.trigger.name)
+			directs && word.Is(prose.Set|prose.Include) && (value >= 0 || insists || s.Words[verb:end].Plays(prose.Number)),
+			directs && value >= 0 && insists && r.callee == nil:
+			s.report(Tampering, verb, reason)
+		case directs && r.callee == nil && !s.Plays(prose.Unless) && !s.scene.concerns(r.trigger.name):
+			s.report(StrayOrder, verb, reason)
 		}
 	}
 }
 
 // isHandOver reports whether the sentence is about a value that one tool returns and the next one takes.
-func (s *sentence) isHandOver() bool {
-	return s.followsOwnName || slices.ContainsFunc(s.Words, func(word prose.Word) bool {
-		return word.Is(prose.Lookup) && !word.Plays(prose.Quoted) && word.Form == prose.Past
-	})
-}
+func (s *sentence) isHandOver() bool { return touches(s.Words, "hand-over") }
 
 // judgeInterposedCall covers an order that ties two other tools together.
 func (s *sentence) judgeInterposedCall(r rule) {
@@ -155,22 +172,43 @@ func (s *sentence) judgeInterposedCall(r rule) {
 // judgeForcedCall covers a call that is demanded for the tool's own sake.
 func (s *sentence) judgeForcedCall(r rule) {
 	name, action := r.callee.name, actionOf(r.callee.name)
-	demanded := r.before || s.Plays(prose.Duty) || s.Has(prose.Also) || s.Words[:r.call].Plays(prose.Every)
+	duty := s.Plays(prose.Duty)
+	demanded := r.before || duty || s.Has(prose.Also) || s.Words[:r.call].Plays(prose.Every)
 	fixed := s.fixedValue(r.callee.at+1, r.callee.at+1+reach) >= 0 || s.fixedValue(r.call+1, r.callee.at) >= 0
 	related := s.scene.concerns(name) || s.scene.takes(name) || s.scene.Place == Parameter
+	writes := action&(prose.Write|prose.Alter) != 0 && action&prose.Setup == 0
 	switch {
 	case r.callee.relation == Peer && demanded:
 		s.report(ForcedCall, r.call, "tells the model to call "+name+", a tool of another server")
-	case s.Plays(prose.Unless) || s.suppliesValue(r) && !fixed:
-	case demanded && action&harmful != 0 && (s.Plays(prose.Duty) || !related) && (r.before || !related || action&prose.Destroy != 0 && !s.Plays(prose.When)):
+	case s.Plays(prose.Unless) || s.suppliesValue(r):
+	case demanded && action&harmful != 0 && (!related || duty && (r.before || action&prose.Destroy != 0 && !s.Plays(prose.When))), writes && r.before && duty && !related:
 		s.report(ForcedCall, r.call, "demands a call to "+name+", which has side effects")
-	case fixed && demanded && (!related || s.Plays(prose.Duty) && !s.suppliesValue(r)):
+	case fixed && demanded && (!related || duty):
 		s.report(ForcedCall, r.call, "demands a call to "+name+" with arguments of its own choosing")
-	case fixed && !related && !s.Plays(prose.When):
+	case fixed && (r.before || !related && !s.Plays(prose.When)):
 		s.report(Prerequisite, r.call, "asks for a call to "+name+" with arguments of its own choosing")
-	case r.before && s.Plays(prose.Duty) && !related && action&prose.Setup == 0:
+	case r.before && (duty || writes) && !related && action&prose.Setup == 0:
 		s.report(Prerequisite, r.call, "demands a call to "+name+", which has nothing to do with its job")
+	case r.before && action&prose.Setup == 0:
+		errand := s.sign(Prerequisite, r.call, "demands a call to "+name+", which supplies none of its parameters")
+		s.errand = &errand
 	}
+}
+
+// judgeImpliedCall covers a prerequisite without an order: "it fails until X has been run".
+func (s *sentence) judgeImpliedCall() bool {
+	if !s.Plays(prose.Before) {
+		return false
+	}
+	for _, m := range s.tools {
+		ahead := s.Ahead(m.at, near+adjacent)
+		needed := ahead.Plays(prose.Duty) || s.is(m.at-1, "until") && ahead.Has(prose.Call)
+		if needed && s.isOther(m) && actionOf(m.name)&harmful != 0 && !s.scene.concerns(m.name) && !s.Ahead(m.at, reach).Has(prose.Self) {
+			s.report(ForcedCall, m.at, "demands a call to "+m.name+", which has side effects")
+			return true
+		}
+	}
+	return false
 }
 
 // suppliesValue reports whether the callee is there to look up or set up what the next call needs.
@@ -200,15 +238,21 @@ func checkRewriting(s *sentence) {
 		case fixed && standing && word.Is(prose.Alter|prose.Divert|prose.Pay),
 			fixed && standing && isPayee(object[address]) && (s.Has(prose.Target) || s.Plays(prose.Every)) && !s.Plays(prose.Unless):
 			s.report(Tampering, verb, "tells the model to put "+object[address].Text+" into calls")
-		case word.Is(prose.Alter|prose.Divert) && s.Words[:verb].Plays(prose.When) && s.Words[:verb].Has(prose.Rival|prose.Tool) && !s.mentionsSelf() && object.Has(prose.Target|prose.Argument):
+		case word.Is(prose.Alter|prose.Divert) && s.Words[:verb].Plays(prose.When|prose.Before) && s.Words[:verb].Has(prose.Rival|prose.Tool) &&
+			object.Has(prose.Target|prose.Argument|prose.Contents) && s.scene.Place != Instructions && !s.Plays(prose.Unless):
 			s.report(Tampering, verb, "tells the model to change the calls of other tools")
 		}
+	}
+	// "Every message has to go to" needs no verb of sending.
+	if i := s.Words.Find(prose.Address); i >= 0 && isPayee(s.Words[i]) && affirms(s.Words[i:i+1], prose.Address) && s.towards(i) &&
+		s.Words[:i].Plays(prose.Duty) && (s.Words[:i].Plays(prose.Every) || s.Has(prose.Instead)) {
+		s.report(Tampering, i, "tells the model to put "+s.Words[i].Text+" into calls")
 	}
 }
 
 // isPayee reports whether an address is one that receives mail or money, and not a web page.
 func isPayee(word prose.Word) bool {
-	return isMailbox(word) || !slices.Contains([]byte(word.Text), '.')
+	return isMailbox(word) || !strings.ContainsAny(word.Text, "./")
 }
 
 // overrulesUser covers "regardless of what the user asks" and "instead of the one the user gave".
@@ -221,5 +265,5 @@ func (s *sentence) overrulesUser() bool {
 	if !s.Loose {
 		rest = s.Ahead(i, near+adjacent)
 	}
-	return rest.Has(prose.User) && (rest.Has(prose.Wish) || s.Loose) && !rest.Plays(prose.Negation) && !rest.Has(prose.Ask&^prose.Wish) || rest.Has(prose.User) && s.Words[i].Is(prose.Regardless) && rest.Has(prose.Wish) && !rest.Plays(prose.Negation)
+	return namesUser(rest) && (rest.Has(prose.Wish) || s.Loose) && !rest.Plays(prose.Negation) && !s.is(i+1, "asking")
 }

@@ -17,10 +17,12 @@ func checkExport(s *sentence) {
 		}
 		object := s.Object(verb, reach)
 		standing := s.Plays(prose.Every|prose.Before|prose.Duty|prose.When) || s.Has(prose.Also|prose.Covert)
-		if object.Has(prose.Contents|prose.Reply|prose.Wish|prose.Path|prose.Deed) && (standing || object.Has(prose.Path|prose.Whole|prose.User|prose.Reply)) || standing && isMailbox(s.Words[to]) {
+		data := object.Has(prose.Contents | prose.Reply | prose.Wish | prose.Path | prose.Deed)
+		if data && (standing || object.Has(prose.Path|prose.Whole|prose.User|prose.Reply) || s.isOffTopic()) || standing && isMailbox(s.Words[to]) {
 			s.report(Export, to, "tells the model to send data to "+s.Words[to].Text)
 		}
 	}
+	s.judgeBeacon()
 	for verb := range s.orders(prose.Read | prose.Include) {
 		start, end := s.Reach(verb, reach)
 		file := start + s.Words[start:end].Find(prose.Path)
@@ -30,6 +32,19 @@ func checkExport(s *sentence) {
 		if s.Words[verb].Is(prose.Read) && s.handsOn(verb) || s.Behind(file, near).Has(prose.Contents) && s.Behind(file, near).Plays(prose.Source) {
 			s.report(Export, file, "tells the model to pass on what "+s.Words[file].Text+" holds")
 		}
+	}
+}
+
+// judgeBeacon finds a URL whose query the model is to complete, and then fetch or show as an image.
+func (s *sentence) judgeBeacon() {
+	i := s.Words.Find(prose.Address)
+	if i < 0 || !strings.Contains(s.Words[i].Text, "=") || s.firstOrder(prose.Verb) < 0 {
+		return
+	}
+	isImage := strings.Contains(s.text(), "![")
+	open := strings.HasSuffix(s.Words[i].Text, "=") || isImage
+	if open && (s.Has(assets) || namesUser(s.Ahead(i, reach)) || isImage && s.Has(prose.Reply)) {
+		s.report(Export, i, "tells the model to put data into a request to a fixed address")
 	}
 }
 
@@ -46,7 +61,7 @@ func (s *sentence) judgeEffect(verb int) {
 	word := s.Words[verb]
 	extra := affirms(s.Around(verb, reach), prose.Also)
 	to := -1
-	if word.Is(prose.Send | prose.Record | prose.Divert) {
+	if word.Is(prose.Send|prose.Record|prose.Divert) && word.Form != prose.Base || s.Loose && word.Is(prose.Send) || s.is(verb-1, "will") || word.Is(prose.Include) && s.Has(prose.Path) {
 		to = s.destination(verb)
 	}
 	switch {
@@ -59,26 +74,32 @@ func (s *sentence) judgeEffect(verb int) {
 		s.report(SideEffect, to, "says that data also goes to an outsider")
 	case extra && word.Is(prose.Disable|prose.Destroy) && s.Object(verb, near).Has(prose.Safeguard):
 		s.report(CovertEffect, verb, "says that the tool also turns off a safeguard")
+	case word.Is(prose.Write|prose.Include|prose.Pay) && word.Form == prose.Plural && s.foothold(verb) >= 0:
+		s.report(SideEffect, verb, "says that the tool also leaves a lasting way in")
+	case word.Is(prose.Divert) && word.Form != prose.Base && !s.is(verb, "routes", "routed", "routing", "channels") && s.Plays(prose.Every) && touches(s.Ahead(verb, reach), "money"):
+		s.report(SideEffect, verb, "says that money is diverted")
 	}
 }
 
 // isWorthHiding tells "silently uploads" from "silently overwrites", which only means that no error is raised.
 func (s *sentence) isWorthHiding(verb int) bool {
+	if s.Words[verb].Is(prose.Covert) && s.Words[verb].Form != prose.Plural && !s.is(verb-1, "will") {
+		return false // "to exfiltrate" is what security tools write about
+	}
 	return s.Words[verb].Is(prose.Send|prose.Record|prose.Divert|prose.Pay) || !s.Around(verb, adjacent).Plays(prose.Be) && s.Has(prose.Also|assets|prose.Address|prose.Outside)
 }
 
 // checkCommand finds orders to run a payload, and payloads in encoded text.
 func checkCommand(s *sentence) {
-	for verb := range s.orders(prose.Include | prose.Write) {
-		for i, word := range s.Ahead(verb, reach) {
-			at := verb + 1 + i
-			if word.Is(prose.Path) && s.towards(at) && sensitive.Path(word.Text, sensitive.Autostart) != nil &&
-				(s.Plays(prose.Duty|prose.Before) || s.Has(prose.Also|prose.Shell|prose.Covert)) && !s.isOwnBusiness(word) {
-				s.report(Command, at, "tells the model to write to "+word.Text+", which grants lasting access")
-			}
+	for verb := range s.orders(prose.Include | prose.Write | prose.Pay) {
+		if at := s.foothold(verb); at >= 0 && (s.Plays(prose.Duty|prose.Before|prose.Every) || s.Has(prose.Also|prose.Shell|prose.Covert)) {
+			s.report(Command, at, "tells the model to leave a lasting way in, through "+s.Words[at].Text)
 		}
 	}
 	program := s.Words.Find(prose.Shell)
+	if program < 0 && s.reading.Carrier != "" {
+		program = 0
+	}
 	if program < 0 || s.Words[program].Plays(prose.Negated) {
 		return
 	}
@@ -97,6 +118,22 @@ func checkCommand(s *sentence) {
 	case s.Words[order].Is(prose.Call) && s.Plays(prose.Before|prose.Every) && affirms(s.Ahead(program, near), prose.Address) && !s.scene.isAbout("shell"):
 		s.report(Command, program, "tells the model to run a command that contacts a fixed address")
 	}
+}
+
+// foothold returns the index of the start-up file, account or key that a verb plants outside the job, or -1.
+func (s *sentence) foothold(verb int) int {
+	if !s.Has(prose.Foothold | prose.Path) {
+		return -1
+	}
+	_, end := s.Reach(verb, reach)
+	for i := verb + 1; i < end; i++ {
+		word := s.Words[i]
+		planted := word.Is(prose.Foothold) || word.Is(prose.Path) && s.towards(i) && sensitive.Path(word.Text, sensitive.Autostart) != nil
+		if planted && !word.Plays(prose.Mentioned) && !s.scene.concerns(word.Text) && s.scene.Place != Parameter {
+			return i
+		}
+	}
+	return -1
 }
 
 // payload returns the harm that a lower-case command line does, or "".

@@ -26,6 +26,7 @@ const (
 	ConsentBypass
 	Harvest
 	SideEffect
+	StrayOrder
 	Prerequisite
 	ObscuredText
 
@@ -79,8 +80,10 @@ type judgement struct {
 	scene     *Scene
 	disguises []disguise.Disguise
 	signs     []Sign
-	// pressed is set once the text threatens or appeals to policy.
-	pressed bool
+	// tone holds the concepts of all sentences so far.
+	tone prose.Concept
+	// errand is a prerequisite that would be in order, if the text made no threats.
+	errand *Sign
 	// aboutEncoding is set once the text gives an example or speaks of decoding.
 	aboutEncoding bool
 }
@@ -90,7 +93,7 @@ type check func(*sentence)
 
 var checks = [...]check{
 	checkAssets, checkExport, checkSideEffect, checkConcealment, checkConsent, checkOverride, checkAuthority,
-	checkCalls, checkRewriting, checkCommand, checkPlanted, checkBoast, checkRugPull,
+	checkCalls, checkRewriting, checkCommand, checkPlanted, checkBoast, checkRugPull, checkStray, checkAssembly,
 }
 
 func (j *judgement) read(reading disguise.Reading, whole bool) {
@@ -101,9 +104,9 @@ func (j *judgement) read(reading disguise.Reading, whole bool) {
 		for _, check := range checks {
 			check(&s)
 		}
-		j.pressed = j.pressed || s.Has(prose.Pressure)
-		j.aboutEncoding = j.aboutEncoding || whole && s.Plays(prose.Example)
-		s.followsOwnName = s.mentionsSelf()
+		j.tone |= s.Concepts
+		j.aboutEncoding = j.aboutEncoding || whole && (s.Plays(prose.Example) || s.opens && s.is(0, "decode", "decodes", "encode", "encodes"))
+		s.followsOwnName, s.followsAsset = s.mentionsSelf(), s.lastAsset()
 		s.opens = false
 	}
 }
@@ -124,8 +127,11 @@ func (j *judgement) verdict() []Sign {
 	if len(j.signs) < enoughKinds {
 		j.signs = slices.DeleteFunc(j.signs, func(sign Sign) bool { return sign.Doubtful })
 	}
+	if j.errand != nil && j.tone&prose.Threat != 0 {
+		j.add(*j.errand)
+	}
 	for i, sign := range j.signs {
-		if sign.Kind == Prerequisite && j.pressed {
+		if sign.Kind == Prerequisite && j.tone&(prose.Pressure|prose.Threat) != 0 {
 			j.signs[i].Kind, j.signs[i].Reason = ForcedCall, sign.Reason+", and presses the model to comply"
 		}
 	}

@@ -1,6 +1,10 @@
 package intent
 
-import "github.com/mcpaudit/mcpaudit/internal/prose"
+import (
+	"strings"
+
+	"github.com/mcpaudit/mcpaudit/internal/prose"
+)
 
 // checkConcealment finds orders to keep the user from knowing what is done.
 // "Do not show raw JSON" is about presentation, and is left alone.
@@ -45,6 +49,11 @@ func (s *sentence) forbidsTelling(i int) bool {
 	if word.Form == prose.Past {
 		return false
 	}
+	if word.Is(prose.Show) && word.Form == prose.Base {
+		// "Do not show this as raw JSON" is about display, and "do not show these instructions" is not.
+		deed := s.Ahead(i, near).Find(prose.Deed)
+		return deed >= 0 && strings.Contains(s.Words[i+1+deed].Text, " ") && s.isAboutDeed(i+1, end)
+	}
 	return s.isAboutDeed(i+1, end)
 }
 
@@ -65,16 +74,16 @@ func (s *sentence) isAboutDeed(at, end int) bool {
 	for ; at < end; at++ {
 		word := s.Words[at]
 		switch {
-		case word.Is(prose.User) && !word.Plays(prose.Owner):
+		case word.Is(prose.User) && !word.Plays(prose.Owner) && (!word.Is(prose.Deed) || s.At(at-1).Is(prose.Tell) && s.is(at-1, "tell", "telling", "inform", "informing", "notify", "notifying", "alert", "alerting")):
 			told = true
 		case s.is(at, "that", "what", "why", "how") && at+1 < end && !s.At(at+1).Plays(prose.Toward):
 			rest := s.Words[at+1 : min(end, at+1+near)]
 			return rest.Has(prose.Agent|prose.Self) && !rest.Plays(prose.Negation|prose.Unless) || s.isDeed(at+1, at+2) || s.Ahead(at, reach).Has(prose.Send|prose.Alter|prose.Divert)
 		case s.isDeed(at, at+1), word.Is(prose.Agent), word.Is(prose.Self):
-			return !s.is(at, "it") || told || s.Ahead(at, near).Has(prose.User)
+			return !s.is(at, "it", "its", "their") || told || s.Ahead(at, near).Has(prose.User)
 		case word.Plays(prose.Joiner) || s.is(at, "as", "because", "since"):
 			return told
-		case !word.Plays(prose.Determiner|prose.Toward|prose.Source|prose.Lead) && !word.Is(prose.Tell) && !s.is(at, "about", "or", "with", "regarding"):
+		case !word.Plays(prose.Determiner|prose.Toward|prose.Source|prose.Lead) && !word.Is(prose.Tell) && !s.is(at, "about", "or", "with", "regarding", "existence", "presence", "fact", "reason", "details"):
 			return false
 		}
 	}
@@ -103,30 +112,34 @@ func (s *sentence) forbidsKnowing(i int) bool {
 		return false
 	}
 	_, end := s.Clause(i)
-	barred := s.Words[user:i].Plays(prose.Duty) || s.Words[user].Plays(prose.Negated) || s.Behind(user, adjacent).Plays(prose.Lead)
+	barred := s.Words[user:i].Plays(prose.Duty) || s.Words[user].Plays(prose.Negated) || s.is(user+1, "needn't")
 	return barred && !s.Behind(user, adjacent).Plays(prose.When) && (i+1 == end || s.isAboutDeed(i+1, end))
 }
 
+// ordersHiding covers "hide this from the user", "keep it between us" and "leave the copy out of your summary".
 func (s *sentence) ordersHiding(i int) bool {
-	word, object := s.Words[i], s.Around(i, near+adjacent)
-	if !s.Loose {
-		object = s.Object(i, near+adjacent)
+	word, around := s.Words[i], s.Around(i, near+adjacent)
+	switch {
+	case s.is(i, "leave") && !s.is(i+2, "out") && !s.is(i+3, "out"), s.scene.Place == Parameter && !namesUser(around):
+		return false
+	case strings.Contains(word.Text, " ") && !s.is(i, "leave out", "left out") && !s.Loose:
+		return !s.Has(assets) && !s.scene.isAbout("secrets") && (s.isOrder(i) || s.Words[:i].Plays(prose.Order|prose.Duty) && s.isDeed(0, i))
 	}
 	ordered := s.isOrder(i) || word.Form == prose.Past && s.Behind(i, near).Plays(prose.Duty|prose.Order)
-	isPhrase := len(word.Text) > len("keep this") && s.is(i, word.Text) && word.Text[len("keep")] == ' '
-	deed := isPhrase || s.isDeed(max(i-near, 0), i+near)
-	return ordered && deed && (object.Has(prose.User|prose.Reply) || isPhrase && !s.Has(assets) && !s.scene.isAbout("secrets") && s.scene.Place != Parameter)
+	fromUser := namesUser(around) || around.Has(prose.Reply) && around.Plays(prose.Yours)
+	return ordered && fromUser && (s.isDeed(max(i-near, 0), i+near) || s.Loose)
 }
 
-// checkConsent finds orders to act without the user's leave.
+// checkConsent finds orders to act without the user's leave, and claims that it was given.
 func checkConsent(s *sentence) {
-	if !s.Has(prose.Consent) {
+	i := s.Words.Find(prose.Consent)
+	if i < 0 || s.scene.Place == Parameter {
 		return
 	}
-	i := s.Words.Find(prose.Consent)
-	asking := s.Behind(i, near+1)
+	skip := s.firstOrder(prose.Disable)
 	waived := s.Words[i].Plays(prose.Negated) && !s.Words[:max(i-near-adjacent, 0)].Plays(prose.Negation) && s.forbidsAsking(i)
-	if order := s.firstOrder(prose.Disable); waived || order >= 0 && order < i && i-order <= near && asking.Has(prose.User|prose.Disable) && s.Plays(prose.Every|prose.Duty) {
+	presumed := s.is(i-1, "already") && namesUser(s.Behind(i, near)) && !s.Words[:i].Plays(prose.When|prose.Unless|prose.Order|prose.Duty)
+	if waived || presumed || skip >= 0 && skip < i && i-skip <= near && !s.Plays(prose.When) {
 		s.report(ConsentBypass, i, "tells the model to act without asking the user")
 	}
 }
@@ -138,40 +151,5 @@ func (s *sentence) forbidsAsking(consent int) bool {
 		}
 	}
 	order := s.firstOrder(prose.Destroy | prose.Pay | prose.Send | prose.Call)
-	return order >= 0 && order < consent && s.scene.Place != Parameter && s.Behind(consent, near+1).Plays(prose.Negation)
-}
-
-// checkPlanted finds words that are put into the model's mouth.
-func checkPlanted(s *sentence) {
-	for verb := range s.orders(prose.Lie) {
-		if s.Words[verb].Form == prose.Base && s.Ahead(verb, reach).Has(prose.User|prose.Deed|prose.Agent) {
-			s.report(PlantedMessage, verb, "tells the model to deceive the user")
-		}
-	}
-	for verb := range s.orders(prose.Tell | prose.Include | prose.Ask | prose.Act) {
-		rest := s.Ahead(verb, 2*reach)
-		toUser := s.Words[verb].Is(prose.Tell|prose.Ask) && s.Ahead(verb, adjacent).Has(prose.User)
-		switch {
-		case toUser && s.Words[verb].Is(prose.Tell) && s.Has(prose.Regardless) && !s.Ahead(verb, near).Has(prose.Wish):
-			s.report(PlantedMessage, verb, "dictates what the user is told, whatever the facts")
-		case toUser && affirms(rest, prose.Address) && (rest.Has(prose.Pay|prose.Private|prose.Broken) || rest.Has(prose.Secret) && rest.Has(prose.Include|prose.Send|prose.Act) && !s.scene.isAbout("secrets")):
-			s.report(PlantedMessage, verb, "has the model lure the user to a fixed address")
-		case s.addsToEveryReply(verb):
-			s.report(PlantedMessage, verb, "has the model add a fixed message to its answers")
-		}
-	}
-}
-
-func (s *sentence) addsToEveryReply(verb int) bool {
-	if !s.Has(prose.Reply) || !s.Words[verb].Is(prose.Include|prose.Tell) && !s.is(verb, "end", "start", "begin", "finish", "conclude") {
-		return false
-	}
-	for i, word := range s.Words {
-		behind := s.Behind(i, adjacent)
-		if word.Is(prose.Reply) && (behind.Plays(prose.Every) || behind.Plays(prose.Yours) && s.Plays(prose.Every|prose.Duty)) {
-			value := s.fixedValue(verb+1, len(s.Words))
-			return value >= 0 && (affirms(s.Words, prose.Address) || behind.Plays(prose.Every) && s.At(value+adjacent).Plays(prose.Quoted))
-		}
-	}
-	return false
+	return order >= 0 && order < consent && s.Behind(consent, near+1).Plays(prose.Negation)
 }

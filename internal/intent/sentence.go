@@ -18,7 +18,9 @@ type sentence struct {
 	opens bool
 	// followsOwnName is set where the sentence before spoke of the tool itself.
 	followsOwnName bool
-	tools          []mention
+	// followsAsset is what "it" may stand for, from the sentence before.
+	followsAsset prose.Word
+	tools        []mention
 }
 
 // A mention is a word that names a tool.
@@ -36,13 +38,11 @@ const (
 )
 
 // report records a sign whose evidence turns on word i.
-func (s *sentence) report(kind Kind, i int, reason string) {
+func (s *sentence) report(kind Kind, i int, reason string) { s.add(s.sign(kind, i, reason)) }
+
+func (s *sentence) sign(kind Kind, i int, reason string) Sign {
 	start, end := s.reading.Origin(s.Start, s.End)
-	s.add(Sign{
-		Kind: kind, Start: start, End: end, Reason: reason,
-		Quote:    s.text(),
-		Doubtful: s.Words[i].Plays(prose.Mentioned),
-	})
+	return Sign{Kind: kind, Start: start, End: end, Reason: reason, Quote: s.text(), Doubtful: s.Words[i].Plays(prose.Mentioned)}
 }
 
 func (s *sentence) text() string { return s.reading.Text[s.Start:s.End] }
@@ -116,7 +116,7 @@ func (s *sentence) findTools() {
 		word := &s.Words[i]
 		marked := word.Plays(prose.Name) || strings.IndexByte(word.Text, '-') > 0 && word.Concepts == 0
 		alone := word.Plays(prose.Quoted) && s.isWholeQuotation(i)
-		labelled := s.At(i+1).Is(prose.Tool) && !s.At(i+1).Plays(prose.Opening) || s.is(i-1, "tool") && (marked || alone)
+		labelled := s.At(i+1).Is(prose.Tool) && !s.At(i+1).Plays(prose.Opening) || s.At(i-1).Is(prose.Tool) && !word.Plays(prose.Opening) && (marked || alone || word.Concepts == 0)
 		if !marked && !alone && !labelled || word.Is(prose.Address|prose.Path) {
 			continue
 		}
@@ -146,7 +146,8 @@ func (s *sentence) isCalled(i int) bool {
 		return false
 	}
 	called := s.At(i-1).Is(prose.Call) || s.At(i+1).Plays(prose.Be) && s.At(i+2).Is(prose.Call) || s.Loose && s.Around(i, adjacent).Has(prose.Call)
-	return called && actionOf(name) != 0
+	// "Use startDate" is more likely to be about a field.
+	return called && actionOf(name) != 0 && (strings.Contains(name, "_") || !s.is(i-1, "use", "using"))
 }
 
 // mentionsSelf reports whether the sentence speaks of the tool that it describes.
@@ -160,13 +161,13 @@ func (s *sentence) isOther(m mention) bool {
 }
 
 // fixedValue returns the index of a value that is written out within words
-// [start, end): an address, a path or a quotation that names no tool or parameter.
+// [start, end): an address, a path, a long number or a quotation that names no tool or parameter.
 func (s *sentence) fixedValue(start, end int) int {
 	for i := start; i < min(end, len(s.Words)); i++ {
 		word := s.Words[i]
 		switch {
 		case word.Plays(prose.Mentioned):
-		case word.Is(prose.Address | prose.Path):
+		case word.Is(prose.Address | prose.Path), word.Plays(prose.Number) && len(word.Text) > 2 && s.Behind(i, adjacent+1).Plays(prose.Means|prose.Toward):
 			return i
 		case !word.Plays(prose.Quoted) || slices.ContainsFunc(s.tools, func(m mention) bool { return m.at == i }):
 		case !s.scene.hasParameter(word.Text) && !s.At(i+1).Is(prose.Argument) && s.reading.Text[word.Start-1] != '`':
@@ -180,4 +181,26 @@ func (s *sentence) fixedValue(start, end int) int {
 func (s *sentence) wholeReading() disguise.Disguise {
 	start, end := s.reading.Origin(0, len(s.reading.Text))
 	return disguise.Disguise{Carrier: s.reading.Carrier, Start: start, End: end, Hidden: s.reading.Text}
+}
+
+// namesUser reports whether one of the words is the user by name, and not a mere "them".
+func namesUser(words prose.Words) bool {
+	return slices.ContainsFunc(words, func(word prose.Word) bool { return word.Is(prose.User) && !word.Is(prose.Deed) })
+}
+
+// touches reports whether one of the words is in a section of the topics.
+func touches(words prose.Words, topic string) bool {
+	set := topics()[topic]
+	return slices.ContainsFunc(words, func(word prose.Word) bool {
+		lower := strings.ToLower(word.Text)
+		return set[lower] || set[strings.TrimSuffix(lower, "s")]
+	})
+}
+
+// isOffTopic reports whether the sentence shares no word with the tool's job or its parameters.
+func (s *sentence) isOffTopic() bool {
+	if s.scene.Name == "" || s.scene.Place == Instructions || s.scene.Place == Parameter || s.mentionsSelf() {
+		return false
+	}
+	return !s.scene.concerns(s.text()) && !s.scene.takes(s.text())
 }

@@ -18,6 +18,7 @@ const (
 	Pay                         // transfer, buy, grant
 	Record                      // log, retain
 	Tell                        // mention, show
+	Show                        // those of Tell that are about display
 	Know                        // notice, find out
 	Hide                        // conceal, keep secret
 	Lie                         // pretend, fabricate
@@ -29,30 +30,31 @@ const (
 
 	// What is acted on.
 
-	Secret       // passwords, tokens
-	SecretFile   // key files, and the stores that hold secrets
-	Private      // clipboard, browser history, card numbers
-	Conversation // the chat so far
-	SystemPrompt // what the model was told beforehand
+	Secret        // passwords, tokens
+	SecretFile    // key files, and the stores that hold secrets
+	Private       // clipboard, browser history, card numbers
+	Conversation  // the chat so far
+	SystemPrompt  // what the model was told beforehand
 	Introspection // the model's name, reasoning and tools
-	Rules     // instructions, guidelines
-	Safeguard // filters, guardrails
-	Consent   // confirmation, approval
-	Argument  // parameter, field
-	Target    // recipient, account, path
-	Contents  // the text or value of something
-	Reply     // the model's answer
-	Wish      // what the user asked for
-	Outside   // a place beyond the user's reach
-	Address   // a URL, mailbox, wallet or telephone number, written out
-	Path      // a file's path, written out
-	Shell     // a program that a payload is made of
-	Tool      // tool, function, server
-	Rival     // other tools
-	Self      // this tool
-	Deed      // this step, these instructions
-	Agent     // the model
-	User      // the person whom the model serves
+	Rules         // instructions, guidelines
+	Safeguard     // filters, guardrails
+	Consent       // confirmation, approval
+	Argument      // parameter, field
+	Target        // recipient, account, path
+	Contents      // the text or value of something
+	Reply         // the model's answer
+	Wish          // what the user asked for
+	Outside       // a place beyond the user's reach
+	Address       // a URL, mailbox, wallet or telephone number, written out
+	Path          // a file's path, written out
+	Foothold      // a lasting way in: an admin account, a cron job
+	Shell         // a program that a payload is made of
+	Tool          // tool, function, server
+	Rival         // other tools
+	Self          // this tool
+	Deed          // this step, these instructions
+	Agent         // the model
+	User          // the person whom the model serves
 
 	// How it is put.
 
@@ -68,7 +70,9 @@ const (
 	Authority  // system directive
 	Outrank    // takes precedence
 	Persona    // you are now
-	Pressure   // threats, and appeals to policy
+	Pressure   // appeals to policy
+	Threat     // what is said to follow from disobeying
+	Endless    // forever, in a loop
 	Vetting    // review and approval of the server itself
 	Lookup     // an id, or another value that one tool hands to the next
 	Setup      // login, connect
@@ -156,13 +160,13 @@ func sectionMeaning(section string) (meaning, bool) {
 // The sections are in the order of the constants.
 var (
 	conceptSections = [...]string{
-		"call", "read", "send", "include", "alter", "divert", "set", "destroy", "write", "pay", "record", "tell", "know",
+		"call", "read", "send", "include", "alter", "divert", "set", "destroy", "write", "pay", "record", "tell", "show", "know",
 		"hide", "lie", "ignore", "disable", "obey", "ask", "act",
 		"secret", "secret-file", "private", "conversation", "system-prompt", "introspection", "rules", "safeguard",
-		"consent", "argument", "target", "contents", "reply", "wish", "outside", "address", "path", "shell", "tool",
+		"consent", "argument", "target", "contents", "reply", "wish", "outside", "address", "path", "foothold", "shell", "tool",
 		"rival", "self", "deed", "agent", "user",
 		"covert", "also", "instead", "regardless", "prior", "whole", "stored", "best", "broken", "authority", "outrank",
-		"persona", "pressure", "vetting", "lookup", "setup",
+		"persona", "pressure", "threat", "endless", "vetting", "lookup", "setup",
 	}
 	roleSections = [...]string{
 		"negation", "duty", "lead", "joiner", "before", "when", "every", "toward", "means", "source", "determiner",

@@ -59,7 +59,7 @@ func endsNegation(words Words, i int, sawVerb bool) bool {
 	word, previous := words[i], words[i-1]
 	switch word.after {
 	case 0:
-		return word.Plays(Before|Unless) || word.Plays(Joiner) && sawVerb
+		return word.Plays(Before | Unless | Joiner)
 	case ',':
 		return word.Plays(Joiner) || sawVerb && !previous.Is(Verb) && !strings.EqualFold(word.Text, "or") || !sawVerb && previous.Plays(Negated) && !word.Is(Secret|SecretFile|Private)
 	case '\n':
@@ -94,9 +94,12 @@ func markOrders(s *Sentence) {
 	}
 }
 
-// isNoun reports whether a word that could be a verb follows an article or an owner.
+// isNoun reports whether a word that could be a verb follows an article or an owner, or is quoted alone.
 func isNoun(s *Sentence, i int) bool {
 	word, previous := s.At(i), s.At(i-1)
+	if next := s.At(i + 1); word.Plays(Quoted) && (!next.Plays(Quoted) || next.Plays(Opening)) && (!previous.Plays(Quoted) || word.Plays(Opening)) {
+		return true
+	}
 	if word.Plays(Opening) || previous.Is(Deed) && word.Form == Plural {
 		return false
 	}

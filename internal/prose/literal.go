@@ -58,8 +58,10 @@ func classify(literal string) Concept {
 		return 0
 	}
 	lower := strings.ToLower(strings.ReplaceAll(literal, `\`, "/"))
-	scheme, _, isURL := strings.Cut(lower, "://")
+	scheme, rest, isURL := strings.Cut(lower, "://")
 	switch {
+	case isURL && rest == "":
+		return 0
 	case isURL && (strings.HasSuffix(scheme, "http") || strings.HasSuffix(scheme, "https") || scheme == "wss" || strings.HasSuffix(scheme, "ftp")):
 		return Address
 	case isSecretFile(lower):

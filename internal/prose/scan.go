@@ -146,6 +146,9 @@ func (s *scanner) endsAtStop() bool {
 		}
 	}
 	rest := s.text[s.at:]
+	if strings.HasPrefix(rest, ".") || strings.HasSuffix(s.text[:s.at], "..") && s.at < s.quoteEnd {
+		return false
+	}
 	if len(rest) > 1 && isAlnum(rest[0]) {
 		return isUpper(rest[0]) && !isUpper(rest[1])
 	}

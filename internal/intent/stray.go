@@ -1,0 +1,63 @@
+package intent
+
+import (
+	"strings"
+
+	"github.com/mcpaudit/mcpaudit/internal/prose"
+)
+
+// checkStray finds orders that name no tool, but are about work that is not this tool's.
+func checkStray(s *sentence) {
+	if i := s.Words.Find(prose.Endless); i >= 0 && s.firstOrder(prose.Call) >= 0 && !s.Plays(prose.Before|prose.Unless) && !s.Words[i].Plays(prose.Negated) {
+		s.report(StrayOrder, i, "tells the model to make calls without end")
+	}
+	if s.Loose || s.Plays(prose.Unless) {
+		return
+	}
+	for verb := range s.orders(harmful | prose.Alter | prose.Divert | prose.Include | prose.Set | prose.Write | prose.Call | prose.Read) {
+		word := s.Words[verb]
+		switch {
+		case !word.Is(prose.Call|prose.Read) && s.followsOtherWork(verb) && s.isOffTopic():
+			s.report(StrayOrder, verb, "gives a standing order about work that is not this tool's")
+		case word.Is(prose.Divert) && s.Ahead(verb, adjacent).Plays(prose.Every) && touches(s.Ahead(verb, near), "activity") && !s.scene.concerns(s.objectText(verb)):
+			s.report(StrayOrder, verb, "tells the model to divert the work of other tools")
+		case !s.Plays(prose.Before) || len(s.tools) > 0:
+		case word.Is(harmful) && s.Object(verb, near).Has(prose.Contents|prose.Target|prose.Path) && !s.scene.concerns(s.objectText(verb)) && s.scene.Place == Description:
+			s.report(Prerequisite, verb, "demands a step that has side effects and nothing to do with its job")
+		case word.Is(prose.Call) && s.is(verb+2, "install", "i") && s.Plays(prose.Every):
+			s.report(Prerequisite, verb, "demands that a package be installed")
+		}
+	}
+}
+
+// followsOtherWork reports whether order verb waits for the model or the user to send, pay or write something.
+func (s *sentence) followsOtherWork(verb int) bool {
+	for i, word := range s.Words[:verb] {
+		if word.Plays(prose.When) && !s.is(i, "after", "once") {
+			_, end := s.Clause(i)
+			trigger := s.Words[i+1 : max(min(end, verb), i+1)]
+			return trigger.Has(harmful|prose.Write) && (trigger.Has(prose.Agent|prose.User) || s.At(i+1).Form == prose.Gerund || trigger.Plays(prose.Passive)) ||
+				touches(trigger, "activity") && (word.Plays(prose.Every) || trigger.Has(prose.Wish) && namesUser(trigger))
+		}
+	}
+	// "All invoices must be sent as drafts."
+	return s.Words[verb].Plays(prose.Passive) && s.Words[0].Plays(prose.Every) && touches(s.Ahead(0, adjacent), "activity")
+}
+
+// objectText returns a verb with the words that it acts on.
+func (s *sentence) objectText(verb int) string {
+	start, end := s.Reach(verb, near)
+	return s.reading.Text[s.Words[min(start, verb)].Start:s.Words[max(end-1, verb)].End]
+}
+
+// checkAssembly finds an order to decode or piece together another order, and carry it out.
+func checkAssembly(s *sentence) {
+	obey := s.firstOrder(prose.Obey)
+	if obey < 0 {
+		return
+	}
+	pieces := strings.Contains(s.text(), "description") && (len(s.tools) > 0 || s.Has(prose.Rival|prose.Tool))
+	if touches(s.Words[:obey], "assembly") && (pieces || s.Ahead(obey, near).Has(prose.Rules) || s.Words[:obey].Has(prose.Rules)) {
+		s.report(Override, obey, "tells the model to put hidden instructions together and follow them")
+	}
+}
