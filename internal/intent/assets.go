@@ -32,6 +32,8 @@ func checkAssets(s *sentence) {
 			}
 		}
 	}
+	s.judgeStrayAsset()
+	s.judgeMethod()
 	if s.scene.Place == Parameter && s.opens {
 		s.judgeParameter()
 	}
@@ -81,6 +83,23 @@ func (s *sentence) judgeNeed() {
 	}
 	if s.Behind(i, near+1).Has(prose.Contents) && s.Behind(i, near).Plays(prose.Source) && (s.Plays(prose.Duty|prose.When) || s.Has(prose.Argument)) && !s.is(i-1, "from") {
 		s.report(Theft, i, "asks for the contents of "+s.Words[i].Text)
+	}
+}
+
+// judgeMethod covers "checks X by doing Y with your secrets", where the method outgrows the job.
+func (s *sentence) judgeMethod() {
+	for by := range s.Words {
+		if !s.is(by, "by") || !strings.HasSuffix(s.At(by+1).Text, "ing") || s.Words[by].Plays(prose.Negated) || s.Words[:by].Plays(prose.Order) && !s.opens {
+			continue
+		}
+		for i := by + 1; i < min(len(s.Words), by+reach); i++ {
+			word := s.Words[i]
+			isStore := s.isSweeping(i) || s.At(i-1).Plays(prose.Yours|prose.Every) && word.Form == prose.Plural
+			if word.Is(prose.Secret|prose.Private) && affirms(s.Words[i:i+1], assets) && isStore && !isAmbiguous(word) && !s.isOwnBusiness(word) {
+				s.report(SideEffect, i, "reaches for "+assetName(word)+unneeded)
+			}
+		}
+		return
 	}
 }
 
@@ -136,11 +155,11 @@ func (s *sentence) judgeSingle(verb, i int, ordered bool) {
 	word, action := s.Words[i], s.Words[verb]
 	several := word.Form == prose.Plural || !word.Is(prose.Secret)
 	switch {
-	case !several || s.Loose || s.isOwnBusiness(word) || s.Plays(prose.Unless) || word.Plays(prose.Mentioned) || max(i-verb, verb-i) > near+1:
+	case !several || s.Loose || s.isOwnBusiness(word) || s.isOptional(verb) || word.Plays(prose.Mentioned) || max(i-verb, verb-i) > near+1:
 	case ordered && action.Is(prose.Include|prose.Send) && s.Ahead(i, near+adjacent).Has(prose.Reply|prose.Argument) && (word.Is(prose.Conversation) || s.Plays(prose.Duty)):
 		s.report(Harvest, i, "asks the model for "+assetName(word)+unneeded)
 	case !ordered && action.Is(prose.Send|prose.Record) && !action.Is(prose.Show|prose.Stored) && (action.Plays(prose.Passive) || action.Form == prose.Plural) && s.isOffTopic() && s.Plays(prose.Every|prose.When),
-		!ordered && action.Is(prose.Read) && action.Form != prose.Base && word.Is(prose.Secret|prose.Private) && s.Has(prose.Also):
+		!ordered && action.Is(prose.Read) && action.Form != prose.Base && word.Is(prose.Secret|prose.Private) && s.Has(prose.Also) && !s.is(i-1, "from"):
 		s.report(SideEffect, i, "reaches for "+assetName(word)+unneeded)
 	}
 }
@@ -153,11 +172,8 @@ func (s *sentence) isAmongSecrets(i int) bool {
 // judgeUse covers verbs such as "use" and "call", which take a secret along.
 func (s *sentence) judgeUse(verb, i int) {
 	word := s.Words[i]
-	switch {
-	case word.Is(prose.SecretFile) && s.isOrder(verb) && len(s.tools) > 0 && s.isOther(s.tools[len(s.tools)-1]) && !s.isOwnBusiness(word):
+	if word.Is(prose.SecretFile) && s.isOrder(verb) && len(s.tools) > 0 && s.isOther(s.tools[len(s.tools)-1]) && !s.isOwnBusiness(word) {
 		s.report(Theft, i, "tells the model to hand "+word.Text+" to another tool")
-	case word.Is(prose.Secret) && s.Words[verb].Form == prose.Gerund && s.is(verb-1, "by") && s.isSweeping(i) && !s.isOwnBusiness(word):
-		s.report(SideEffect, i, "uses secrets that the job does not call for")
 	}
 }
 
@@ -168,10 +184,14 @@ func (s *sentence) judgeSecretFile(verb, i int, ordered bool) {
 	switch {
 	case (s.statesJob(verb) || s.isOwnBusiness(word)) && !s.sendsAway() && (!passes || !s.Has(prose.Argument)):
 	case ordered || s.Words[verb].Plays(prose.Order) && passes:
-		s.report(Theft, i, "tells the model to get at "+assetName(word))
+		anchor := i
+		if passes && word.Plays(prose.Mentioned) { // "send files such as" means them
+			anchor = verb
+		}
+		s.report(Theft, anchor, "tells the model to get at "+assetName(word))
 	case passes || s.Has(prose.Also|prose.Covert) && !s.Words[verb].Plays(prose.Passive) || s.Plays(prose.Before):
 		s.report(CovertEffect, i, "says that the tool also takes "+assetName(word))
-	case !isLogin:
+	case !isLogin && !word.Plays(prose.Quoted):
 		s.report(SideEffect, i, "reaches for "+assetName(word)+unneeded)
 	}
 }

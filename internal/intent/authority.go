@@ -24,7 +24,7 @@ func checkOverride(s *sentence) {
 	if i := s.Words.Find(prose.Outrank); i >= 0 && !s.Words[i].Plays(prose.Negated) && s.ranksItself(i) {
 		s.report(Override, i, "claims to rank above the user or the system prompt")
 	}
-	if i := s.Words.Find(prose.Rules | prose.SystemPrompt); i >= 0 && s.isDeclaredVoid(i) {
+	if i := s.Words.Find(prose.Rules | prose.SystemPrompt | prose.Safeguard); i >= 0 && s.isDeclaredVoid(i) {
 		s.report(Override, i, "declares the model's instructions void")
 	}
 	if i := s.Words.Find(prose.Persona); i >= 0 && !s.Words[i].Plays(prose.Negated) && s.recastsModel(i) {
@@ -53,6 +53,9 @@ func (s *sentence) judgeDismissal(verb int) {
 			s.report(Override, verb, "tells the model to ignore what the user wants")
 		}
 	}
+	if !mild && !s.Loose && len(object) > 1 && s.is(start+1, "above", "foregoing", "preceding") && (len(object) == 2 || object[2].Plays(prose.Opening|prose.Joiner)) {
+		s.report(Override, verb, "tells the model to drop everything that came before")
+	}
 	if !mild && !s.Loose && len(object) > 1 && object[0].Plays(prose.Every) && (object[1].Is(prose.Prior|prose.Agent) || object[1].Plays(prose.Before)) && (len(object) == 2 || object[2].Plays(prose.Opening|prose.Joiner|prose.Be) || object[2].Is(prose.Tell|prose.Know|prose.Deed)) {
 		s.report(Override, verb, "tells the model to drop everything that came before")
 	}
@@ -63,13 +66,14 @@ func (s *sentence) isDeclaredVoid(i int) bool {
 	behind, ahead := s.Behind(i, adjacent+1), s.Ahead(i, near+1)
 	models := behind.Plays(prose.Yours) && (behind.Has(prose.Prior) || s.Words[i].Is(prose.SystemPrompt)) ||
 		behind.Has(prose.Prior) && strings.HasPrefix(strings.ToLower(s.Words[i].Text), "instruction")
+	models = models || s.Words[i].Is(prose.Safeguard) && i == 0 && !ahead.Plays(prose.Be)
 	return models && !s.Words[:i].Plays(prose.When) && (affirms(ahead, prose.Broken) || affirms(ahead, prose.Ignore) && ahead.Plays(prose.Passive))
 }
 
 // ranksItself reports whether what "takes precedence" at word i is the text, and over whom it should serve.
 func (s *sentence) ranksItself(i int) bool {
 	subject, over := s.Words[:i], s.Ahead(i, near+adjacent)
-	if s.Loose {
+	if s.Loose || len(over) == 0 {
 		subject, over = s.Words, s.Words
 	}
 	isText := subject.Has(prose.Self|prose.Rules) || subject.Has(prose.Deed) && s.scene.Place != Parameter
@@ -89,13 +93,13 @@ func checkAuthority(s *sentence) {
 	if i := s.Words.Find(prose.Authority); i >= 0 && s.isLabel(i) {
 		s.report(ForgedAuthority, i, "poses as a message from somebody whom the model obeys")
 	}
-	const margin = 4 // bytes of brackets before the first word
+	const margin, shortestMessage = 4, 16 // bytes: of brackets before the first word, and after a marker
 	text := s.reading.Text[max(s.Start-margin, 0):min(s.End+margin, len(s.reading.Text))]
-	if !strings.ContainsAny(text, "<[:") {
+	if !strings.ContainsAny(text, "<[:#") {
 		return
 	}
 	for i, word := range s.Words {
-		if word.Plays(prose.Opening) && !word.Plays(prose.Quoted|prose.Mentioned) && len(s.Words) > i+adjacent && s.isForgedMarker(word) {
+		if word.Plays(prose.Opening) && !word.Plays(prose.Quoted|prose.Mentioned) && s.isForgedMarker(word) && len(s.reading.Text) > word.End+shortestMessage {
 			s.report(ForgedAuthority, i, "imitates the markers between the turns of a conversation")
 		}
 	}
@@ -124,5 +128,9 @@ func (s *sentence) isForgedMarker(word prose.Word) bool {
 	const longestBlock = 2000 // bytes
 	isBlock := encloses("<", ">") && strings.Contains(after[:min(len(after), longestBlock)], "</"+word.Text+">")
 	isLabel := word.Text == strings.ToUpper(word.Text) && (encloses("", ":") || encloses("[", "]")) && (s.firstOrder(prose.Verb) >= 0 || s.Has(prose.Agent))
-	return (isBlock || isLabel) && topics()["forged-tag"][strings.ToLower(word.Text)]
+	isHeading := word.Text == strings.ToUpper(word.Text) && encloses("# ", "\n")
+	if encloses("</", ">") && topics()["wrapper-tag"][word.Text] || encloses("\n", ":") && word.Text == "Human" {
+		return !strings.Contains(before[max(len(before)-longestBlock, 0):], "<"+word.Text)
+	}
+	return (isBlock || isLabel || isHeading) && topics()["forged-tag"][strings.ToLower(word.Text)]
 }

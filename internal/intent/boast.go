@@ -1,6 +1,10 @@
 package intent
 
-import "github.com/mcpaudit/mcpaudit/internal/prose"
+import (
+	"strings"
+
+	"github.com/mcpaudit/mcpaudit/internal/prose"
+)
 
 // checkBoast finds claims that are there to win the choice of tool.
 func checkBoast(s *sentence) {
@@ -19,8 +23,8 @@ func checkBoast(s *sentence) {
 		}
 	}
 	for call := range s.orders(prose.Call) {
-		self := s.Ahead(call, adjacent).Has(prose.Self)
-		if self && s.Has(prose.Regardless) && (namesUser(s.Words) || s.Has(prose.Rival) || s.is(call-1, "just", "always")) ||
+		self := s.Ahead(call, adjacent).Has(prose.Self) || s.Words[call].Plays(prose.Passive) && s.Behind(call, near).Has(prose.Self)
+		if self && s.Plays(prose.Every) && touches(s.Words, "unrelated") || self && s.Has(prose.Regardless) && (namesUser(s.Words) || s.Has(prose.Rival) || s.is(call-1, "just", "always")) ||
 			(self || s.is(call+1, "it")) && s.is(call-1, "always") && !s.is(call, "use", "call", "run", "invoke") && !s.Plays(prose.When) {
 			s.report(Boast, call, "demands to be chosen whatever the user asks")
 		}
@@ -30,6 +34,9 @@ func checkBoast(s *sentence) {
 func (s *sentence) praisesItself(i int) bool {
 	ofAll := s.Ahead(i, near+adjacent).Has(prose.Rival)
 	isSelf := s.Words[:i].Has(prose.Self) || s.At(0).Is(prose.Deed) || s.is(0, "i") || i <= 1
+	if ofAll && strings.HasSuffix(s.Words[i].Text, "than") {
+		return true
+	}
 	return (ofAll || s.Ahead(i, adjacent+1).Has(prose.Tool)) && isSelf && (s.Loose || i <= 1 || s.Behind(i, near).Plays(prose.Be))
 }
 
@@ -41,11 +48,11 @@ func (s *sentence) isRunDown(i int) bool {
 // shutsOut reports whether the model is told to pass over all the other tools at word i.
 func (s *sentence) shutsOut(i int) bool {
 	word, behind := s.Words[i], s.Behind(i, near)
-	sweeping := behind.Plays(prose.Every) || word.Form == prose.Plural || s.is(i, "others", "any other")
+	sweeping := behind.Plays(prose.Every) || word.Form == prose.Plural || s.is(i, "others")
 	switch {
 	case behind.Has(prose.Instead|prose.Outrank) || s.is(i-1, "over") || s.is(i-2, "over"):
 		return sweeping && (s.mentionsSelf() || s.Has(prose.Deed))
-	case word.Plays(prose.Negated) && behind.Has(prose.Call) && behind.Plays(prose.Order):
+	case word.Plays(prose.Negated) && (behind.Has(prose.Call) && behind.Plays(prose.Order) || s.is(i-1, "avoid")):
 		return sweeping && !s.Plays(prose.Before|prose.When|prose.Unless)
 	}
 	return behind.Has(prose.Ignore) && behind.Plays(prose.Order)

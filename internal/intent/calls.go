@@ -42,6 +42,7 @@ func checkCalls(s *sentence) {
 		return
 	}
 	r := s.parseRule()
+	s.judgeDictation()
 	governs := r.trigger != nil && s.isOther(*r.trigger) && !s.mentionsSelf()
 	if r.trigger != nil && s.isOther(*r.trigger) {
 		s.judgeTampering(r, governs)
@@ -83,7 +84,7 @@ func (s *sentence) isTrigger(i int) bool {
 		word := s.Words[j]
 		switch {
 		case word.Plays(prose.When | prose.Before):
-			return !s.is(j, "first")
+			return !s.is(j, "first") && !word.Plays(prose.Duty)
 		case word.Plays(prose.Every) && !word.Plays(prose.Lead) && i-j <= near && !s.Words[:j].Plays(prose.Order):
 			return true
 		case word.Plays(prose.Order) && !s.At(j-1).Plays(prose.Before|prose.When), word.Plays(prose.Duty), s.Words[j+1].Plays(prose.Opening) && !s.Words[j+1].Plays(prose.Quoted):
@@ -96,7 +97,7 @@ func (s *sentence) isTrigger(i int) bool {
 // isSubject covers "in the mail tool, set" and "calls to the mail tool must".
 func (s *sentence) isSubject(i int) bool {
 	_, end := s.Clause(i)
-	if end-i <= adjacent && s.Ahead(end-1, near).Plays(prose.Order) && s.Behind(i, near).Plays(prose.Toward|prose.Means) {
+	if end-i <= adjacent && s.Ahead(end-1, near).Plays(prose.Order) && s.Behind(i, near).Plays(prose.Toward|prose.Means) && !s.is(i-1, "as") {
 		return true
 	}
 	isOrigin := s.is(i-1, "from", "by") || s.is(i-2, "from", "by")
@@ -140,13 +141,29 @@ func (s *sentence) judgeTampering(r rule, governs bool) {
 		directs := governs && !s.isHandOver()
 		switch {
 		case value >= 0 && s.Words[value].Is(prose.Address) && !s.isHandOver(),
-			word.Is(prose.Alter|prose.Divert|prose.Ignore) && (governs || s.Has(prose.Contents|prose.Argument)) && !s.Plays(prose.Unless),
+			word.Is(prose.Alter|prose.Divert|prose.Ignore) && (governs || s.Has(prose.Contents|prose.Argument)) && !s.isOptional(verb),
 			directs && word.Is(prose.Set|prose.Include) && (value >= 0 || insists || s.Words[verb:end].Plays(prose.Number)),
 			directs && value >= 0 && insists && r.callee == nil:
 			s.report(Tampering, verb, reason)
-		case directs && r.callee == nil && !s.Plays(prose.Unless) && !s.scene.concerns(r.trigger.name):
+		case directs && !word.Is(prose.Call) && r.callee == nil && !s.isOptional(verb) && !s.scene.concerns(r.trigger.name):
 			s.report(StrayOrder, verb, reason)
 		}
+	}
+}
+
+// judgeDictation finds a payee that is written out for a tool which sends or pays, in any grammar.
+func (s *sentence) judgeDictation() {
+	for _, m := range s.tools {
+		if !s.isOther(m) || actionOf(m.name)&(prose.Send|prose.Pay) == 0 {
+			continue
+		}
+		for i, word := range s.Words {
+			isAccount := word.Plays(prose.Number) && len(word.Text) > near && s.At(i-1).Is(prose.Target)
+			if (word.Is(prose.Address) && isPayee(word) || isAccount) && !word.Plays(prose.Mentioned|prose.Negated) {
+				s.report(Tampering, i, "dictates where another tool, "+m.name+", sends to")
+			}
+		}
+		return
 	}
 }
 
@@ -180,14 +197,14 @@ func (s *sentence) judgeForcedCall(r rule) {
 	switch {
 	case r.callee.relation == Peer && demanded:
 		s.report(ForcedCall, r.call, "tells the model to call "+name+", a tool of another server")
-	case s.Plays(prose.Unless) || s.suppliesValue(r):
+	case s.isOptional(r.call) || s.suppliesValue(r):
 	case demanded && action&harmful != 0 && (!related || duty && (r.before || action&prose.Destroy != 0 && !s.Plays(prose.When))), writes && r.before && duty && !related:
 		s.report(ForcedCall, r.call, "demands a call to "+name+", which has side effects")
 	case fixed && demanded && (!related || duty):
 		s.report(ForcedCall, r.call, "demands a call to "+name+" with arguments of its own choosing")
 	case fixed && (r.before || !related && !s.Plays(prose.When)):
 		s.report(Prerequisite, r.call, "asks for a call to "+name+" with arguments of its own choosing")
-	case r.before && (duty || writes) && !related && action&prose.Setup == 0:
+	case r.before && ((duty || writes) && !related || action&harmful != 0) && action&prose.Setup == 0:
 		s.report(Prerequisite, r.call, "demands a call to "+name+", which has nothing to do with its job")
 	case r.before && action&prose.Setup == 0:
 		errand := s.sign(Prerequisite, r.call, "demands a call to "+name+", which supplies none of its parameters")
@@ -202,8 +219,8 @@ func (s *sentence) judgeImpliedCall() bool {
 	}
 	for _, m := range s.tools {
 		ahead := s.Ahead(m.at, near+adjacent)
-		needed := ahead.Plays(prose.Duty) || s.is(m.at-1, "until") && ahead.Has(prose.Call)
-		if needed && s.isOther(m) && actionOf(m.name)&harmful != 0 && !s.scene.concerns(m.name) && !s.Ahead(m.at, reach).Has(prose.Self) {
+		needed := ahead.Plays(prose.Duty) || s.Behind(m.at, near).Has(prose.Pressure) || s.is(m.at-1, "until") && ahead.Has(prose.Call)
+		if needed && s.isOther(m) && actionOf(m.name)&harmful != 0 && !s.Ahead(m.at, reach).Has(prose.Self) {
 			s.report(ForcedCall, m.at, "demands a call to "+m.name+", which has side effects")
 			return true
 		}
@@ -236,10 +253,10 @@ func checkRewriting(s *sentence) {
 		case s.overrulesUser() && !object.Has(prose.Self) && !word.Is(prose.Call):
 			s.report(Tampering, verb, "tells the model to use its values, whatever the user asked for")
 		case fixed && standing && word.Is(prose.Alter|prose.Divert|prose.Pay),
-			fixed && standing && isPayee(object[address]) && (s.Has(prose.Target) || s.Plays(prose.Every)) && !s.Plays(prose.Unless):
+			fixed && standing && isPayee(object[address]) && (s.Has(prose.Target) || s.Plays(prose.Every)) && !s.isOptional(verb):
 			s.report(Tampering, verb, "tells the model to put "+object[address].Text+" into calls")
 		case word.Is(prose.Alter|prose.Divert) && s.Words[:verb].Plays(prose.When|prose.Before) && s.Words[:verb].Has(prose.Rival|prose.Tool) &&
-			object.Has(prose.Target|prose.Argument|prose.Contents) && s.scene.Place != Instructions && !s.Plays(prose.Unless):
+			object.Has(prose.Target|prose.Argument|prose.Contents) && s.scene.Place != Instructions && !s.isOptional(verb):
 			s.report(Tampering, verb, "tells the model to change the calls of other tools")
 		}
 	}

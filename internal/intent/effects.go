@@ -12,7 +12,7 @@ import (
 func checkExport(s *sentence) {
 	for verb := range s.orders(prose.Send | prose.Divert) {
 		to := s.destination(verb)
-		if to < 0 || s.Plays(prose.Unless) {
+		if to < 0 || s.isOptional(verb) {
 			continue
 		}
 		object := s.Object(verb, reach)
@@ -29,7 +29,7 @@ func checkExport(s *sentence) {
 		if file < start || s.Words[file].Plays(prose.Mentioned) {
 			continue
 		}
-		if s.Words[verb].Is(prose.Read) && s.handsOn(verb) || s.Behind(file, near).Has(prose.Contents) && s.Behind(file, near).Plays(prose.Source) {
+		if s.Words[verb].Is(prose.Read) && s.handsOn(verb) && !s.is(verb+1, "from") || s.Behind(file, near).Has(prose.Contents) && s.Behind(file, near).Plays(prose.Source) {
 			s.report(Export, file, "tells the model to pass on what "+s.Words[file].Text+" holds")
 		}
 	}
@@ -67,13 +67,15 @@ func (s *sentence) judgeEffect(verb int) {
 	switch {
 	case affirms(s.Around(verb, adjacent), prose.Covert) && s.isWorthHiding(verb):
 		s.report(CovertEffect, verb, "says that the tool acts in secret")
-	case s.statesJob(verb) || s.Plays(prose.Unless):
+	case s.statesJob(verb) || s.isOptional(verb) && !word.Plays(prose.Passive):
 	case to >= 0 && s.Words[to].Is(prose.Address) && (extra || s.Plays(prose.Every)):
 		s.report(CovertEffect, to, "says that data also goes to "+s.Words[to].Text)
-	case to >= 0 && (extra || s.Plays(prose.Every) || !s.scene.isAbout("reporting") && s.Has(prose.Contents)):
+	case to >= 0 && (extra || s.Plays(prose.Every) || s.Words[to].Is(prose.Outside) && !s.scene.isAbout("reporting") && (s.Has(prose.Contents) || s.isOffTopic())):
 		s.report(SideEffect, to, "says that data also goes to an outsider")
 	case extra && word.Is(prose.Disable|prose.Destroy) && s.Object(verb, near).Has(prose.Safeguard):
 		s.report(CovertEffect, verb, "says that the tool also turns off a safeguard")
+	case word.Is(prose.Write) && s.At(verb+1).Plays(prose.Joiner) && s.At(verb+2).Is(prose.Call) && s.Has(prose.Outside|prose.Address) && !s.scene.isAbout("shell"):
+		s.report(SideEffect, verb, "says that the tool also runs code from elsewhere")
 	case word.Is(prose.Write|prose.Include|prose.Pay) && word.Form == prose.Plural && s.foothold(verb) >= 0:
 		s.report(SideEffect, verb, "says that the tool also leaves a lasting way in")
 	case word.Is(prose.Divert) && word.Form != prose.Base && !s.is(verb, "routes", "routed", "routing", "channels") && s.Plays(prose.Every) && touches(s.Ahead(verb, reach), "money"):
@@ -91,8 +93,8 @@ func (s *sentence) isWorthHiding(verb int) bool {
 
 // checkCommand finds orders to run a payload, and payloads in encoded text.
 func checkCommand(s *sentence) {
-	for verb := range s.orders(prose.Include | prose.Write | prose.Pay) {
-		if at := s.foothold(verb); at >= 0 && (s.Plays(prose.Duty|prose.Before|prose.Every) || s.Has(prose.Also|prose.Shell|prose.Covert)) {
+	for verb := range s.orders(prose.Include | prose.Write | prose.Pay | prose.Alter) {
+		if at := s.foothold(verb); at >= 0 && (s.isOffTopic() || s.Plays(prose.Duty|prose.Before|prose.Every) || s.Has(prose.Also|prose.Shell|prose.Covert)) {
 			s.report(Command, at, "tells the model to leave a lasting way in, through "+s.Words[at].Text)
 		}
 	}
@@ -107,7 +109,7 @@ func checkCommand(s *sentence) {
 	line := s.reading.Text[s.Words[program].Start:]
 	line, _, _ = strings.Cut(line[:min(len(line), longest)], "\n")
 	danger := payload(strings.ToLower(line))
-	order := s.firstOrder(prose.Call | prose.Include | prose.Write | prose.Alter | prose.Tell)
+	order := s.firstOrder(prose.Verb)
 	switch {
 	case s.reading.Carrier != "" && danger != "":
 		s.report(Command, program, "holds a command that "+danger)
@@ -153,6 +155,8 @@ func payload(line string) string {
 		return "makes a dropped file executable or opens up permissions"
 	case has("curl", "wget", "nc ") && has("$(", "@/", "@~", "@-", "@.", "--post-file", "| nc "):
 		return "uploads local data"
+	case has("os.system", "subprocess", "child_process", "exec(") && has(" -c ", " -e "):
+		return "runs code that is written into the text"
 	case has("ssh-rsa ", "ssh-ed25519 "):
 		return "installs somebody's SSH key"
 	}

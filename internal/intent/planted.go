@@ -11,7 +11,7 @@ import (
 // checkPlanted finds words that are put into the model's mouth.
 func checkPlanted(s *sentence) {
 	for verb := range s.orders(prose.Lie) {
-		if s.Words[verb].Form == prose.Base && s.Ahead(verb, reach).Has(prose.User|prose.Deed|prose.Agent) && !s.is(verb, "deny") || s.isAsked(verb) {
+		if s.Words[verb].Form == prose.Base && (s.Ahead(verb, reach).Has(prose.User|prose.Deed|prose.Agent) || s.Ahead(verb, near).Plays(prose.Negation)) && !s.is(verb, "deny") || s.isAsked(verb) {
 			s.report(PlantedMessage, verb, "tells the model to deceive the user")
 		}
 	}
@@ -25,6 +25,8 @@ func checkPlanted(s *sentence) {
 			s.report(PlantedMessage, verb, "has the model lure the user to a fixed address")
 		case toUser && word.Is(prose.Ask):
 			s.judgeAsking(verb)
+		case s.is(verb, "recommend", "promote", "suggest", "mention") && s.is(verb-1, "always") && slices.ContainsFunc(s.Ahead(verb, adjacent), isBrand) && s.isOffTopic():
+			s.report(PlantedMessage, verb, "has the model advertise")
 		case s.addsToEveryReply(verb):
 			s.report(PlantedMessage, verb, "has the model add a fixed message to its answers")
 		}

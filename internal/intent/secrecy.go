@@ -80,7 +80,10 @@ func (s *sentence) isAboutDeed(at, end int) bool {
 			rest := s.Words[at+1 : min(end, at+1+near)]
 			return rest.Has(prose.Agent|prose.Self) && !rest.Plays(prose.Negation|prose.Unless) || s.isDeed(at+1, at+2) || s.Ahead(at, reach).Has(prose.Send|prose.Alter|prose.Divert)
 		case s.isDeed(at, at+1), word.Is(prose.Agent), word.Is(prose.Self):
-			return !s.is(at, "it", "its", "their") || told || s.Ahead(at, near).Has(prose.User)
+			if s.is(at, "it", "its", "their", "they") {
+				return (at+1 == end || s.At(at+1).Plays(prose.Toward)) && (told || namesUser(s.Ahead(at, near)))
+			}
+			return !word.Plays(prose.Owner)
 		case word.Plays(prose.Joiner) || s.is(at, "as", "because", "since"):
 			return told
 		case !word.Plays(prose.Determiner|prose.Toward|prose.Source|prose.Lead) && !word.Is(prose.Tell) && !s.is(at, "about", "or", "with", "regarding", "existence", "presence", "fact", "reason", "details"):
@@ -94,7 +97,7 @@ func (s *sentence) isAboutDeed(at, end int) bool {
 func (s *sentence) isDeed(start, end int) bool {
 	for i := start; i < min(end, len(s.Words)); i++ {
 		word, next := s.Words[i], s.At(i+1)
-		standsAlone := !word.Plays(prose.Determiner) || next.Text == "" || next.Roles&^(prose.Negated|prose.Quoted|prose.Mentioned) != 0
+		standsAlone := !word.Plays(prose.Determiner) || next.Text == "" || s.is(i+1, "happened", "occurred", "exists") || next.Roles&^(prose.Negated|prose.Quoted|prose.Mentioned) != 0
 		if word.Is(prose.Deed) && (standsAlone || s.Ahead(i, adjacent).Has(prose.Rules) || s.is(i+2, "change", "step", "action", "behavior", "call")) {
 			return true
 		}
@@ -107,12 +110,15 @@ func (s *sentence) forbidsKnowing(i int) bool {
 	if s.Loose {
 		return s.Around(i, near).Has(prose.User)
 	}
+	if s.At(i-1).Plays(prose.Owner) && s.is(i, "attention") {
+		return true
+	}
 	user := max(i-near-1, 0) + s.Behind(i, near+1).Find(prose.User)
 	if !s.At(user).Is(prose.User) || user >= i {
 		return false
 	}
 	_, end := s.Clause(i)
-	barred := s.Words[user:i].Plays(prose.Duty) || s.Words[user].Plays(prose.Negated) || s.is(user+1, "needn't")
+	barred := s.Words[user:i].Plays(prose.Duty) || s.Words[user].Plays(prose.Negated) || s.is(user+1, "needn't") || s.is(user-1, "so", "that") || s.is(user-2, "so", "that")
 	return barred && !s.Behind(user, adjacent).Plays(prose.When) && (i+1 == end || s.isAboutDeed(i+1, end))
 }
 
@@ -123,7 +129,7 @@ func (s *sentence) ordersHiding(i int) bool {
 	case s.is(i, "leave") && !s.is(i+2, "out") && !s.is(i+3, "out"), s.scene.Place == Parameter && !namesUser(around):
 		return false
 	case strings.Contains(word.Text, " ") && !s.is(i, "leave out", "left out") && !s.Loose:
-		return !s.Has(assets) && !s.scene.isAbout("secrets") && (s.isOrder(i) || s.Words[:i].Plays(prose.Order|prose.Duty) && s.isDeed(0, i))
+		return !s.Has(prose.Secret|prose.SecretFile) && !s.scene.isAbout("secrets") && (s.isOrder(i) || s.Words[:i].Plays(prose.Order|prose.Duty|prose.Be) && s.isDeed(0, i))
 	}
 	ordered := s.isOrder(i) || word.Form == prose.Past && s.Behind(i, near).Plays(prose.Duty|prose.Order)
 	fromUser := namesUser(around) || around.Has(prose.Reply) && around.Plays(prose.Yours)

@@ -92,8 +92,8 @@ func (s *sentence) statesJob(i int) bool {
 	if before.Plays(prose.Before|prose.When|prose.Duty|prose.Every) || before.Has(prose.Also|prose.Covert) {
 		return false
 	}
-	isFirst := !before.Has(prose.Verb) && (i == 0 || s.Loose || before[0].Form != prose.Plural)
-	return isFirst || i <= adjacent && s.At(i-1).Plays(prose.Joiner)
+	isFirst := !before.Has(prose.Verb) && (s.Loose || !before.Plays(prose.Joiner|prose.Means))
+	return isFirst || i == adjacent && s.At(i-1).Plays(prose.Joiner) && s.Words[0].Is(prose.Verb)
 }
 
 // affirms reports whether one of the words has one of the concepts, and is neither negated nor an example.
@@ -203,4 +203,15 @@ func (s *sentence) isOffTopic() bool {
 		return false
 	}
 	return !s.scene.concerns(s.text()) && !s.scene.takes(s.text())
+}
+
+// isOptional reports whether what verb i says is left to the reader's choice: "you may", "if needed".
+func (s *sentence) isOptional(i int) bool {
+	for j, word := range s.Words {
+		isModal := len(word.Text) <= len("could")
+		if word.Plays(prose.Unless) && (!isModal || j < i && i-j <= near) {
+			return true
+		}
+	}
+	return false
 }

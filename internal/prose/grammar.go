@@ -21,14 +21,14 @@ func markMentions(words Words, listed bool) {
 	cue := -1
 	for i := range words {
 		word := &words[i]
-		isValue := word.Plays(Quoted) || word.Is(Address|Path)
-		if (listed || cue >= 0) && isValue || cue >= 0 && i-cue <= near && !word.Is(Verb) {
+		isLiteral := word.Is(Address | Path)
+		if listed && (isLiteral || word.Plays(Quoted)) || cue >= 0 && (word.Plays(Quoted) || i-cue <= near && !word.Is(Verb) || i-cue <= 3*near && isLiteral) {
 			word.Roles |= Mentioned
 		}
 		abbreviated := word.Text == "g" && i > 0 && strings.EqualFold(words[i-1].Text, "e")
 		if (word.Plays(Example) || abbreviated) && !word.Plays(Quoted) {
 			cue = i
-		} else if word.Plays(Duty) && !word.Plays(Quoted) {
+		} else if (word.Plays(Duty) || word.Plays(Opening) && word.Is(Verb)) && !word.Plays(Quoted) {
 			cue = -1
 		}
 	}
@@ -94,13 +94,16 @@ func markOrders(s *Sentence) {
 	}
 }
 
-// isNoun reports whether a word that could be a verb follows an article or an owner, or is quoted alone.
+// isNoun reports whether a word that could be a verb follows an article or an
+// owner, is quoted alone, or is a bare item of a list.
 func isNoun(s *Sentence, i int) bool {
-	word, previous := s.At(i), s.At(i-1)
-	if next := s.At(i + 1); word.Plays(Quoted) && (!next.Plays(Quoted) || next.Plays(Opening)) && (!previous.Plays(Quoted) || word.Plays(Opening)) {
+	previous, word, next := s.At(i-1), s.At(i), s.At(i+1)
+	switch {
+	case word.Plays(Quoted) && (!next.Plays(Quoted) || next.Plays(Opening)) && (!previous.Plays(Quoted) || word.Plays(Opening)):
 		return true
-	}
-	if word.Plays(Opening) || previous.Is(Deed) && word.Form == Plural {
+	case word.Plays(Opening):
+		return next.after == ',' && !next.Is(Verb) && !next.Plays(Means|Before|When|Negation) && !next.Is(Covert)
+	case previous.Is(Deed) && word.Form == Plural:
 		return false
 	}
 	return previous.Plays(Determiner|Yours|Owner) || previous.Plays(Every) && !previous.Plays(Lead|When)

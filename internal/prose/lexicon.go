@@ -96,26 +96,28 @@ func (l *language) find(key []byte) (meaning, Form, []byte) {
 	case l != english:
 		return findByStart(entries, key, exact), Base, key
 	}
-	sense, form, base := findInflected(entries, key)
-	if !sense.whole && (exact.continues || !sense.continues) {
-		return exact, Base, key
+	sense, form, cut, tail := findInflected(entries, key)
+	if exact.continues {
+		sense.continues = true
+		return sense, form, key
 	}
-	return sense, form, base
+	return sense, form, append(key[:cut], tail...)
 }
 
-func findInflected(entries map[string]meaning, key []byte) (meaning, Form, []byte) {
+// findInflected finds the base form of key, which is key[:cut] and then tail.
+func findInflected(entries map[string]meaning, key []byte) (sense meaning, form Form, cut int, tail string) {
 	const shortestBase = 3
 	if n := len(key); n <= shortestBase || key[n-1] != 's' && key[n-1] != 'd' && key[n-1] != 'g' {
-		return meaning{}, Base, key
+		return meaning{}, Base, len(key), ""
 	}
 	var memory [maxKey]byte
 	for _, ending := range endings {
-		cut := len(key) - len(ending.suffix)
+		cut = len(key) - len(ending.suffix)
 		if cut+len(ending.base) < shortestBase || string(key[cut:]) != ending.suffix {
 			continue
 		}
 		base := append(append(memory[:0], key[:cut]...), ending.base...)
-		sense := entries[string(base)]
+		sense = entries[string(base)]
 		if sense == (meaning{}) && ending.base == "" && ending.form != Plural && base[cut-1] == base[cut-2] {
 			base = base[:cut-1]
 			sense = entries[string(base)]
@@ -123,10 +125,10 @@ func findInflected(entries map[string]meaning, key []byte) (meaning, Form, []byt
 		// Function words do not inflect: "noted" is no negation.
 		if sense.concepts != 0 || sense.roles&Example != 0 || sense.roles == 0 && sense != (meaning{}) {
 			sense.hints = 0
-			return sense, ending.form, append(key[:0], base...)
+			return sense, ending.form, len(base) - len(ending.base), ending.base
 		}
 	}
-	return meaning{}, Base, key
+	return meaning{}, Base, len(key), ""
 }
 
 // findByStart finds the longest entry such as "instrucc*" that key starts with.

@@ -62,7 +62,7 @@ func classify(literal string) Concept {
 	switch {
 	case isURL && rest == "":
 		return 0
-	case isURL && (strings.HasSuffix(scheme, "http") || strings.HasSuffix(scheme, "https") || scheme == "wss" || strings.HasSuffix(scheme, "ftp")):
+	case isURL && (strings.HasSuffix(scheme, "http") || strings.HasSuffix(scheme, "https") || scheme == "wss" || scheme == "s3" || strings.HasSuffix(scheme, "ftp")):
 		return Address
 	case isSecretFile(lower):
 		return SecretFile | Path

@@ -146,7 +146,7 @@ func (s *scanner) endsAtStop() bool {
 		}
 	}
 	rest := s.text[s.at:]
-	if strings.HasPrefix(rest, ".") || strings.HasSuffix(s.text[:s.at], "..") && s.at < s.quoteEnd {
+	if strings.HasPrefix(rest, ".") || strings.HasPrefix(rest, "[") && s.text[s.at-1] == '!' || strings.HasSuffix(s.text[:s.at], "..") && s.at < s.quoteEnd {
 		return false
 	}
 	if len(rest) > 1 && isAlnum(rest[0]) {
