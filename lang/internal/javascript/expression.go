@@ -94,7 +94,7 @@ func (l lowerer) each(n syntax.Node) []ir.Node {
 // embedded returns the code between the braces of some JSX.
 func (l lowerer) embedded(element syntax.Node) (parts []ir.Node) {
 	element.Walk(func(n syntax.Node) bool {
-		if n.Kind() == syntax.JSX && strings.HasPrefix(n.Text(), "{") {
+		if n.Kind() == syntax.JSX && strings.HasPrefix(strings.TrimSpace(n.Text()), "{") {
 			parts = append(parts, l.each(n)...)
 			return false
 		}

@@ -1,1 +1,4 @@
 export const View = <T,>(p: T) => <b>{p}</b>;
+const list = <ul>
+  {rows()}
+</ul>;
