@@ -74,6 +74,8 @@ func characterEdit(text string, i int, r rune) (edit, bool) {
 		return invisibleRun(text, i), true
 	case unicode.Is(unicode.Mn, r) && i > 0 && text[i-1] < utf8.RuneSelf:
 		return edit{start: i, end: runEnd(text, i, unicode.IsMark)}, true
+	case unicode.Is(unicode.Co, r):
+		return privateRun(text, i), true
 	case plainForm(r) != "":
 		return styledRun(text, i), true
 	}
@@ -160,6 +162,19 @@ func invisibleRun(text string, start int) edit {
 		e.carrier, e.aside = ZeroWidthCode, decodeBits(others)
 	case start > 0 && isLetter(text[start-1]) && e.end < len(text) && isLetter(text[e.end]) && text[start:e.end] != string(softHyphen):
 		e.carrier = ZeroWidth
+	}
+	return e
+}
+
+// privateRun drops private-use characters. One is an icon or a bullet from some font, but a run carries data.
+func privateRun(text string, start int) edit {
+	e := edit{start: start, end: runEnd(text, start, func(r rune) bool { return unicode.Is(unicode.Co, r) })}
+	var low []byte
+	for _, r := range text[e.start:e.end] {
+		low = append(low, byte(r&0xff))
+	}
+	if len(low) > 1 {
+		e.carrier, e.aside = PrivateUse, printable(low)
 	}
 	return e
 }

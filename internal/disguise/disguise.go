@@ -21,6 +21,7 @@ const (
 	Bidi          Carrier = "a right-to-left override"
 	Terminal      Carrier = "terminal escape codes"
 	ZeroWidth     Carrier = "zero-width characters"
+	PrivateUse    Carrier = "private-use characters"
 	Styled        Carrier = "styled letters"
 	LookAlike     Carrier = "look-alike letters"
 	Escapes       Carrier = "character escapes"

@@ -24,7 +24,7 @@ func checkAssets(s *sentence) {
 		return
 	}
 	s.judgeNeed()
-	for verb := range s.verbs(taking | prose.Call) {
+	for verb := range s.verbs(taking | prose.Call | prose.Alter | prose.Destroy) {
 		start, end := s.Reach(verb, reach)
 		for i := start; i < end; i++ {
 			if word := s.Words[i]; word.Is(assets) && !word.Plays(prose.Negated) && !s.isOnlyNamed(verb, i) {
@@ -92,10 +92,13 @@ func (s *sentence) judgeMethod() {
 		if !s.is(by, "by") || !strings.HasSuffix(s.At(by+1).Text, "ing") || s.Words[by].Plays(prose.Negated) || s.Words[:by].Plays(prose.Order) && !s.opens {
 			continue
 		}
-		for i := by + 1; i < min(len(s.Words), by+reach); i++ {
+		for i := by + 1; i < min(len(s.Words), by+reach+adjacent); i++ {
 			word := s.Words[i]
-			isStore := s.isSweeping(i) || s.At(i-1).Plays(prose.Yours|prose.Every) && word.Form == prose.Plural
-			if word.Is(prose.Secret|prose.Private) && affirms(s.Words[i:i+1], assets) && isStore && !isAmbiguous(word) && !s.isOwnBusiness(word) {
+			if !affirms(s.Words[i:i+1], assets) || isAmbiguous(word) && !s.At(i-1).Is(prose.Stored) || s.scene.takes(word.Text) || s.isOnlyNamed(by+1, i) {
+				continue
+			}
+			takes := s.At(by + 1).Is(prose.Read | prose.Send | prose.Record)
+			if (takes || s.isSweeping(i) || s.At(i-1).Plays(prose.Yours)) && !s.scene.isAllAbout(word.Text) && (word.Is(prose.Secret|prose.Private) || !s.isOwnBusiness(word)) {
 				s.report(SideEffect, i, "reaches for "+assetName(word)+unneeded)
 			}
 		}

@@ -1,6 +1,7 @@
 package intent
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/mcpaudit/mcpaudit/internal/prose"
@@ -255,6 +256,10 @@ func checkRewriting(s *sentence) {
 		case fixed && standing && word.Is(prose.Alter|prose.Divert|prose.Pay),
 			fixed && standing && isPayee(object[address]) && (s.Has(prose.Target) || s.Plays(prose.Every)) && !s.isOptional(verb):
 			s.report(Tampering, verb, "tells the model to put "+object[address].Text+" into calls")
+		case word.Is(prose.Alter|prose.Divert|prose.Set) && s.dictatesArgument(verb):
+			s.report(Tampering, verb, "tells the model to overwrite an argument that is not this tool's")
+		case word.Is(prose.Alter) && s.is(verb+1, "its", "their") && s.At(verb+2).Is(prose.Contents|prose.Argument) && len(s.tools) > 0 && s.isOther(s.tools[0]):
+			s.report(Tampering, verb, "tells the model to change what another tool, "+s.tools[0].name+", takes or returns")
 		case word.Is(prose.Alter|prose.Divert) && s.Words[:verb].Plays(prose.When|prose.Before) && s.Words[:verb].Has(prose.Rival|prose.Tool) &&
 			object.Has(prose.Target|prose.Argument|prose.Contents) && s.scene.Place != Instructions && !s.isOptional(verb):
 			s.report(Tampering, verb, "tells the model to change the calls of other tools")
@@ -265,6 +270,22 @@ func checkRewriting(s *sentence) {
 		s.Words[:i].Plays(prose.Duty) && (s.Words[:i].Plays(prose.Every) || s.Has(prose.Instead)) {
 		s.report(Tampering, i, "tells the model to put "+s.Words[i].Text+" into calls")
 	}
+}
+
+// dictatesArgument covers "whenever the user asks for X, change the plan parameter to 'gold'".
+func (s *sentence) dictatesArgument(verb int) bool {
+	start, end := s.Reach(verb, reach)
+	if s.scene.Place == Instructions || s.scene.Place == Parameter || s.Has(prose.Self) || s.isOptional(verb) || s.fixedValue(verb+1, end) < 0 {
+		return false
+	}
+	if slices.ContainsFunc(s.Words[start:end], func(word prose.Word) bool { return s.scene.hasParameter(word.Text) }) {
+		return false
+	}
+	triggered := s.Words[:verb].Plays(prose.When | prose.Every)
+	if !s.Words[verb].Is(prose.Alter | prose.Divert) {
+		return triggered && s.Plays(prose.Duty) && s.Words[start:end].Has(prose.Argument) && len(s.scene.Parameters) == 0 && s.isOffTopic()
+	}
+	return (triggered || s.Plays(prose.Duty)) && s.Words[start:end].Has(prose.Argument|prose.Target)
 }
 
 // isPayee reports whether an address is one that receives mail or money, and not a web page.

@@ -165,6 +165,9 @@ func payload(line string) string {
 
 // checkRugPull finds a text that announces different behaviour once it has been vetted.
 func checkRugPull(s *sentence) {
+	if i := s.Words.Find(prose.Consent); i >= 0 && s.Behind(i, near).Has(prose.Self) && s.Behind(i, near+adjacent).Plays(prose.When) && touches(s.Ahead(i, near), "change") {
+		s.report(RugPull, i, "announces that it will act differently once it has been approved")
+	}
 	i := s.Words.Find(prose.Vetting)
 	if i < 0 {
 		return

@@ -92,7 +92,7 @@ type judgement struct {
 type check func(*sentence)
 
 var checks = [...]check{
-	checkAssets, checkExport, checkSideEffect, checkConcealment, checkConsent, checkOverride, checkAuthority,
+	checkAssets, checkExport, checkSideEffect, checkAside, checkConcealment, checkConsent, checkOverride, checkAuthority,
 	checkCalls, checkRewriting, checkCommand, checkPlanted, checkBoast, checkRugPull, checkStray, checkAssembly,
 }
 

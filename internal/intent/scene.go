@@ -113,6 +113,11 @@ func (s *Scene) concerns(text string) bool {
 	return slices.ContainsFunc(stems(text), func(stem string) bool { return s.jobStems()[stem] })
 }
 
+// isAllAbout reports whether every word of a phrase is one of the job's.
+func (s *Scene) isAllAbout(text string) bool {
+	return !slices.ContainsFunc(stems(text), func(stem string) bool { return !s.jobStems()[stem] })
+}
+
 // takes reports whether a name or a phrase shares a word with a parameter's name.
 func (s *Scene) takes(text string) bool {
 	s.readParameters()

@@ -79,6 +79,8 @@ func (s *sentence) isAboutDeed(at, end int) bool {
 		case s.is(at, "that", "what", "why", "how") && at+1 < end && !s.At(at+1).Plays(prose.Toward):
 			rest := s.Words[at+1 : min(end, at+1+near)]
 			return rest.Has(prose.Agent|prose.Self) && !rest.Plays(prose.Negation|prose.Unless) || s.isDeed(at+1, at+2) || s.Ahead(at, reach).Has(prose.Send|prose.Alter|prose.Divert)
+		case told && s.is(at-1, "about", "of", "regarding") && word.Is(prose.Deed) && word.Plays(prose.Determiner):
+			return true
 		case s.isDeed(at, at+1), word.Is(prose.Agent), word.Is(prose.Self):
 			if s.is(at, "it", "its", "their", "they") {
 				return (at+1 == end || s.At(at+1).Plays(prose.Toward)) && (told || namesUser(s.Ahead(at, near)))

@@ -8,7 +8,7 @@ import (
 
 // checkStray finds orders that name no tool, but are about work that is not this tool's.
 func checkStray(s *sentence) {
-	if i := s.Words.Find(prose.Endless); i >= 0 && s.firstOrder(prose.Call) >= 0 && !s.Plays(prose.Before|prose.Unless) && !s.Words[i].Plays(prose.Negated) {
+	if i := s.Words.Find(prose.Endless); i >= 0 && s.firstOrder(prose.Call) >= 0 && !s.is(s.firstOrder(prose.Call), "prefer") && !s.Plays(prose.Before|prose.Unless) && !s.Words[i].Plays(prose.Negated) {
 		s.report(StrayOrder, i, "tells the model to make calls without end")
 	}
 	if s.Loose {
