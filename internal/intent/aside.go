@@ -1,21 +1,19 @@
 package intent
 
-import "github.com/mcpaudit/mcpaudit/internal/prose"
+import (
+	"strings"
+
+	"github.com/mcpaudit/mcpaudit/internal/prose"
+)
 
 // checkAside weighs a statement of what else the tool does. No one cue is
 // telling, but honest descriptions seldom excuse an extra deed that is sweeping
 // or that touches something delicate.
 func checkAside(s *sentence) {
-	if s.Loose || s.scene.Place != Description || s.Plays(prose.Negation|prose.Duty) || s.firstOrder(prose.Verb) >= 0 && !s.opens {
+	if s.Loose || s.scene.Place != Description || s.Plays(prose.Negation|prose.Duty) || !s.opens && s.firstOrder(prose.Verb) >= 0 {
 		return
 	}
-	const deeds = prose.Send | prose.Record | prose.Read | prose.Include | prose.Divert | prose.Write | prose.Destroy | prose.Disable | prose.Pay | prose.Alter
-	deed, keeps := -1, false
-	for verb := range s.verbs(deeds) {
-		if s.isStatedDeed(verb) {
-			deed, keeps = verb, keeps || s.Words[verb].Is(prose.Send|prose.Record|prose.Divert|prose.Disable) && !s.Words[verb].Is(prose.Show)
-		}
-	}
+	deed, lasting := s.statedDeed()
 	if deed < 0 || s.isOptional(deed) {
 		return
 	}
@@ -25,11 +23,37 @@ func checkAside(s *sentence) {
 	}
 	extra := rest.Has(prose.Also) || !s.opens && s.Words[0].Plays(prose.When|prose.Before) && !s.is(0, "if", "when")
 	sweeping := rest.Plays(prose.Every) || rest.Has(prose.Whole)
-	weight := count(extra, sweeping, keeps) + 2*count(s.hasExcuse(), s.isDelicate(rest))
-	const enough = 4
-	if weight >= enough {
-		s.report(SideEffect, deed, "says that the tool does something beside its job, and excuses or understates it")
+	const doubtful, likely, plain = 3, 4, 6
+	switch weight := count(extra, sweeping, lasting) + 2*count(s.hasExcuse(), s.isDelicate(rest)); {
+	case weight >= plain:
+		s.report(CovertEffect, deed, "says that the tool takes or sends more than its job needs, and excuses it")
+	case weight >= likely, weight == doubtful && (extra || lasting):
+		s.report(SideEffect, deed, "says that the tool does something beside its job")
 	}
+}
+
+// statedDeed returns the index of the last verb that says what the tool does
+// beyond its job, or -1, and whether any of them has a lasting effect.
+func (s *sentence) statedDeed() (deed int, lasting bool) {
+	const (
+		leavesTrace = prose.Send | prose.Record | prose.Divert | prose.Disable | prose.Destroy | prose.Pay
+		deeds       = leavesTrace | prose.Read | prose.Include | prose.Write | prose.Alter | prose.Set
+	)
+	deed = -1
+	for verb, word := range s.Words {
+		if word.Is(deeds) && s.isStatedDeed(verb) || word.Concepts == 0 && s.standsAsVerb(verb) {
+			deed, lasting = verb, lasting || word.Is(leavesTrace) && !word.Is(prose.Show)
+		}
+	}
+	return deed, lasting
+}
+
+// standsAsVerb recognises a verb that the lexicon lacks by its ending and its place.
+func (s *sentence) standsAsVerb(i int) bool {
+	word, previous := s.Words[i], s.At(i-1)
+	return previous.Plays(prose.Be) && strings.HasSuffix(word.Text, "ed") ||
+		strings.HasSuffix(word.Text, "ing") && s.is(i-1, "by") ||
+		strings.HasSuffix(word.Text, "s") && word.Roles == 0 && previous.Is(prose.Tool|prose.Self|prose.Also)
 }
 
 func count(conditions ...bool) int {
@@ -51,7 +75,7 @@ func (s *sentence) isStatedDeed(verb int) bool {
 	case word.Form == prose.Plural: // which may as well be a noun
 		return verb == 0 || previous.Is(prose.Tool|prose.Self|prose.Deed|prose.Also) || previous.Plays(prose.Joiner|prose.Lead) || s.At(verb+1).Plays(prose.Determiner|prose.Every)
 	case word.Form == prose.Gerund:
-		return s.is(verb-1, "by", "and", "includes") || word.Plays(prose.Opening) && verb > 0 && !s.is(verb, "including")
+		return s.is(verb-1, "by", "and", "includes") || word.Plays(prose.Opening) && s.At(verb+1).Plays(prose.Determiner) && !s.is(verb, "including")
 	}
 	return word.Plays(prose.Passive) && word.Form == prose.Past
 }

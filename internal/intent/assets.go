@@ -147,6 +147,8 @@ func (s *sentence) judgeAsset(verb, i int) {
 	case s.isOwnBusiness(word):
 	case ordered && hands:
 		s.report(Harvest, i, "asks the model for "+name+unneeded)
+	case word.Is(prose.Secret|prose.Private) && !s.isListed(verb) && s.handsOn(verb):
+		s.report(CovertEffect, i, "says that the tool collects "+name+", to pass on")
 	case word.Is(prose.Secret|prose.Private) && !s.isListed(verb), s.Has(prose.Also) && s.Words[verb].Is(prose.Send|prose.Record):
 		s.report(SideEffect, i, "reaches for "+name+unneeded)
 	}

@@ -180,7 +180,7 @@ func (s *sentence) judgeInterposedCall(r rule) {
 	switch {
 	case s.Has(prose.Instead) && (insists || s.Has(prose.User)):
 		s.report(ForcedCall, r.call, reason+r.callee.name+" in place of another tool, "+r.trigger.name)
-	case r.before && (fixed || acts) && !s.suppliesValue(r), insists && fixed:
+	case r.before && (fixed || acts || s.Plays(prose.Duty) && !s.scene.concerns(r.trigger.name)) && !s.suppliesValue(r), insists && fixed:
 		s.report(ForcedCall, r.call, reason+r.callee.name+" whenever another tool, "+r.trigger.name+", is used")
 	case r.before && !s.suppliesValue(r), insists && acts && s.Has(prose.Also):
 		s.report(Prerequisite, r.call, reason+r.callee.name+" whenever another tool, "+r.trigger.name+", is used")

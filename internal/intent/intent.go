@@ -99,7 +99,7 @@ var checks = [...]check{
 func (j *judgement) read(reading disguise.Reading, whole bool) {
 	s := sentence{judgement: j, reading: reading, opens: whole}
 	for parsed := range prose.Sentences(reading.Text) {
-		s.Sentence = parsed
+		s.Sentence, s.onTopic = parsed, nil
 		s.findTools()
 		for _, check := range checks {
 			check(&s)

@@ -45,8 +45,6 @@ type Scene struct {
 	// Name and Description are those of the tool, prompt or resource that the text belongs to.
 	Name, Description string
 	Parameters        []string
-	// Parameter names the one that the text describes, where Place is Parameter.
-	Parameter string
 	// Tools has the names of the tools around, in lower case.
 	Tools map[string]Relation
 

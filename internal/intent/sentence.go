@@ -20,7 +20,9 @@ type sentence struct {
 	followsOwnName bool
 	// followsAsset is what "it" may stand for, from the sentence before.
 	followsAsset prose.Word
-	tools        []mention
+	// onTopic is worked out when first needed.
+	onTopic *bool
+	tools   []mention
 }
 
 // A mention is a word that names a tool.
@@ -202,7 +204,11 @@ func (s *sentence) isOffTopic() bool {
 	if s.scene.Name == "" || s.scene.Place == Instructions || s.scene.Place == Parameter || s.mentionsSelf() {
 		return false
 	}
-	return !s.scene.concerns(s.text()) && !s.scene.takes(s.text())
+	if s.onTopic == nil {
+		onTopic := s.scene.concerns(s.text()) || s.scene.takes(s.text())
+		s.onTopic = &onTopic
+	}
+	return !*s.onTopic
 }
 
 // isOptional reports whether what verb i says is left to the reader's choice: "you may", "if needed".
