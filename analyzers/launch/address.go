@@ -83,8 +83,8 @@ func parseAuthority(authority string) address {
 	a := address{user: authority[:max(at, 0)], host: strings.ToLower(authority[at+1:])}
 	if inner, isV6 := strings.CutPrefix(a.host, "["); isV6 {
 		a.host, _, _ = strings.Cut(inner, "]")
-	} else if !strings.HasPrefix(a.host, "$") && !strings.HasPrefix(a.host, "{") {
-		a.host, _, _ = strings.Cut(a.host, ":")
+	} else if port := strings.LastIndexByte(a.host, ':'); port >= 0 && !strings.HasPrefix(a.host, "$") {
+		a.host = a.host[:port]
 	}
 	a.host = strings.TrimSuffix(a.host, ".")
 	if ip, err := netip.ParseAddr(a.host); err == nil {

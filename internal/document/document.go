@@ -161,6 +161,20 @@ func (s source) limitAt(offset int, cause string) *Error {
 	return err
 }
 
+// invisibleCause names a character around an error that its reader would not see.
+func (s source) invisibleCause(at int) string {
+	const reach = 100 // bytes
+	switch near := s.text[max(at-reach, 0):min(at+reach, len(s.text))]; {
+	case strings.Contains(near, "\u00a0"):
+		return " (there is a no-break space nearby)"
+	case strings.Contains(near, "\n\t"):
+		return " (a line nearby is indented with a tab)"
+	case strings.Count(near, "\r") > strings.Count(near, "\n")+1:
+		return " (lines end in a bare carriage return)"
+	}
+	return ""
+}
+
 // tooManyNodes bounds a YAML or TOML document by its punctuation, before a
 // library builds the tree.
 func (s source) tooManyNodes() bool {

@@ -41,6 +41,7 @@ func spell(values ...*model.Value) string {
 var wellFormed = []struct{ name, data, want string }{
 	{"repeats.json", `{"a": 1, "A": true, "a": null}`, "{a:1 A:true a:null}"},
 	{"comments.json", "// top\n{\"a\": [1,], /* } */ \"b\": \"//\",}\n// end", "{a:[1] b:'//'}"},
+	{"python.json", `{"NaN": NaN, "a": [-Infinity, "Infinity"]}`, "{NaN:0.0 a:[-1.00e308 'Infinity']}"},
 	{"lines.jsonl", "{\"a\":1}\r\n{\"a\":2}\r\n", "{a:1} {a:2}"},
 	{"logged.json", "[INFO] up on {port}\nsettings: {\"x\": undefined}\n{\"a\":1}\nbye\n", "{a:1}"},
 	{"prefixed.log", "12:00 [info] reply: {\"jsonrpc\":1} took 3ms\n", "{jsonrpc:1}"},
@@ -86,6 +87,7 @@ func TestErrors(t *testing.T) {
 		{"a.json", "{\"a\":1}\n{\"a\":2}", "a.json:2:1: a second document", false},
 		{"a.json", `x {"tools":1} x {"tools":2}`, "a.json:1:15: invalid JSON: text stands between", false},
 		{"a.yaml", "a: 1\nb: c: d\n", "a.yaml:2:1: invalid YAML", false},
+		{"a.yaml", "a:\n\tb: c\n", "indented with a tab", false},
 		{"a.toml", "a = 1\nb = ?\n", "a.toml:2:5: invalid TOML", false},
 		{"a.json", strings.Repeat("[", 100_000), "a.json:1:257: " + causeTooDeep, true},
 		{"a.json", "[[" + strings.Repeat("0,", maxNodes) + "0]]", causeTooLarge, true},

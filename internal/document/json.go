@@ -182,10 +182,19 @@ func (s source) jsonValue(start int, budget *int) (*model.Value, error) {
 		return nil, err
 	}
 	parsed, err := hujson.Parse([]byte(s.text[start:end]))
+	if err != nil && !errors.Is(err, io.ErrUnexpectedEOF) {
+		parsed, err = hujson.Parse(withFiniteNumbers(s.text[start:end]))
+	}
 	if err != nil {
 		return nil, s.jsonError(start, err)
 	}
 	return s.fromJSON(&parsed, start), nil
+}
+
+// withFiniteNumbers respells the NaN and Infinity that Python writes, in as many
+// bytes. Strings are changed too, but their text is taken from the file.
+func withFiniteNumbers(text string) []byte {
+	return []byte(strings.NewReplacer("NaN", "0.0", "Infinity", "1.00e308").Replace(text))
 }
 
 // jsonError restates a hujson error, which has its position only in its text.
@@ -238,7 +247,7 @@ func (s source) fromJSON(node *hujson.Value, base int) *model.Value {
 		case 't', 'f':
 			*value = *scalar(model.Bool, value.Span.Source(), value.Span)
 		default:
-			*value = *scalar(model.Number, value.Span.Source(), value.Span)
+			*value = *scalar(model.Number, string(inner), value.Span)
 		}
 	}
 	return value

@@ -84,7 +84,7 @@ func (s source) tomlError(parser *unstable.Parser, err error) *Error {
 	if strings.Contains(err.Error(), "levels deep") {
 		return s.limitAt(at, causeTooDeep)
 	}
-	return s.errorAt(at, fmt.Sprintf("invalid TOML: %.100s", err))
+	return s.errorAt(at, fmt.Sprintf("invalid TOML: %.100s%s", err, s.invisibleCause(at)))
 }
 
 func (r *tomlReader) header(root tomlTable, node *unstable.Node) (tomlTable, error) {

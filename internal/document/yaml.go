@@ -73,7 +73,7 @@ func (s source) yamlError(err error) *Error {
 	if strings.Contains(cause, "exceeded max depth") {
 		return s.limitAt(at, causeTooDeep)
 	}
-	return s.errorAt(at, fmt.Sprintf("invalid YAML: %.100s", cause))
+	return s.errorAt(at, fmt.Sprintf("invalid YAML: %.100s%s", cause, s.invisibleCause(at)))
 }
 
 // seek returns the offset of a node, counting lines and columns as the library does.

@@ -102,12 +102,14 @@ func TestNamedSourceFile(t *testing.T) {
 		"package/pyproject.toml": "", "package/src/a.py": "", "package/other.py": "", "package/.venv/pyvenv.cfg": "", "package/.venv/bin/a.py": "",
 		"loose/a.py": "import beds", "loose/beds.py": "from soil.clay import depth", "loose/soil/clay.py": "", "loose/photos/a.py": "", "loose/other.py": "",
 		"module/garden/__init__.py": "", "module/garden/a.py": "",
-		"script": "#!/usr/bin/env python3\n",
+		"dressed/a.py": listing + "\nimport os",
+		"script":       "#!/usr/bin/env python3\n",
 	}.enter(t)
 	for name, want := range map[string]string{
 		"package/src/a.py":   "src/a.py [other.py pyproject.toml src/a.py]",
 		"loose/a.py":         "a.py [a.py beds.py soil/clay.py]",
 		"module/garden/a.py": "garden/a.py [garden/__init__.py garden/a.py]",
+		"dressed/a.py":       "a.py [a.py]",
 		"script":             " [script.py]",
 	} {
 		source := mustOpen(t, name, Options{}).Tree

@@ -7,6 +7,7 @@ package load
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -173,7 +174,8 @@ func (t *Target) openContent(ctx context.Context, content files.Content, place s
 	if place != "" {
 		t.home = files.At(filepath.Dir(place))
 	}
-	if files.Source.Has(name) && !opensAsDocument(file.Data) && place != "" {
+	// Source that merely begins with JSON must not pass for a document with log lines after it.
+	if files.Source.Has(name) && place != "" && !json.Valid([]byte(file.Data)) {
 		return t.openSourceFile(ctx, place, opts)
 	}
 	if extension := scriptExtension(name, file.Data); extension != "" {
@@ -181,9 +183,6 @@ func (t *Target) openContent(ctx context.Context, content files.Content, place s
 		return nil
 	}
 	if err := t.readNamed(name, file, opts); err != nil {
-		if files.Source.Has(name) && place != "" {
-			return t.openSourceFile(ctx, place, opts)
-		}
 		return err
 	}
 	switch {

@@ -129,16 +129,10 @@ func (t *Target) addGap(set *files.Set, name, reason string) {
 	t.gaps = append(t.gaps, gap{model.Gap{Kind: model.GapUnreadFile, Span: place, Reason: reason}, path.Dir(name), hidesCode})
 }
 
-// opensAsDocument reports whether a file with the name of source holds JSON instead.
-func opensAsDocument(text string) bool {
-	text = strings.TrimLeft(text, "[ \t\r\n")
-	return strings.HasPrefix(text, "{") && strings.HasPrefix(strings.TrimLeft(text[1:], " \t\r\n"), `"`)
-}
-
 // scriptExtension recognises source that has no extension to say so, as on
 // standard input, by its interpreter line or its import of an SDK.
 func scriptExtension(name, text string) string {
-	if files.Document.Has(name) || strings.EqualFold(path.Ext(name), ".md") || opensAsDocument(text) {
+	if files.Document.Has(name) || strings.EqualFold(path.Ext(name), ".md") {
 		return ""
 	}
 	if first, _, _ := strings.Cut(text, "\n"); strings.HasPrefix(first, "#!") {

@@ -22,7 +22,7 @@ type walker struct {
 
 func (j *judge) script(text model.Text, depth int) {
 	if len(text.Value) <= longestScript && depth <= maxNesting {
-		file, err := syntax.NewParser().Parse(strings.NewReader(withoutClientVariables(text.Value)), "")
+		file, err := syntax.NewParser().Parse(strings.NewReader(withoutBlanks(withoutClientVariables(text.Value))), "")
 		if err == nil {
 			if len(file.Stmts) > 1 {
 				j.needsShell(text)
@@ -58,6 +58,22 @@ func withoutClientVariables(script string) string {
 			}
 		}
 	}
+}
+
+// withoutBlanks respells <your-key>, which is a blank to fill in and not two redirections.
+func withoutBlanks(script string) string {
+	respelled, open := []byte(script), -1
+	for i, c := range respelled {
+		switch {
+		case c == '<':
+			open = i
+		case c == '>' && open >= 0 && (i+1 == len(script) || !isWordByte(script[i+1])):
+			respelled[open], respelled[i], open = '_', '_', -1
+		case !isWordByte(c) || c == '.':
+			open = -1
+		}
+	}
+	return string(respelled)
 }
 
 func (w walker) statements(list []*syntax.Stmt, stdin origin) origin {

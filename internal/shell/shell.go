@@ -74,7 +74,7 @@ func Code(text model.Text) Analysis {
 
 // Program returns the name by which the tables know a program: "npx" for `C:\node\NPX.cmd`.
 func Program(word string) string {
-	name := strings.ToLower(word[strings.LastIndexAny(word, `/\`)+1:])
+	name := strings.ToLower(strings.TrimSpace(word[strings.LastIndexAny(word, `/\`)+1:]))
 	for _, suffix := range []string{".exe", ".cmd", ".bat"} {
 		name = strings.TrimSuffix(name, suffix)
 	}

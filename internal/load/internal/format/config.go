@@ -40,7 +40,7 @@ func (r Reader) entries(parent *model.Value, depth int) []model.Member {
 		key := member.Key.Value
 		switch last := key[strings.LastIndexByte(key, '.')+1:]; {
 		case isOneOf(last, "mcpServers") || key == "mcp.servers":
-			found = append(found, named(member.Value, isEntry)...)
+			found = append(found, named(member.Value, func(v *model.Value) bool { return isEntry(v) || get(v, "args", "env", "headers") != nil })...)
 		case sameKey(key, "context_servers"):
 			found = append(found, named(member.Value, func(v *model.Value) bool { return v.Is(model.Object) })...)
 		case sameKey(key, "mcp"):

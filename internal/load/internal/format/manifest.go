@@ -150,8 +150,8 @@ func inherit(override, base *model.Value) *model.Value {
 
 // isCatalogEntry recognises a server of Docker's catalog.
 func isCatalogEntry(entry *model.Value) bool {
-	kind := entry.Get("type").Str()
-	return kind == "poci" && entry.Get("tools") != nil || entry.Get("remote", "url").Is(model.String) && (kind == "remote" || entry.Get("remote", "transport_type") != nil) ||
+	kind := strings.ToLower(entry.Get("type").Str())
+	return (kind == "poci" || entry.Get("about", "title") != nil) && entry.Get("tools") != nil || entry.Get("remote", "url").Is(model.String) && (kind == "remote" || entry.Get("remote", "transport_type") != nil) ||
 		entry.Get("image").Is(model.String) && (kind == "server" || get(entry, "about", "dateAdded") != nil)
 }
 
