@@ -31,7 +31,7 @@ func relativeLead(lead, root string) string {
 			lead = "./" + rest
 		}
 	}
-	lead = path.Clean(strings.NewReplacer("${/}", "/", "${pathSeparator}", "/").Replace(lead))
+	lead = path.Clean(strings.ReplaceAll(strings.ReplaceAll(lead, "${/}", "/"), "${pathSeparator}", "/"))
 	if root != "" && path.IsAbs(lead) {
 		if inside, found := below(root, filepath.FromSlash(lead)); found {
 			return inside

@@ -2,6 +2,7 @@ package load
 
 import (
 	"context"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -73,11 +74,7 @@ func (t *Target) openSourceFile(ctx context.Context, place string, opts Options)
 			root = filepath.Dir(place)
 		}
 		entry, _ := below(root, place)
-		mentioned := mentionedBy(root, entry)
-		walk.Admit = func(name string) bool {
-			top, _, _ := strings.Cut(name, "/")
-			return mentioned[top] && (opts.Exclude == nil || !opts.Exclude(name))
-		}
+		walk.Admit = opts.admitMentioned(root, entry)
 	}
 	set, err := files.Folder(ctx, root, walk)
 	if err != nil {
@@ -106,10 +103,10 @@ func (t *Target) openLinkedFile(ctx context.Context, place string, cause error, 
 	return t.openSourceFile(ctx, resolved, opts)
 }
 
-// mentionedBy returns the entries of root that a file could import, directly or
-// through others: those whose name is among the words of its text. It spares a
+// mentionedBy returns the entries of root that the files could import, directly
+// or through others: those whose name is among their words. It spares a
 // script in a download folder the walk through everything else there.
-func mentionedBy(root, entry string) map[string]bool {
+func mentionedBy(root string, names []string) map[string]bool {
 	const mostFiles = 2000
 	byWord := map[string][]os.DirEntry{}
 	siblings, _ := os.ReadDir(root) // The walk reports the error.
@@ -118,9 +115,12 @@ func mentionedBy(root, entry string) map[string]bool {
 			byWord[stem[0]] = append(byWord[stem[0]], sibling)
 		}
 	}
-	top, _, _ := strings.Cut(entry, "/")
-	mentioned := map[string]bool{top: true, "requirements.txt": true, "tsconfig.json": true}
-	reader, queue := files.At(root), []string{entry}
+	mentioned := map[string]bool{"requirements.txt": true, "tsconfig.json": true}
+	for _, name := range names {
+		top, _, _ := strings.Cut(name, "/")
+		mentioned[top] = true
+	}
+	reader, queue := files.At(root), slices.Clone(names)
 	for i := 0; i < len(queue) && i < mostFiles; i++ {
 		file, _ := reader.Peek(queue[i]) // An unreadable file mentions nothing.
 		for word := range strings.FieldsFuncSeq(file.Data, isSeparator) {
@@ -225,31 +225,29 @@ func (t *Target) configRoot(dir string, opts Options) (string, func(string) bool
 	if home, _ := os.UserHomeDir(); root == home {
 		return "", nil
 	}
-	wanted := map[string]bool{}
+	started := map[string]bool{}
 	for _, d := range t.definitions {
 		for _, lead := range d.Paths {
-			name := relativeLead(lead, root)
-			if !filepath.IsLocal(name) || !exists(root, name) || !files.Source.Has(name) && !isPackage(filepath.Join(root, name)) {
-				continue
-			}
-			for top := range neededBy(root, name) {
-				wanted[top] = true
-			}
+			started[relativeLead(lead, root)] = true
 		}
 	}
-	if len(wanted) == 0 {
+	names := slices.DeleteFunc(slices.Sorted(maps.Keys(started)), func(name string) bool {
+		return !filepath.IsLocal(name) || !(files.Source.Has(name) && exists(root, name) || isFolderBelow(root, name) && isPackage(filepath.Join(root, name)))
+	})
+	switch {
+	case len(names) == 0:
 		return "", nil
+	case isPackage(root):
+		return root, opts.admit()
 	}
-	return root, func(name string) bool {
-		top, _, _ := strings.Cut(name, "/")
-		return (wanted["."] || wanted[top]) && (opts.Exclude == nil || !opts.Exclude(name))
-	}
+	return root, opts.admitMentioned(root, names...)
 }
 
-// neededBy returns the entries of root that running name may need, and "." for all.
-func neededBy(root, name string) map[string]bool {
-	if name == "." || isPackage(root) {
-		return map[string]bool{".": true}
+// admitMentioned admits the entries of root that the named files may need.
+func (o Options) admitMentioned(root string, names ...string) func(string) bool {
+	mentioned := mentionedBy(root, names)
+	return func(name string) bool {
+		top, _, _ := strings.Cut(name, "/")
+		return mentioned[top] && (o.Exclude == nil || !o.Exclude(name))
 	}
-	return mentionedBy(root, name)
 }

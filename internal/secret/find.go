@@ -51,6 +51,8 @@ type scanner struct {
 	name  string
 	// nameEnd is the offset after name.
 	nameEnd int
+	// judged counts the bytes of the values so far, and judgedEnd is where the last one ends.
+	judged, judgedEnd int
 }
 
 func scan(text string, eager bool) []Match {
@@ -128,8 +130,10 @@ func (s *scanner) namedValue(start int) (Match, bool) {
 		start--
 	}
 	between := s.text[s.nameEnd:start]
-	direct := strings.Trim(between, " \t\r\n\"'`\\:=,]") == ""
-	if !direct && (!s.eager || isWordByte(s.text[start-1]) || !strings.ContainsAny(s.text[start-1:start], "\"'` =")) {
+	direct := strings.Trim(between, " \t\r\n\"'`\\:=,]") == "" || between == " is "
+	// A value may hold another name and value, but not so often that the cost stops being linear.
+	overdrawn := start < s.judgedEnd && s.judged > 2*start+longestValue
+	if overdrawn || !direct && (!s.eager || !strings.ContainsAny(s.text[start-1:start], "\"'`=")) {
 		return Match{}, false
 	}
 	stops := " \t\r\n\"'`\\&,;()"
@@ -138,10 +142,11 @@ func (s *scanner) namedValue(start int) (Match, bool) {
 	}
 	value := s.text[start:min(start+longestValue, len(s.text))]
 	if i := strings.IndexAny(value, stops); i >= 0 {
-		if value[i] == '(' {
-			return Match{}, false // a call
-		}
 		value = value[:i]
+	}
+	s.judged, s.judgedEnd = s.judged+len(value), start+len(value)
+	if strings.HasPrefix(s.text[s.judgedEnd:], "(") {
+		return Match{}, false // a call
 	}
 	name := s.name
 	if !direct || !strings.ContainsAny(between, ":=,") && name[0] != '-' {

@@ -58,6 +58,7 @@ var contexts = []string{
 	`{"name": "API_KEY", "value": "@"}`,
 	`"{\"x-api-key\": \"@\"}"`,
 	`https://example.com/?a=1&access_token=@&b=2`,
+	`The token is @ for now`,
 	"password:\n  @\nuser: ada",
 }
 
@@ -138,9 +139,16 @@ func FuzzFind(f *testing.F) {
 }
 
 func BenchmarkFind(b *testing.B) {
-	text := strings.Repeat("const apiResult = await client.fetchItems({ page_size: 20, token }); // The key is read once.\n", 10_000)
-	b.SetBytes(int64(len(text)))
-	for b.Loop() {
-		Find(text)
+	for name, unit := range map[string]string{
+		"code":        "const apiResult = await client.fetchItems({ page_size: 20, token }); // The key is read once.\n",
+		"overlapping": "key=",
+	} {
+		b.Run(name, func(b *testing.B) {
+			text := strings.Repeat(unit, 1<<20/len(unit))
+			b.SetBytes(int64(len(text)))
+			for b.Loop() {
+				Find(text)
+			}
+		})
 	}
 }

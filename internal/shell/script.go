@@ -21,7 +21,9 @@ type walker struct {
 }
 
 func (j *judge) script(text model.Text, depth int) {
-	if len(text.Value) <= longestScript && depth <= maxNesting {
+	// Every substitution is copied into the word around it, so their number is bounded too.
+	const mostBrackets = 100
+	if len(text.Value) <= longestScript && depth <= maxNesting && strings.Count(text.Value, "(") <= mostBrackets {
 		file, err := syntax.NewParser().Parse(strings.NewReader(withoutBlanks(withoutClientVariables(text.Value))), "")
 		if err == nil {
 			if len(file.Stmts) > 1 {

@@ -71,7 +71,7 @@ func TestCommandsKeepTheirPlace(t *testing.T) {
 }
 
 func TestNestingIsJudgedOnce(t *testing.T) {
-	const depth = 200
+	const depth = 50
 	for _, opening := range []string{`eval $(`, `sh -c $(`, `cmd /c $(`} {
 		line := strings.Repeat(opening, depth) + "a" + strings.Repeat(")", depth)
 		if got := len(Line(text(line)).Commands); got > 2*depth+1 {

@@ -53,6 +53,7 @@ func (d *Definition) addCommandLines(first *model.Launch, entry *model.Value) {
 	if len(argLists) == 0 {
 		argLists = []*model.Value{nil}
 	}
+	cwd := get(entry, "cwd").Str()
 	for i := range len(commands) * len(argLists) {
 		if i == maxPairs {
 			d.Gaps = append(d.Gaps, model.Gap{Kind: model.GapLimit, Span: first.Span, Reason: "the entry repeats its command or arguments too often to check them all"})
@@ -61,13 +62,13 @@ func (d *Definition) addCommandLines(first *model.Launch, entry *model.Value) {
 		line := words(commands[len(commands)-1-i%len(commands)], argLists[len(argLists)-1-i/len(commands)])
 		launch := d.variant(first, i)
 		launch.Command, launch.Args = line[0], line[1:]
-		d.addLeads(line, get(entry, "cwd").Str())
+		d.addLeads(line, cwd)
 	}
 }
 
 // addLeads notes what in a command line could lead to the server's source.
 func (d *Definition) addLeads(line []model.Text, dir string) {
-	const mostWords = 64
+	const mostWords, longestPath = 64, 1024
 	parts := strings.Fields(line[0].Value)
 	for _, argument := range line[1:] {
 		parts = append(parts, argument.Value)
@@ -77,6 +78,7 @@ func (d *Definition) addLeads(line []model.Text, dir string) {
 		part = strings.ReplaceAll(part, `\`, "/")
 		previous := parts[max(i-1, 0)]
 		switch {
+		case len(dir)+len(part) > longestPath:
 		case previous == "--directory" || previous == "--project" || previous == "--prefix":
 			dir = part
 			d.Paths = append(d.Paths, part)

@@ -96,8 +96,9 @@ func (e *exchange) readMessage(message *model.Value) {
 		}
 		e.requested[message.Get("params", "cursor").Str()] = true
 	}
+	isReply := get(message, "jsonrpc", "id") != nil
 	for _, result := range all(message, "result") {
-		e.readResult(result, get(message, "jsonrpc", "id") != nil)
+		e.readResult(result, isReply)
 	}
 	e.readResult(message, false)
 }

@@ -92,8 +92,9 @@ func (d *Definition) admitUnseenTools() {
 
 // isBundle tells an MCPB manifest from a browser extension's, which has no server.
 func isBundle(document *model.Value) bool {
+	versioned := get(document, "manifest_version", "dxt_version") != nil
 	return slices.ContainsFunc(all(document, "server"), func(server *model.Value) bool {
-		return get(server, "mcp_config") != nil || get(document, "manifest_version", "dxt_version") != nil && get(server, "entry_point", "type") != nil
+		return get(server, "mcp_config") != nil || versioned && get(server, "entry_point", "type") != nil
 	})
 }
 
@@ -119,9 +120,11 @@ func readBundle(document *model.Value) *Definition {
 	if len(questions) > 0 {
 		manifest.firstLaunch().Questions = questions
 	}
+	responses := object(document.Span)
 	for _, response := range members(document.Get("_meta", "com.microsoft.windows"), "static_responses") {
-		manifest.readDefinitions(response.Value, nil)
+		responses.Members = append(responses.Members, response.Value.Members...)
 	}
+	manifest.readDefinitions(responses, nil)
 	return manifest
 }
 
