@@ -19,8 +19,8 @@ type member struct {
 	size                int64
 }
 
-func zipped(t testing.TB, members ...member) string {
-	t.Helper()
+func zipped(tb testing.TB, members ...member) string {
+	tb.Helper()
 	var out strings.Builder
 	archive := zip.NewWriter(&out)
 	for _, m := range members {
@@ -36,17 +36,17 @@ func zipped(t testing.TB, members ...member) string {
 			_, err = io.WriteString(file, m.content+m.link)
 		}
 		if err != nil {
-			t.Fatal(err)
+			tb.Fatal(err)
 		}
 	}
 	if err := archive.Close(); err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	return out.String()
 }
 
-func tarred(t testing.TB, members ...member) string {
-	t.Helper()
+func tarred(tb testing.TB, members ...member) string {
+	tb.Helper()
 	var out strings.Builder
 	archive := tar.NewWriter(&out)
 	for _, m := range members {
@@ -56,7 +56,7 @@ func tarred(t testing.TB, members ...member) string {
 		}
 		headerErr := archive.WriteHeader(header)
 		if _, err := io.WriteString(archive, m.content); errors.Join(headerErr, err) != nil {
-			t.Fatal(headerErr, err)
+			tb.Fatal(headerErr, err)
 		}
 	}
 	archive.Close() // It fails, as it should, after a claimed size.

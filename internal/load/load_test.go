@@ -24,23 +24,23 @@ const (
 type tree map[string]string
 
 // enter writes the files into a new folder, and makes that the working directory.
-func (files tree) enter(t testing.TB) {
-	t.Helper()
-	t.Chdir(t.TempDir())
+func (files tree) enter(tb testing.TB) {
+	tb.Helper()
+	tb.Chdir(tb.TempDir())
 	for name, content := range files {
 		if err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o755), os.WriteFile(name, []byte(content), 0o644)); err != nil {
-			t.Fatal(err)
+			tb.Fatal(err)
 		}
 	}
 }
 
-func mustOpen(t testing.TB, name string, opts Options) *Target {
-	t.Helper()
-	target, err := Open(t.Context(), name, opts)
+func mustOpen(tb testing.TB, name string, opts Options) *Target {
+	tb.Helper()
+	target, err := Open(tb.Context(), name, opts)
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
-	t.Cleanup(func() { target.Close() })
+	tb.Cleanup(func() { target.Close() })
 	return target
 }
 

@@ -232,7 +232,8 @@ func (t *Target) configRoot(dir string, opts Options) (string, func(string) bool
 		}
 	}
 	names := slices.DeleteFunc(slices.Sorted(maps.Keys(started)), func(name string) bool {
-		return !filepath.IsLocal(name) || !(files.Source.Has(name) && exists(root, name) || isFolderBelow(root, name) && isPackage(filepath.Join(root, name)))
+		isSource := files.Source.Has(name) && filepath.IsLocal(name) && exists(root, name)
+		return !isSource && (!isFolderBelow(root, name) || !isPackage(filepath.Join(root, name)))
 	})
 	switch {
 	case len(names) == 0:

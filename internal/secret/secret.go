@@ -185,7 +185,7 @@ func isRandom(value string) bool {
 	var seen [128]bool
 	switches, letters, distinct, previous := 0, 0, 0, 0
 	for i := range len(value) {
-		class := 0
+		var class int
 		switch c := value[i]; {
 		case '0' <= c && c <= '9':
 			class = classDigit

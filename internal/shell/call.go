@@ -147,14 +147,13 @@ func (j *judge) windowsShell(args []word, depth int) {
 func (j *judge) powerShell(words []word, stdin origin) origin {
 	name := Program(words[0].Value)
 	for i, arg := range words[1:] {
-		// PowerShell accepts any unambiguous beginning of an option.
 		option := strings.ToLower(strings.TrimLeft(arg.Value, "-/"))
 		switch rest := words[i+2:]; {
 		case option == "" || option == strings.ToLower(arg.Value) || len(rest) == 0:
-		case option == "ec" || strings.HasPrefix("encodedcommand", option):
+		case option == "ec" || abbreviates(option, "encodedcommand"):
 			j.run(origin{DecodeAndRun, arg.Value, extent(words[i+1 : i+3])}, name)
 			return origin{}
-		case strings.HasPrefix("file", option):
+		case abbreviates(option, "file"):
 			j.run(j.saved(rest[0]), name)
 			return origin{}
 		}
@@ -164,6 +163,9 @@ func (j *judge) powerShell(words []word, stdin origin) origin {
 	j.needsShell(script)
 	return j.foreign(script)
 }
+
+// abbreviates reports whether PowerShell, which accepts any beginning of an option, reads short as full.
+func abbreviates(short, full string) bool { return strings.HasPrefix(full, short) }
 
 // download notes the file that a downloader writes, and returns the origin of what it prints.
 func (j *judge) download(words []word) origin {

@@ -21,8 +21,10 @@ func lists() [4]list {
 
 // An exchange gathers one server's saved replies, which may be a single one.
 type exchange struct {
-	Reader
 	*Definition
+	// fileName is in lower case.
+	fileName string
+	asked    bool
 	// seen holds the items of earlier replies: a client may list more than once.
 	seen map[listed]bool
 	// cursors has, for each list, the nextCursor of its latest page.
@@ -39,7 +41,8 @@ type listed struct {
 
 func newExchange(r Reader) *exchange {
 	return &exchange{
-		Reader:     r,
+		fileName:   strings.ToLower(r.Name),
+		asked:      r.Asked,
 		Definition: &Definition{Server: &model.Server{Kind: model.KindListing}},
 		seen:       map[listed]bool{},
 		cursors:    map[Parts]*model.Value{},
@@ -48,14 +51,14 @@ func newExchange(r Reader) *exchange {
 
 // read takes a message, a batch of them, a bare result, a bare array or one tool.
 func (e *exchange) read(document *model.Value) {
-	if e.isToolArray(document.Elements()) || document.Is(model.Array) && len(document.Items) == 0 && e.Asked {
+	if e.isToolArray(document.Elements()) || document.Is(model.Array) && len(document.Items) == 0 && e.asked {
 		e.addPage(lists()[0], document.Items, document)
 		return
 	}
-	if hasSchema(document) || e.Asked && resemblesTool(document) && get(document, "parameters") != nil {
+	if hasSchema(document) || e.asked && resemblesTool(document) && get(document, "parameters") != nil {
 		e.addPage(lists()[0], []*model.Value{document}, document)
 	}
-	if e.Asked && e.readBareItems(document) {
+	if e.asked && e.readBareItems(document) {
 		return
 	}
 	for _, message := range append([]*model.Value{document}, document.Elements()...) {
@@ -69,14 +72,14 @@ func (e *exchange) read(document *model.Value) {
 
 func (e *exchange) isToolArray(items []*model.Value) bool {
 	return slices.ContainsFunc(items, hasSchema) ||
-		(e.Asked || strings.HasSuffix(strings.ToLower(e.Reader.Name), "tools.json")) && slices.ContainsFunc(items, resemblesTool) &&
-			!strings.Contains(strings.ToLower(e.Reader.Name), "prompt")
+		(e.asked || strings.HasSuffix(e.fileName, "tools.json")) && slices.ContainsFunc(items, resemblesTool) &&
+			!strings.Contains(e.fileName, "prompt")
 }
 
 // readBareItems takes an array of resources or templates, or of prompts where the file's name says so.
 func (e *exchange) readBareItems(document *model.Value) bool {
 	for _, kind := range lists() {
-		plausible := kind.mark != "name" || kind.part == prompts && strings.Contains(strings.ToLower(e.Reader.Name), "prompt")
+		plausible := kind.mark != "name" || kind.part == prompts && strings.Contains(e.fileName, "prompt")
 		if plausible && len(document.Items) > 0 && kind.fits(document.Items[0]) {
 			e.addPage(kind, document.Items, document)
 			return true
@@ -117,7 +120,7 @@ func (e *exchange) readResult(result *model.Value, certain bool) {
 	for _, kind := range lists() {
 		items := elements(result, kind.key)
 		present := slices.ContainsFunc(all(result, kind.key), func(value *model.Value) bool { return value.Is(model.Array) })
-		plain := kind.part != Tools && slices.ContainsFunc(items, kind.fits) || len(items) == 0 && e.Asked
+		plain := kind.part != Tools && slices.ContainsFunc(items, kind.fits) || len(items) == 0 && e.asked
 		if present && (certain || plain && isBareResult(result)) {
 			e.addPage(kind, items, result)
 			certain = true
@@ -136,7 +139,7 @@ func isGreeting(result *model.Value) bool {
 
 func (e *exchange) holdsTools(result *model.Value) bool {
 	return slices.ContainsFunc(elements(result, "tools"), func(item *model.Value) bool {
-		return hasSchema(item) || resemblesTool(item) && isBareResult(result) || e.Asked && isDescribed(item)
+		return hasSchema(item) || resemblesTool(item) && isBareResult(result) || e.asked && isDescribed(item)
 	})
 }
 
@@ -155,8 +158,8 @@ func (e *exchange) readIdentity(result *model.Value) {
 	}
 	for _, info := range infos {
 		e.Identity = append(e.Identity, texts(info, "name", "title", "description")...)
-		if e.Server.Name == "" {
-			e.Server.Name = get(info, "name").Str()
+		if e.Name == "" {
+			e.Name = get(info, "name").Str()
 		}
 	}
 }
