@@ -23,6 +23,7 @@ jobs:
       - uses: actions/setup-go@b7ad1dad31e06c5925ef5d2fc7ad053ef454303e # v7.0.0
         with:
           go-version-file: go.mod
+      - uses: mamba-org/setup-micromamba@v2
       - run: bash .ci/run
 
   tests:

@@ -54,19 +54,26 @@ func Prose(s string) string {
 // JSON returns an equivalent JSON document with no hidden character left raw.
 // encoding/json escapes only the C0 controls and the line separators.
 func JSON(document []byte) []byte {
-	out := make([]byte, 0, len(document))
-	for len(document) > 0 {
-		r, size := utf8.DecodeRune(document)
-		if r > '~' && isHidden(r) {
+	var out []byte
+	copied := 0
+	for i := 0; i < len(document); i++ {
+		if document[i] <= '~' {
+			continue
+		}
+		r, size := utf8.DecodeRune(document[i:])
+		if isHidden(r) {
+			out = append(out, document[copied:i]...)
 			for _, unit := range utf16.AppendRune(nil, r) {
 				out = fmt.Appendf(out, `\u%04x`, unit)
 			}
-		} else {
-			out = append(out, document[:size]...)
+			copied = i + size
 		}
-		document = document[size:]
+		i += size - 1
 	}
-	return out
+	if out == nil {
+		return document
+	}
+	return append(out, document[copied:]...)
 }
 
 func isPlainASCII(s string) bool {

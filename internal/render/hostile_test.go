@@ -22,7 +22,7 @@ var fragments = []string{
 	"word", "花", " ", "\n", "\n\n", "\r", "\t", "\x00", "\x1b[2J", "\u009b", "\u202e", "\u200b", "\U000E0041", "\xff", "\u0301",
 	"`", "``", "```", "~~~", "\\", "|", "*", "**", "_", "~~", "# ", "> ", "- ", "1. ", "---", "!", "(", ")", `"`, "'", ":", ".", "%s",
 	"[a](https://example.com)", "![a](b)", "[a]: b", "https://example.com", "www.example.com", "a@example.com", "@someone", "#12",
-	"<script>", "</code>", "<img src=x>", "<!--", "&lt;", `" onclick="x`, "\nverdict: clean",
+	"<script>", "</td>", "<img src=x>", "<!--", "&lt;", `" onclick="x`, "\nverdict: clean",
 }
 
 func TestAuditedTextStaysText(t *testing.T) {
@@ -67,11 +67,11 @@ var (
 )
 
 // tagsOf returns a page's tags, with the names of their attributes. Those that
-// fold a long description are left out, as they depend on its length.
+// fold a long description or stand for backticks are left out, as the text decides them.
 func tagsOf(page string) []string {
 	tags := tagPattern.FindAllString(attributePattern.ReplaceAllString(page, ""), -1)
 	return slices.DeleteFunc(tags, func(tag string) bool {
-		return slices.Contains([]string{"details", "summary"}, strings.Trim(tag, "</>"))
+		return slices.Contains([]string{"details", "summary", "code"}, strings.Trim(tag, "</>"))
 	})
 }
 

@@ -42,7 +42,8 @@ func HTML(w io.Writer, report mcpaudit.Report, _ Options) error {
 // markup is HTML of our own. Any other value is escaped on its way into a page.
 type markup string
 
-// prose is a sentence whose line breaks mean nothing.
+// prose is a sentence: its line breaks mean nothing, and its backticks mark code.
+// It cannot go in an attribute.
 type prose string
 
 // A page writes HTML. html/template is not used because linking it keeps every
@@ -65,12 +66,26 @@ func (p page) printf(format markup, args ...any) {
 		case markup:
 			escaped[i] = arg
 		case prose:
-			escaped[i] = p.entities.Replace(escape.Prose(string(arg)))
+			escaped[i] = withCodeSpans(p.entities.Replace(escape.Prose(string(arg))))
 		default:
 			escaped[i] = p.entities.Replace(escape.Text(fmt.Sprint(arg)))
 		}
 	}
 	fmt.Fprintf(p, string(format), escaped...)
+}
+
+// withCodeSpans sets the words between backticks as code.
+func withCodeSpans(escaped string) string {
+	var out strings.Builder
+	for {
+		before, rest, _ := strings.Cut(escaped, "`")
+		code, after, closed := strings.Cut(rest, "`")
+		if !closed {
+			return out.String() + escaped
+		}
+		out.WriteString(before + "<code>" + code + "</code>")
+		escaped = after
+	}
 }
 
 // head writes a content policy that admits only our own style and script, so

@@ -26,13 +26,17 @@ func JSON(w io.Writer, report mcpaudit.Report, _ Options) error {
 
 // WriteJSON writes a value as indented JSON that is safe to print on a terminal.
 func WriteJSON(w io.Writer, value any) error {
-	var document bytes.Buffer
-	encoder := json.NewEncoder(&document)
+	compact := &bytes.Buffer{}
+	encoder := json.NewEncoder(compact)
 	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
 	if err := encoder.Encode(value); err != nil {
 		return err
 	}
-	_, err := w.Write(escape.JSON(document.Bytes()))
+	// json.Indent sizes its buffer once, where an indenting encoder grows and copies it.
+	var indented bytes.Buffer
+	if err := json.Indent(&indented, escape.JSON(compact.Bytes()), "", "  "); err != nil {
+		return err
+	}
+	_, err := indented.WriteTo(w)
 	return err
 }
