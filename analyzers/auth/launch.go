@@ -1,7 +1,6 @@
 package auth
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -22,7 +21,7 @@ func launchCredentials(pass *analysis.Pass) {
 			if i > 0 && strings.HasPrefix(launch.Args[i-1].Value, "-") && !strings.Contains(launch.Args[i-1].Value, "=") {
 				option = launch.Args[i-1].Value
 			}
-			literalInLaunch(pass, option, cmp.Or(option, "an argument"), argument)
+			literalInLaunch(pass, option, "an argument", argument)
 		}
 		literalInLaunch(pass, "", "the URL", launch.URL)
 		literalInLaunch(pass, "", "the command", launch.Command)

@@ -73,6 +73,6 @@ func describeMissingSource(server model.ServerKind) (rule, unseen string) {
 	case model.KindListing:
 		return "coverage/no-tool-list", "the tools were not audited"
 	default:
-		return "coverage/no-source", "the tools were not audited, because no source was found"
+		return "coverage/no-source", "no source was found, so the tools were not audited"
 	}
 }

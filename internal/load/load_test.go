@@ -116,6 +116,7 @@ var formats = []struct{ name, content, want string }{
 
 	{"Claude projects", `{"projects": {"/a": {"mcpServers": {"a": {"command": "b", "args": [1]}}}}}`, "config a[]… (b 1) !source"},
 	{"no wrapper", `{"a": {"type": "http", "url": "https://example.com"}}`, "config a[]… (https://example.com) !source"},
+	{"VS Code", `{"servers": {"a": {"url": "https://example.com"}, "b": {"type": "stdio", "command": "c"}}}`, "config a[]… (https://example.com) !source; config b[]… (c) !source"},
 	{"dev container", `{"customizations": {"vscode": {"mcp": {"servers": {"a": {"command": "b"}}}}}}`, "config a[]… (b) !source"},
 	{"old Zed", `{"context_servers": {"a": {"command": {"path": "b", "args": ["c"]}}}}`, "config a[]… () (b c) !source"},
 	{"Gemini", `{"mcp": {"serverCommand": "b c", "allowed": ["a"]}}`, "config mcp[]… (b c) !source"},

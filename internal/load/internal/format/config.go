@@ -12,8 +12,9 @@ func (r Reader) configs(document *model.Value) []*Definition {
 	entries := r.entries(document, 0)
 	if len(entries) == 0 && (r.Asked || strings.Contains(strings.ToLower(r.Name), "mcp")) {
 		// Plugins leave out the wrapper.
-		if bare := document.Fields(); !slices.ContainsFunc(bare, func(m model.Member) bool { return !isBareEntry(m.Value, r.Name) }) {
-			entries = bare
+		bare := named(document, isEntry)
+		if len(bare) == len(document.Members) || strings.HasSuffix(strings.ToLower(r.Name), "mcp.json") {
+			entries = r.vouchedFor(bare)
 		}
 	}
 	questions := promptedInputs(document)
@@ -46,7 +47,7 @@ func (r Reader) entries(parent *model.Value, depth int) []model.Member {
 		case sameKey(key, "mcp"):
 			found = append(found, mcpSection(member.Value)...)
 		case sameKey(key, "servers") && depth == 0:
-			found = append(found, named(member.Value, func(v *model.Value) bool { return isBareEntry(v, r.Name) })...)
+			found = append(found, r.vouchedFor(named(member.Value, isEntry))...)
 		case sameKey(key, "extensions") && depth == 0:
 			found = append(found, named(member.Value, isGooseEntry)...)
 		case depth < deepest && !isOneOf(key, "properties", "inputSchema", "examples"):
@@ -101,11 +102,19 @@ func isEntry(entry *model.Value) bool {
 		get(entry, "uses").Is(model.String) || slices.ContainsFunc(all(entry, "transport"), isEntry)
 }
 
-// isBareEntry asks for more, where no key says that the entry is about MCP.
-func isBareEntry(entry *model.Value, file string) bool {
-	return isEntry(entry) && (isOneOf(entry.Get("type").Str(), "stdio", "http", "sse", "ws", "streamable-http", "streamableHttp") ||
+// vouchedFor serves maps whose key does not say MCP. It returns all the entries
+// if one is clearly about MCP, and otherwise none.
+func (r Reader) vouchedFor(entries []model.Member) []model.Member {
+	if slices.ContainsFunc(entries, func(entry model.Member) bool { return isClearEntry(entry.Value, r.Name) }) {
+		return entries
+	}
+	return nil
+}
+
+func isClearEntry(entry *model.Value, file string) bool {
+	return isOneOf(entry.Get("type").Str(), "stdio", "http", "sse", "ws", "streamable-http", "streamableHttp") ||
 		get(entry, "command").Is(model.String) && get(entry, "args", "env") != nil ||
-		strings.Contains(strings.ToLower(file+entry.Get("url").Str()+entry.Get("command").Str()), "mcp"))
+		strings.Contains(strings.ToLower(file+entry.Get("url").Str()+entry.Get("command").Str()), "mcp")
 }
 
 func isGooseEntry(entry *model.Value) bool {

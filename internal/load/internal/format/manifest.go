@@ -76,7 +76,7 @@ func (d *Definition) readDefinitions(holder *model.Value, accept func(*model.Val
 func (d *Definition) admitUnseenTools() {
 	generated := isTrue(get(d.root, "tools_generated")) || isTrue(d.root.Get("dynamic", "tools"))
 	d.ToolsComplete = len(d.Tools) > 0 && !generated
-	reason := "a manifest of this kind does not list tools"
+	reason := "this kind of manifest does not list them"
 	switch {
 	case generated:
 		reason = "the manifest says that the server makes further tools at run time"
