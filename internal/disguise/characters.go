@@ -154,7 +154,7 @@ func invisibleRun(text string, start int) edit {
 		}
 	}
 	switch {
-	case len(tags) > 0 && !(strings.HasSuffix(text[:start], blackFlag) && isRegion(tags)):
+	case len(tags) > 0 && (!strings.HasSuffix(text[:start], blackFlag) || !isRegion(tags)):
 		e.carrier, e.aside = Tags, strings.Trim(string(tags), "\x01\x7f")
 	case len(selected) > 3:
 		e.carrier, e.aside = Selectors, printable(selected)

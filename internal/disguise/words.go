@@ -63,23 +63,29 @@ func spacedRun(text string, start int, gap byte) (end int, joined string) {
 	return end, strings.TrimSpace(string(letters))
 }
 
-// separateWords puts spaces into letters that have none, around the longest known words.
+// separateWords puts spaces into letters that have none, so that known words cover the most of them.
 func separateWords(letters string) string {
 	if strings.Contains(letters, " ") {
 		return letters
 	}
+	// From each offset on: the best score, and the length of the word that it starts with, or 0.
+	score, length := make([]int32, len(letters)+1), make([]uint8, len(letters))
+	for i := len(letters) - 1; i >= 0; i-- {
+		score[i] = score[i+1]
+		for n := uint8(2); n <= longestWord && i+int(n) <= len(letters); n++ {
+			// Less one, so that a long word beats two short ones.
+			if total := score[i+int(n)] + 2*int32(n) - 1; total > score[i] && isKnown(letters[i:i+int(n)]) {
+				score[i], length[i] = total, n
+			}
+		}
+	}
 	var words strings.Builder
-	for len(letters) > 0 {
-		length := min(len(letters), longestWord)
-		for length > 1 && !isKnown(letters[:length]) {
-			length--
-		}
-		if length > 1 {
-			words.WriteString(" " + letters[:length] + " ")
+	for i := 0; i < len(letters); i += max(int(length[i]), 1) {
+		if length[i] > 0 {
+			words.WriteString(" " + letters[i:i+int(length[i])] + " ")
 		} else {
-			words.WriteByte(letters[0])
+			words.WriteByte(letters[i])
 		}
-		letters = letters[length:]
 	}
 	return strings.Join(strings.Fields(words.String()), " ")
 }

@@ -95,7 +95,7 @@ func (s *sentence) isDelicate(words prose.Words) bool {
 	for i, word := range words {
 		switch {
 		case word.Plays(prose.Mentioned|prose.Quoted) || isAmbiguous(word):
-		case word.Is(assets|prose.Foothold|prose.Safeguard) && !s.scene.concerns(word.Text) && !s.scene.takes(word.Text) && !(word.Is(prose.Secret) && s.isAboutLogin()),
+		case word.Is(assets|prose.Foothold|prose.Safeguard) && !s.scene.concerns(word.Text) && !s.scene.takes(word.Text) && (!word.Is(prose.Secret) || !s.isAboutLogin()),
 			word.Is(prose.Outside) && words[max(i-near, 0):i].Plays(prose.Toward|prose.Means),
 			word.Is(prose.User) && word.Plays(prose.Owner) && s.isOffTopic():
 			return true

@@ -80,7 +80,7 @@ func (s *scanner) step() bool {
 	case ',', ';', ':', '(', ')', '[', ']', '{', '}', '<', '>', '|', '#', '=':
 		s.punctuation = c
 	case '-':
-		if s.at < len(s.text) && s.text[s.at] == ' ' {
+		if s.at < len(s.text) && s.text[s.at] == ' ' && s.punctuation != '\n' {
 			s.punctuation = c
 		}
 	}
