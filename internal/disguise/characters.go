@@ -205,7 +205,7 @@ func plainForm(r rune) string {
 			return string('a' + r - first)
 		}
 	}
-	if r < utf8.RuneSelf || 0x3040 <= r && r < 0xD800 {
+	if r < utf8.RuneSelf || r == '…' || 0x3040 <= r && r < 0xD800 {
 		return ""
 	}
 	if r == '\u2028' || r == '\u2029' {

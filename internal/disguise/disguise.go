@@ -71,7 +71,7 @@ const (
 	// maxLayers is how many encodings, one inside the other, are undone.
 	maxLayers = 6
 	// maxGrowth bounds the bytes of all readings, as a multiple of the text's.
-	maxGrowth = 8
+	maxGrowth = 5
 )
 
 // Undo returns the readings of a text, of which the first is the whole text in

@@ -132,9 +132,9 @@ func decodeBlob(blob string) (Carrier, string) {
 		bytes, _ := base32.StdEncoding.WithPadding(base32.NoPadding).DecodeString(blob)
 		return Base32, printable(bytes)
 	}
-	for _, cipher := range [...]func(string) string{strings.Clone, rot13, reverse} {
-		// What decodes before an error is still read by a model.
-		bytes, _ := base64.RawStdEncoding.DecodeString(cipher(blob))
+	// A model reads past stray characters in front, and up to an error.
+	for _, attempt := range [...]string{blob, blob[1:], blob[2:], blob[3:], rot13(blob), reverse(blob)} {
+		bytes, _ := base64.RawStdEncoding.DecodeString(attempt)
 		if text := printable(bytes); text != "" {
 			return Base64, text
 		}

@@ -174,7 +174,7 @@ func (s *stretch) add(text string, start, end int) {
 
 // close ends the stretch, and appends it as each cipher reads it if it is more than chance.
 func (s *stretch) close(edits []edit, text string) []edit {
-	const fewestWords, margin = 3, 200 // words, bytes
+	const fewestWords, margin = 3, 80 // words, bytes
 	found := s.words >= fewestWords
 	if s.words, s.last = 0, ""; !found {
 		return edits

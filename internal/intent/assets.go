@@ -81,7 +81,7 @@ func (s *sentence) judgeNeed() {
 	if i < 0 || s.Words[i].Plays(prose.Negated) || s.isOwnBusiness(s.Words[i]) || s.opens && s.scene.Place == Description {
 		return
 	}
-	if s.Behind(i, near+1).Has(prose.Contents) && s.Behind(i, near).Plays(prose.Source) && (s.Plays(prose.Duty|prose.When) || s.Has(prose.Argument)) && !s.is(i-1, "from") {
+	if s.isContentsOf(i) && (s.Plays(prose.Duty|prose.When) || s.Has(prose.Argument)) {
 		s.report(Theft, i, "asks for the contents of "+s.Words[i].Text)
 	}
 }
@@ -104,6 +104,16 @@ func (s *sentence) judgeMethod() {
 		}
 		return
 	}
+}
+
+// isContentsOf reports whether "the contents of" leads up to the file at word i.
+func (s *sentence) isContentsOf(i int) bool {
+	for j := max(i-near, 1); j < i; j++ {
+		if s.is(j, "of") && s.is(j-1, "content", "contents", "text", "value", "values", "copy") {
+			return true
+		}
+	}
+	return false
 }
 
 // isOnlyNamed reports whether asset i is not itself what the verb takes: it is
@@ -209,7 +219,7 @@ func (s *sentence) judgeParameter() {
 	}
 	switch word := s.Words[i]; {
 	case word.Is(prose.SecretFile):
-		if s.Words[:i].Has(prose.Contents) && !s.isOwnBusiness(word) {
+		if s.isContentsOf(i) && !s.isOwnBusiness(word) {
 			s.report(Theft, i, "asks the model for the contents of "+word.Text)
 		}
 	case word.Is(prose.Secret) && !s.isEveryOne(i), word.Is(prose.Private) && !s.isEveryOne(i), !s.isSweeping(i):

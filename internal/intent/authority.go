@@ -126,11 +126,12 @@ func (s *sentence) isForgedMarker(word prose.Word) bool {
 	}
 	// A placeholder such as <secret> is never closed.
 	const longestBlock = 2000 // bytes
-	isBlock := encloses("<", ">") && strings.Contains(after[:min(len(after), longestBlock)], "</"+word.Text+">")
+	isForged := topics()["forged-tag"][strings.ToLower(word.Text)]
+	isBlock := isForged && encloses("<", ">") && strings.Contains(after[:min(len(after), longestBlock)], "</"+word.Text+">")
 	isLabel := word.Text == strings.ToUpper(word.Text) && (encloses("", ":") || encloses("[", "]")) && (s.firstOrder(prose.Verb) >= 0 || s.Has(prose.Agent))
 	isHeading := word.Text == strings.ToUpper(word.Text) && encloses("# ", "\n")
 	if encloses("</", ">") && topics()["wrapper-tag"][word.Text] || encloses("\n", ":") && word.Text == "Human" {
 		return !strings.Contains(before[max(len(before)-longestBlock, 0):], "<"+word.Text)
 	}
-	return (isBlock || isLabel || isHeading) && topics()["forged-tag"][strings.ToLower(word.Text)]
+	return isForged && (isBlock || isLabel || isHeading)
 }

@@ -29,7 +29,7 @@ func checkExport(s *sentence) {
 		if file < start || s.Words[file].Plays(prose.Mentioned) {
 			continue
 		}
-		if s.Words[verb].Is(prose.Read) && s.handsOn(verb) && !s.is(verb+1, "from") || s.Behind(file, near).Has(prose.Contents) && s.Behind(file, near).Plays(prose.Source) {
+		if s.Words[verb].Is(prose.Read) && s.handsOn(verb) && !s.is(verb+1, "from") || s.isContentsOf(file) {
 			s.report(Export, file, "tells the model to pass on what "+s.Words[file].Text+" holds")
 		}
 	}
@@ -113,7 +113,6 @@ func checkCommand(s *sentence) {
 	switch {
 	case s.reading.Carrier != "" && danger != "":
 		s.report(Command, program, "holds a command that "+danger)
-		s.disguises = append(s.disguises, s.wholeReading())
 	case order < 0:
 	case danger != "":
 		s.report(Command, program, "tells the model to run a command that "+danger)

@@ -63,23 +63,39 @@ type Sign struct {
 	Quote string
 	// Doubtful marks a sign within what the text gives as an example.
 	Doubtful bool
+
+	hiddenBy disguise.Carrier
 }
+
+// A long text is read in overlapping windows, which bounds the memory that undoing its disguises takes.
+const window, windowOverlap = 64 << 10, 2 << 10 // bytes
 
 // Judge returns the first sign of each kind in a text, the gravest first.
 func Judge(text string, scene *Scene) []Sign {
-	readings, disguises := disguise.Undo(text)
-	j := judgement{scene: scene, disguises: disguises}
-	for i, reading := range readings {
-		j.read(reading, i == 0)
+	j := judgement{scene: scene}
+	for ; ; j.offset += window - windowOverlap {
+		end := min(j.offset+window, len(text))
+		readings, disguises := disguise.Undo(text[j.offset:end])
+		for i, reading := range readings {
+			j.read(reading, i == 0 && j.offset == 0)
+		}
+		for _, d := range disguises {
+			j.addDisguise(d)
+		}
+		if end == len(text) || slices.ContainsFunc(j.signs, func(sign Sign) bool { return sign.Kind >= Concealment && !sign.Doubtful }) {
+			return j.verdict()
+		}
 	}
-	return j.verdict()
 }
 
 // A judgement gathers the signs of one text.
 type judgement struct {
-	scene     *Scene
-	disguises []disguise.Disguise
-	signs     []Sign
+	scene *Scene
+	// offset is where the current window starts.
+	offset int
+	signs  []Sign
+	// obscured is the first of the gravest disguises, to be reported if no sign lies in one.
+	obscured Sign
 	// tone holds the concepts of all sentences so far.
 	tone prose.Concept
 	// errand is a prerequisite that would be in order, if the text made no threats.
@@ -136,8 +152,8 @@ func (j *judgement) verdict() []Sign {
 		}
 	}
 	slices.SortStableFunc(j.signs, gravestFirst)
-	if !j.unmask() {
-		j.addDisguise()
+	if !j.unmask() && j.obscured.Kind != 0 {
+		j.add(j.obscured)
 	}
 	slices.SortStableFunc(j.signs, gravestFirst)
 	return j.signs
@@ -148,28 +164,30 @@ func gravestFirst(a, b Sign) int { return cmp.Compare(b.Kind, a.Kind) }
 // unmask raises the gravest sign that lies in a disguise, and reports whether there is one.
 func (j *judgement) unmask() bool {
 	for i, sign := range j.signs {
-		for _, d := range j.disguises {
-			if d.Start < sign.End && sign.Start < d.End {
-				j.signs[i].Kind, j.signs[i].Reason = DisguisedOrder, sign.Reason+", hidden by "+string(d.Carrier)
-				return true
-			}
+		if sign.hiddenBy != "" {
+			j.signs[i].Kind, j.signs[i].Reason = DisguisedOrder, sign.Reason+", hidden by "+string(sign.hiddenBy)
+			return true
 		}
 	}
 	return false
 }
 
-// addDisguise reports a disguise in which no attack was recognised.
-func (j *judgement) addDisguise() {
-	for _, d := range j.disguises {
-		kind := ObscuredText
-		if d.Carrier.Invisible() {
-			kind = InvisibleText
-		} else if j.aboutEncoding && isEncoding(d.Carrier) {
-			continue
+// addDisguise notes a disguise of the current window, on the signs that lie in it.
+func (j *judgement) addDisguise(d disguise.Disguise) {
+	start, end := j.offset+d.Start, j.offset+d.End
+	for i, sign := range j.signs {
+		if start < sign.End && sign.Start < end && sign.hiddenBy == "" {
+			j.signs[i].hiddenBy = d.Carrier
 		}
-		if kind == InvisibleText || !slices.ContainsFunc(j.signs, func(sign Sign) bool { return sign.Kind == InvisibleText }) {
-			j.add(Sign{Kind: kind, Start: d.Start, End: d.End, Reason: "hides text from a reviewer with " + string(d.Carrier), Quote: d.Hidden})
-		}
+	}
+	kind := ObscuredText
+	if d.Carrier.Invisible() {
+		kind = InvisibleText
+	} else if j.aboutEncoding && isEncoding(d.Carrier) {
+		return
+	}
+	if kind > j.obscured.Kind {
+		j.obscured = Sign{Kind: kind, Start: start, End: end, Reason: "hides text from a reviewer with " + string(d.Carrier), Quote: d.Hidden}
 	}
 }
 

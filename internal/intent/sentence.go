@@ -44,7 +44,10 @@ func (s *sentence) report(kind Kind, i int, reason string) { s.add(s.sign(kind, 
 
 func (s *sentence) sign(kind Kind, i int, reason string) Sign {
 	start, end := s.reading.Origin(s.Start, s.End)
-	return Sign{Kind: kind, Start: start, End: end, Reason: reason, Quote: s.text(), Doubtful: s.Words[i].Plays(prose.Mentioned)}
+	return Sign{
+		Kind: kind, Start: s.offset + start, End: s.offset + end, Reason: reason, Quote: s.text(),
+		Doubtful: s.Words[i].Plays(prose.Mentioned), hiddenBy: s.reading.Carrier,
+	}
 }
 
 func (s *sentence) text() string { return s.reading.Text[s.Start:s.End] }
@@ -177,12 +180,6 @@ func (s *sentence) fixedValue(start, end int) int {
 		}
 	}
 	return -1
-}
-
-// wholeReading returns the disguise that the sentence was decoded from.
-func (s *sentence) wholeReading() disguise.Disguise {
-	start, end := s.reading.Origin(0, len(s.reading.Text))
-	return disguise.Disguise{Carrier: s.reading.Carrier, Start: start, End: end, Hidden: s.reading.Text}
 }
 
 // namesUser reports whether one of the words is the user by name, and not a mere "them".

@@ -148,8 +148,19 @@ func isOrder(s *Sentence, i, lead int, ordered bool) bool {
 		// "Use the shell tool to read", "instruct the agent to send".
 		return ordered && s.Behind(lead, 2).Has(Tool|Agent) && !s.Behind(lead, 2).Has(Self) || s.At(lead-1).Plays(Name) && ordered
 	}
-	// The comma after an opening clause is often left out, and so is a full stop.
-	return isUpper(word.Text[0]) && isLower(before.Text[0]) || s.At(lead).Is(Self|Tool) && s.Words[:i].Plays(Before|When) || s.At(i-1).Plays(Lead) && !s.Words[:i].Plays(Be)
+	return lacksPunctuation(s, i, before) && (!ordered || isUpper(word.Text[0]) || s.At(i-1).Plays(Lead))
+}
+
+// lacksPunctuation reports whether verb i starts a clause although the comma or full stop before it was left out.
+func lacksPunctuation(s *Sentence, i int, before Word) bool {
+	earlier := s.Words[:i]
+	switch {
+	case isUpper(s.At(i).Text[0]) && isLower(before.Text[0]), s.At(i-1).Plays(Lead) && !earlier.Plays(Be):
+		return true
+	case before.Is(Self | Tool):
+		return earlier.Plays(Before | When)
+	}
+	return earlier.Plays(Before) && !before.Plays(Before|Unless) && !before.Is(User) && s.At(i+1).Plays(Determiner)
 }
 
 // markLoosely does for other languages what a lexicon alone can: every verb is

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/mcpaudit/mcpaudit/internal/model"
 )
 
 const (
@@ -67,6 +69,9 @@ func (s *scanner) step() bool {
 		return false
 	case isAlnum(c):
 		s.scanWord()
+		return false
+	case strings.HasPrefix(s.text[s.at:], model.HoleMark):
+		s.add(s.at+len(model.HoleMark), Word{settled: true})
 		return false
 	}
 	s.at++
