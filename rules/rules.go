@@ -46,14 +46,21 @@ func Lookup(id string) (model.Rule, bool) {
 //go:embed tables
 var tables embed.FS
 
-// Table returns a file under tables/, or "" if there is none. The names and
-// formats of the tables are not part of the stable interface.
+// Table returns a file under tables/, all the .txt files of a folder there, or
+// "". The names and formats of the tables are not part of the stable interface.
 func Table(name string) string {
-	data, err := tables.ReadFile("tables/" + name)
-	if err != nil {
-		return ""
+	if data, err := tables.ReadFile("tables/" + name); err == nil {
+		return string(data)
 	}
-	return string(data)
+	var all strings.Builder
+	entries, _ := tables.ReadDir("tables/" + name)
+	for _, entry := range entries {
+		if strings.HasSuffix(entry.Name(), ".txt") {
+			all.WriteString(Table(name + "/" + entry.Name()))
+			all.WriteByte('\n')
+		}
+	}
+	return all.String()
 }
 
 // file returns an example that is a single file.

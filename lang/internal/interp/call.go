@@ -1,0 +1,395 @@
+package interp
+
+import (
+	"slices"
+
+	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/lang/internal/ir"
+	"github.com/mcpaudit/mcpaudit/lang/internal/value"
+)
+
+// A function is the Data of a function object: a closure, or Go code.
+type function struct {
+	code  *ir.Func
+	frame *frame
+	// native stands for a model's function, or for bind and partial.
+	native func(args value.Args, span model.Span) *Value
+	// wraps is the function whose name and signature this one shows, or nil.
+	// fixed are the arguments that it supplies to that one.
+	wraps *Value
+	fixed value.Args
+	// static and onClass are Python's staticmethod and classmethod.
+	static, onClass bool
+	active          int
+}
+
+// functionNotes are what is known of all the closures of one piece of code.
+type functionNotes struct {
+	entered bool
+	active  int
+	// latest is the closure made last during discovery.
+	latest *value.Object
+	cost
+}
+
+// An activation is a call in progress, or a module being evaluated.
+type activation struct {
+	outer *activation
+	stack *value.Step
+	depth int
+	// started is the clock, and entered the path, at the call.
+	started int32
+	entered path
+	result  *Value
+	exits   joining
+	throws  int
+	target  *target
+	yields  *value.Object
+}
+
+func functionOf(v *Value) *function {
+	fn, _ := v.Obj.Data.(*function)
+	return fn
+}
+
+func (m *Machine) notes(code *ir.Func) *functionNotes {
+	notes := m.functions[code]
+	if notes == nil {
+		notes = &functionNotes{}
+		m.functions[code] = notes
+	}
+	return notes
+}
+
+func (m *Machine) newFunction(code *ir.Func) *Value {
+	object := m.NewObject(value.Function, m.span(code.Pos))
+	object.Data = &function{code: code, frame: m.frame}
+	if !m.run.handler {
+		notes := m.notes(code)
+		if notes.latest == nil {
+			m.Functions = append(m.Functions, object)
+		}
+		notes.latest = object
+	}
+	return object.Value()
+}
+
+// NewNative returns a function that runs Go code.
+func (m *Machine) NewNative(span model.Span, run func(args value.Args, span model.Span) *Value) *Value {
+	object := m.NewObject(value.Function, span)
+	object.Data = &function{native: run}
+	return object.Value()
+}
+
+func (m *Machine) evalCall(e *ir.Call) *Value {
+	span := m.span(e.Pos)
+	if attr, ok := e.Fn.(*ir.Attr); ok && !e.New && !e.Decorator && !e.Tagged {
+		recv := m.eval(attr.X)
+		return m.callMethod(recv, attr.Name, m.evalArgs(e.Args), span)
+	}
+	if _, ok := e.Fn.(*ir.Super); ok && !m.Python() {
+		return m.callSuper(m.evalArgs(e.Args), span)
+	}
+	callee := m.eval(e.Fn)
+	site := Site{Args: m.evalArgs(e.Args), Span: span, Decorator: e.Decorator, Tagged: e.Tagged}
+	return m.invoke(callee, site, e.New)
+}
+
+func (m *Machine) evalArgs(nodes []ir.Arg) value.Args {
+	args := value.Args{List: make([]*Value, 0, len(nodes))}
+	for i := range nodes {
+		node := &nodes[i]
+		v := m.eval(node.Value)
+		switch {
+		case node.Name != "":
+			args.Keywords = append(args.Keywords, value.Keyword{Name: node.Name, Span: m.span(node.NamePos), Value: v})
+		case node.Spread:
+			m.spreadList(&args, v)
+		case node.SpreadDict:
+			m.spreadKeywords(&args, v)
+		default:
+			args.List = append(args.List, v)
+		}
+	}
+	return args
+}
+
+func (m *Machine) spreadList(args *value.Args, v *Value) {
+	items, certain := m.Items(v)
+	args.List = append(args.List, items...)
+	if certain < len(items) {
+		args.More = items[len(items)-1]
+	}
+}
+
+func (m *Machine) spreadKeywords(args *value.Args, v *Value) {
+	all := m.NewObject(value.Dict, model.Span{})
+	m.copyFields(all, v)
+	for _, field := range all.Fields {
+		keyword := value.Keyword{Name: field.Name, Value: field.V}
+		if field.Key != nil && field.Key.Text != nil {
+			keyword.Span = field.Key.Text.Span
+		}
+		args.Keywords = append(args.Keywords, keyword)
+	}
+	args.MoreKeywords = value.Join(args.MoreKeywords, value.JoinAll(all.Bases))
+	if all.Rest.V != nil {
+		args.MoreKeywords = value.Join(args.MoreKeywords, value.Derive(value.Anything, 0, all.Rest.V))
+	}
+}
+
+// Call calls any value. It never returns nil.
+func (m *Machine) Call(callee *Value, args value.Args, span model.Span) *Value {
+	return m.invoke(callee, Site{Args: args, Span: span}, false)
+}
+
+func (m *Machine) invoke(callee *Value, site Site, construct bool) *Value {
+	if m.exit != running {
+		return value.Any
+	}
+	if callee.Kind == value.Union {
+		// What cannot be called would fail at run time, so it is not what happens.
+		callable := callee.Filter(func(choice *Value) bool {
+			return choice.Kind == value.Unknown || choice.Kind == value.Ref && (choice.Obj.Kind != value.Record || m.Python())
+		})
+		return m.eachOf(callable.Or(value.Any), func(choice *Value) *Value { return m.invoke(choice, site, construct) }).Or(value.Any)
+	}
+	switch {
+	case callee.Is(value.Function) || callee.Is(value.Class):
+		return m.invokeOwn(callee, site, construct)
+	case callee.Kind == value.Unknown:
+		site.Callee, site.Name = callee, m.nameOf(callee)
+		if made := callee.Made; made != nil && !made.Call && !made.Subscript {
+			site.Recv = made.From
+		}
+		return m.callLibrary(&site)
+	case callee.Kind == value.Ref:
+		if hook := m.pythonHook(callee, "__call__", site.Span); hook != nil {
+			return m.invoke(hook, site, false)
+		}
+		// A bundler wraps a library's function in an object that inherits from it.
+		if len(callee.Obj.Bases) > 0 && callee.Obj.Bases[0].Kind == value.Unknown {
+			return m.invoke(callee.Obj.Bases[0], site, construct)
+		}
+	case callee.Kind == value.None && callee.Absence != value.IsUnset && !m.Python():
+		return value.Any
+	}
+	return m.invoke(value.Any, site, construct)
+}
+
+func (m *Machine) invokeOwn(callee *Value, site Site, construct bool) *Value {
+	if result := m.models.Invoke(callee, site.Args, site.Span); result != nil {
+		return result
+	}
+	if construct || callee.Is(value.Class) {
+		return m.construct(callee, site.Args, site.Span)
+	}
+	var this *Value
+	if callee.Made != nil {
+		this = callee.Made.From
+	}
+	result := m.callFunction(callee.Obj, this, site.Args, site.Span)
+	// A decorator that was lost track of must not take its function with it.
+	if site.Decorator && result.Kind != value.Getter && !slices.ContainsFunc(result.Choices(), func(v *Value) bool { return v.Kind == value.Ref }) {
+		return site.Args.At(0).Or(result)
+	}
+	return result
+}
+
+// callMethod calls recv.name(args).
+func (m *Machine) callMethod(recv *Value, name string, args value.Args, span model.Span) *Value {
+	if m.exit != running {
+		return value.Any
+	}
+	if recv.Kind == value.Union {
+		present := recv.Present().Or(value.Any)
+		if present.Kind == value.Union && !present.IsText() {
+			return m.eachOf(present, func(choice *Value) *Value { return m.callMethod(choice, name, args, span) }).Or(value.Any)
+		}
+		return present.Map(func(choice *Value) *Value { return m.callMethod(choice, name, args, span) })
+	}
+	if result := m.builtinMethod(&method{recv: recv, name: name, args: args, span: span}); result != nil {
+		return result
+	}
+	if recv.Kind == value.None {
+		recv = value.Any
+	}
+	callee := m.attribute(recv, name, span)
+	if callee.Kind == value.Unknown && !callee.IsLibrary() || callee == value.Unset {
+		callee = m.guessMethod(recv, name, span).Or(callee)
+	}
+	return m.invoke(callee, Site{Args: args, Span: span}, false)
+}
+
+// callFunction runs a function of the program.
+func (m *Machine) callFunction(object *value.Object, this *Value, args value.Args, span model.Span) *Value {
+	fn := functionOf(object.Value())
+	if fn.native != nil {
+		if this != nil && m.Python() {
+			args.List = append([]*Value{this}, args.List...)
+		}
+		result := value.Any
+		if m.depthLeft() {
+			m.nested(func() { result = fn.native(args, span).Or(value.Any) })
+		}
+		return result
+	}
+	notes := m.notes(fn.code)
+	// Recursion is followed twice, which shows each of its paths with what the outer call passes.
+	const maxRecursion, maxWrapping = 2, 6
+	if fn.active >= maxRecursion || notes.active >= maxWrapping {
+		return value.Derive(value.Anything, 0, args.Values()...)
+	}
+	if !m.depthLeft() {
+		m.gap(model.GapLimit, span, "calls nest too deeply here to be followed")
+		return value.Derive(value.Anything, value.Uncertain, args.Values()...)
+	}
+	notes.entered = true
+	m.run.noteEntry(fn.code)
+	fn.active++
+	notes.active++
+	result := m.remembering(notes, object, this, args, func(args value.Args) *Value { return m.enter(fn, this, args, span) })
+	fn.active--
+	notes.active--
+	return result
+}
+
+func (m *Machine) depthLeft() bool { return m.call.depth < maxDepth && m.spend(1) }
+
+// nested counts Go code that may recurse as a level of calls.
+func (m *Machine) nested(body func()) {
+	call := m.call
+	call.depth++
+	body()
+	call.depth--
+}
+
+// enter runs a closure's body in a new activation.
+func (m *Machine) enter(fn *function, this *Value, args value.Args, span model.Span) *Value {
+	code := fn.code.Code()
+	outerFrame := m.frame
+	m.clock++
+	call := &activation{outer: m.call, stack: m.call.stack, depth: m.call.depth + 1, started: m.clock, entered: m.path}
+	if m.run.tracing && !span.IsZero() {
+		call.stack = &value.Step{Span: span, Message: fn.code.Name, Prev: call.stack}
+	}
+	m.frame, m.call = m.newFrame(fn.frame, code.Slots), call
+	m.bindParameters(fn, code, this, args)
+	if fn.code.Generator {
+		call.yields = m.NewObject(value.List, m.span(fn.code.Pos))
+	}
+	if m.exec(code.Body); m.exit == running {
+		m.leave(value.Undefined)
+	}
+	m.call = call.outer
+	result := m.resume(call)
+	if code.Returns != nil && !fn.code.Generator {
+		result = m.typed(result, code.Returns)
+	}
+	m.frame = outerFrame
+	return result
+}
+
+// resume goes on in the caller, with the paths on which the callee returned.
+func (m *Machine) resume(call *activation) *Value {
+	switch {
+	case m.exit == aborted:
+		return value.Any
+	case call.exits.count > 0:
+		m.path, m.exit = call.exits.path, running
+	case m.run.handler && call.throws > 0:
+		m.exit = thrown
+		m.call.throws++
+	default:
+		m.path, m.exit = call.entered, running
+	}
+	if call.yields != nil {
+		call.yields.Data = generator{call.result}
+		return call.yields.Value()
+	}
+	return call.result.Or(value.Any)
+}
+
+// A generator is the Data of the list of what a generator yielded.
+type generator struct{ result *Value }
+
+func (m *Machine) bindParameters(fn *function, code *ir.Code, this *Value, args value.Args) {
+	switch {
+	case m.Python():
+		if this != nil {
+			args.List = append([]*Value{this}, args.List...)
+		}
+		if fn.frame.isClass {
+			m.frame.this = args.At(0)
+		}
+	case !fn.code.Arrow:
+		m.frame.this = this
+	}
+	if code.Arguments != nil {
+		m.assign(code.Arguments, m.NewList(m.span(fn.code.Pos), slices.Clone(args.List)...))
+	}
+	if code.Self != nil {
+		self := m.NewObject(value.Function, m.span(fn.code.Pos))
+		self.Data = fn
+		m.assign(code.Self, self.Value())
+	}
+	for i := range code.Params {
+		param := &code.Params[i]
+		v := m.argumentFor(code.Params, i, args)
+		switch {
+		case param.Default != nil && v == nil:
+			v = m.eval(param.Default)
+			if m.Python() {
+				v = m.models.Default(nil, v).Or(v)
+			}
+		case param.Default != nil && !m.Python():
+			v = m.orDefault(v, param.Default)
+		case v == nil && m.Python():
+			v = value.Any
+		case v == nil:
+			v = value.Undefined
+		}
+		if param.Type != nil && param.Kind < ir.RestList {
+			v = m.typed(v, param.Type)
+		}
+		m.assign(param.Target, v)
+	}
+}
+
+// argumentFor returns what a call gives for one parameter, or nil.
+func (m *Machine) argumentFor(params []ir.Param, i int, args value.Args) *Value {
+	param := &params[i]
+	span := m.span(param.Pos)
+	switch param.Kind {
+	case ir.RestList:
+		rest := m.NewList(span, slices.Clone(args.List[min(i, len(args.List)):])...)
+		if args.More != nil {
+			rest.Obj.Loosen()
+			rest.Obj.Items = append(rest.Obj.Items, args.More)
+		}
+		return rest
+	case ir.RestDict:
+		rest := m.NewObject(value.Dict, span)
+		for _, keyword := range args.Keywords {
+			if !slices.ContainsFunc(params, func(p ir.Param) bool { return p.Name == keyword.Name && p.Kind < ir.RestList }) {
+				m.setField(rest, keyword.Name, value.OfString(keyword.Name, keyword.Span), keyword.Value, false)
+			}
+		}
+		if args.MoreKeywords != nil {
+			m.copyFields(rest, args.MoreKeywords)
+		}
+		return rest.Value()
+	case ir.Positional:
+		if i < len(args.List) {
+			return args.List[i]
+		}
+	case ir.KeywordOnly:
+	}
+	if v := args.Keyword(param.Name); v != nil {
+		return v.Filter(func(choice *Value) bool { return choice != value.Missing })
+	}
+	if more := args.MoreKeywords; more != nil && (param.Default == nil || m.offers(more, param.Name)) {
+		return m.index(more, value.OfString(param.Name, span), span)
+	}
+	return args.More
+}

@@ -1,0 +1,441 @@
+package interp
+
+import (
+	"slices"
+
+	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/lang/internal/value"
+)
+
+// push adds an item to a list. Lists are not undone between arms: an item that
+// only some paths add stays in its place, and makes the list inexact.
+func (m *Machine) push(list *value.Object, item *Value) {
+	item = m.facts.Apply(item)
+	if m.isState(&list.Rest) || len(list.Items) >= maxItems {
+		m.addRest(list, item)
+		return
+	}
+	if list.Born() < m.epoch {
+		list.Loosen()
+	}
+	list.Items = append(list.Items, item)
+}
+
+func (m *Machine) addRest(o *value.Object, v *Value) {
+	m.write(change{cell: &o.Rest, v: value.Join(o.Rest.V, m.facts.Apply(v))})
+}
+
+func (m *Machine) extend(list *value.Object, collection *Value) {
+	items, certain := m.Items(collection)
+	m.steps += len(items) / 4
+	for i, item := range items {
+		if i == certain && !m.isState(&list.Rest) {
+			list.Loosen()
+		}
+		m.push(list, item)
+	}
+}
+
+// loose returns a list of any of a collection's items, in any number.
+func (m *Machine) loose(collection *Value, span model.Span) *Value {
+	list := m.NewObject(value.List, span)
+	list.Loosen()
+	m.extend(list, collection)
+	return list.Value()
+}
+
+// anyItem returns a value that stands for each item of a collection, or nil.
+func (m *Machine) anyItem(collection *Value) *Value {
+	items, _ := m.Items(collection)
+	m.steps += len(items)
+	return value.JoinAll(items)
+}
+
+// size returns the length of a list or dict, and whether that is certain. What
+// the server keeps between calls never has a certain length.
+func (m *Machine) size(o *value.Object) (n int, exact bool) {
+	if m.read(&o.Rest) != nil || o.Inexact || len(o.Bases) > 0 {
+		return 0, false
+	}
+	n = len(o.Items)
+	for _, field := range o.Fields {
+		switch {
+		case field.V == nil || field.V == value.Missing:
+		case slices.Contains(field.V.Choices(), value.Missing):
+			return 0, false
+		default:
+			n++
+		}
+	}
+	return n, n > 0 || !m.isState(&o.Rest)
+}
+
+func (m *Machine) length(v *Value) *Value {
+	return v.Map(func(choice *Value) *Value {
+		if text, ok := choice.Str(); ok {
+			return value.OfNumber(float64(len([]rune(text))))
+		}
+		if choice.Is(value.List) || choice.Is(value.Dict) {
+			if n, exact := m.size(choice.Obj); exact {
+				return value.OfNumber(float64(n))
+			}
+		}
+		var empty *value.Facts
+		switch {
+		case !m.run.handler:
+		case choice.HasArgument():
+			empty = m.emptiness(choice)
+		case isSetting(choice):
+			empty = m.facts.Under(value.Unconfigured)
+		}
+		taints := assure(viewed(choice, value.ANumber, value.Length, value.Indirect), value.Harmless).Taints
+		if choice.Kind == value.Ref && m.isState(&choice.Obj.Rest) && choice.Obj.Rest.V != nil {
+			taints = m.outside(model.FromState, "", choice.Obj.Span).Taints
+		}
+		return measure(&Value{Proof: &value.Proof{False: value.Outcome{Facts: empty}}}, 1, taints)
+	})
+}
+
+// index returns v[key], never nil.
+func (m *Machine) index(v, key *Value, span model.Span) *Value {
+	switch v.Kind {
+	case value.Union:
+		m.steps += len(v.Parts)
+		return v.Present().Or(value.Any).Map(func(choice *Value) *Value { return m.index(choice, key, span) })
+	case value.Ref:
+		return m.objectIndex(v, key, span)
+	case value.Literal:
+		if i, ok := key.Int(); ok && i >= 0 {
+			return m.slice(v, key, value.OfNumber(float64(i+1)), span)
+		}
+	default:
+	}
+	name, constant := key.Key()
+	switch {
+	case m.Python() && v.IsLibrary() && len(v.Taints) == 0 && !v.Name.Instance:
+		return m.subscript(v, key, span)
+	case !constant && v.IsLibrary() && len(v.Taints) == 0:
+		return v
+	case !constant:
+		for _, t := range v.Taints {
+			t.Escape()
+		}
+		return m.part(v, "[]", span)
+	case key.Kind == value.Number && v.IsText():
+		return viewed(v, value.AString, value.Fragment, 0)
+	case key.Kind == value.Number || m.Python() && !v.IsLibrary():
+		return m.part(v, name, span)
+	}
+	return m.attribute(v, name, span)
+}
+
+// subscript records a type's arguments, as in list[str].
+func (m *Machine) subscript(generic, key *Value, span model.Span) *Value {
+	args := value.Positional(key)
+	if key.Is(value.List) {
+		args.List = key.Obj.Items
+	}
+	return &Value{Name: generic.Name, Made: &value.Made{From: generic, Args: args, Span: span, Subscript: true}}
+}
+
+func (m *Machine) objectIndex(v, key *Value, span model.Span) *Value {
+	o := v.Obj
+	switch {
+	case o.Kind == value.List && key.Kind != value.Literal:
+		return m.listItem(o, key)
+	case o.Kind == value.Class && m.Python():
+		return value.JoinAll(m.EnumMembers(v)).Or(v)
+	case o.Kind == value.Dict:
+		return m.dictItem(v, key, span).Present().Or(value.Any)
+	}
+	if hook := m.pythonHook(v, "__getitem__", span); hook != nil {
+		return m.Call(hook, value.Positional(key), span)
+	}
+	return m.dictItem(v, key, span)
+}
+
+func (m *Machine) listItem(list *value.Object, key *Value) *Value {
+	i, constant := key.Int()
+	if constant && i < 0 && list.Exact() {
+		i += len(list.Items)
+	}
+	switch {
+	case constant && i >= 0 && i < list.Certain():
+		return value.Join(list.Items[i], m.read(&list.Rest))
+	case constant && list.Exact() && !m.isState(&list.Rest) && !m.Python():
+		return value.Undefined
+	case constant && i > 0 && list.Certain() < len(list.Items):
+		return value.JoinAll(list.Items[list.Certain():])
+	}
+	return m.anyItem(list.Value()).Or(value.Any)
+}
+
+// dictItem returns what a dict or object holds under a key, with Undefined as a choice where it may lack it.
+func (m *Machine) dictItem(v, key *Value, span model.Span) *Value {
+	o := v.Obj
+	m.noteLookup(o, key)
+	return key.Map(func(one *Value) *Value {
+		name, constant := one.Key()
+		switch {
+		case constant && o.Kind == value.Dict:
+			if found := m.lookup(o, v, name, span, 0); found != nil {
+				return found
+			}
+			return value.Join(m.read(&o.Rest), m.absentFrom(o))
+		case constant:
+			return m.attribute(v, name, span)
+		case one.Kind == value.None && one.Absence != value.IsUnset:
+			return value.Undefined
+		}
+		found := m.anyItem(m.entries(v, valuesOnly, span))
+		return value.Join(m.listedBy(found, one, span), m.absentFrom(o))
+	})
+}
+
+func (m *Machine) absentFrom(o *value.Object) *Value {
+	if m.isState(&o.Rest) && len(o.Fields) == 0 {
+		return value.Unset
+	}
+	return value.Undefined
+}
+
+func (m *Machine) setIndex(target, key, v *Value, span model.Span) {
+	present := target.Present()
+	for _, choice := range present.Choices() {
+		switch {
+		case choice.Is(value.List) && key.Kind != value.Literal:
+			m.setItem(choice.Obj, key, v)
+		case choice.Kind == value.Ref && present.Kind == value.Union && key.Kind == value.Literal:
+			m.setField(choice.Obj, key.Text.Value, key, v, true)
+		case choice.Kind == value.Ref:
+			m.setKey(choice.Obj, key, v)
+		case key.Kind == value.Literal:
+			m.setAttribute(choice, key.Text.Value, v, span)
+		default:
+			m.models.Stored(choice, key, v, span)
+		}
+	}
+}
+
+func (m *Machine) setItem(list *value.Object, key, v *Value) {
+	i, constant := key.Int()
+	switch {
+	case !constant || i < 0 || i >= len(list.Items) || m.isState(&list.Rest):
+		if !constant {
+			list.Loosen()
+		}
+		m.push(list, v)
+	case list.Born() < m.epoch:
+		list.Items[i] = value.Join(list.Items[i], v)
+	default:
+		list.Items[i] = v
+	}
+}
+
+func (m *Machine) setKey(o *value.Object, key, v *Value) {
+	for _, one := range key.Choices() {
+		if name, constant := one.Key(); constant {
+			m.setField(o, name, one, v, key.Kind == value.Union)
+		} else if usual, ok := one.Usual.Str(); ok {
+			m.setField(o, usual, one.Usual, v, true)
+		} else if v.Kind != value.Getter {
+			m.addRest(o, v)
+		}
+	}
+}
+
+// copyFields spreads a value into an object.
+func (m *Machine) copyFields(into *value.Object, from *Value) {
+	weak := from.Kind == value.Union
+	for _, choice := range from.Choices() {
+		if choice.Kind == value.Unknown && len(into.Bases) < 4 && !slices.Contains(into.Bases, choice) {
+			into.Bases = append(into.Bases, choice)
+		}
+		if choice.Kind != value.Ref || choice.Obj == into {
+			continue
+		}
+		m.eachField(choice, func(field *value.Field, v *Value) {
+			m.setField(into, field.Name, field.Key, v, weak || field.V.Kind == value.Union && slices.Contains(field.V.Parts, value.Missing))
+		})
+		if rest := m.read(&choice.Obj.Rest); rest != nil {
+			m.addRest(into, rest)
+		}
+		for _, base := range choice.Obj.Bases {
+			if base.Kind == value.Unknown && choice.Obj.Kind <= value.Dict {
+				m.copyFields(into, base)
+			}
+		}
+	}
+}
+
+// eachField visits the fields that an object may have, with links and getters followed.
+func (m *Machine) eachField(v *Value, visit func(*value.Field, *Value)) {
+	for _, field := range v.Obj.Fields {
+		if field.V == nil || field.Name == "__esModule" || !m.spend(1) {
+			continue
+		}
+		held := m.follow(m.read(&field.Cell), v, v.Obj.Span).Or(value.Any)
+		if held = held.Filter(func(choice *Value) bool { return choice != value.Missing }); held != nil {
+			visit(field, held)
+		}
+	}
+}
+
+// A listing says what entries gives for each field.
+type listing uint8
+
+const (
+	keysOnly listing = iota
+	valuesOnly
+	keysAndValues
+)
+
+// entries lists a value's keys, values or pairs.
+func (m *Machine) entries(v *Value, what listing, span model.Span) *Value {
+	list := m.NewObject(value.List, span)
+	add := func(key, held *Value) {
+		switch what {
+		case keysOnly:
+			m.push(list, key)
+		case valuesOnly:
+			m.push(list, held)
+		default:
+			m.push(list, m.NewList(span, key, held))
+		}
+	}
+	present := v.Present().Or(v)
+	if present.Kind != value.Ref {
+		list.Loosen()
+	}
+	for _, choice := range present.Choices() {
+		m.addEntries(choice, list, add)
+	}
+	return list.Value()
+}
+
+func (m *Machine) addEntries(v *Value, list *value.Object, add func(key, held *Value)) {
+	switch {
+	case v.Is(value.List):
+		items, certain := m.Items(v)
+		for i, item := range items {
+			if i == certain {
+				list.Loosen()
+			}
+			add(value.OfNumber(float64(i)), item)
+		}
+	case v.Kind == value.Ref:
+		m.eachField(v, func(field *value.Field, held *Value) {
+			if slices.Contains(field.V.Choices(), value.Missing) {
+				list.Loosen()
+			}
+			add(field.Key.Or(value.OfString(field.Name, v.Obj.Span)), held)
+		})
+		if rest := m.read(&v.Obj.Rest); rest != nil {
+			list.Loosen()
+			add(value.AnyString, rest)
+		}
+		for _, base := range v.Obj.Bases {
+			if v.Obj.Kind == value.Module && base.Is(value.Module) && m.depthLeft() {
+				m.nested(func() { m.addEntries(base, list, add) })
+			} else if base.Kind == value.Unknown && v.Obj.Kind <= value.Dict {
+				list.Loosen()
+				m.addEntries(base, list, add)
+			}
+		}
+	case v.Kind == value.Unknown || v.Absence == value.IsUnset:
+		for _, t := range v.Taints {
+			t.Escape()
+		}
+		add(m.keyOf(v, list.Span), m.part(v, "[]", list.Span))
+	}
+}
+
+// keyOf returns some key of an unknown object.
+func (m *Machine) keyOf(v *Value, span model.Span) *Value {
+	if slices.ContainsFunc(v.Taints, func(t *value.Taint) bool { return t.Direct() && t.Source.Origin != nil }) {
+		return m.part(v, "[key]", span)
+	}
+	return value.Tainted(value.AString, indirect(v.Taints))
+}
+
+// fromPairs builds a dict or object from pairs, or from another one.
+func (m *Machine) fromPairs(pairs *Value, kind value.ObjectKind, span model.Span) *Value {
+	if pairs != nil && pairs.Kind == value.Unknown {
+		return pairs
+	}
+	object := m.NewObject(kind, span)
+	for _, choice := range pairs.Choices() {
+		if !choice.Is(value.List) {
+			m.copyFields(object, choice)
+			continue
+		}
+		items, certain := m.Items(choice)
+		for i, pair := range items {
+			key, held := m.index(pair, value.OfNumber(0), span), m.index(pair, value.OfNumber(1), span)
+			if name, constant := key.Key(); constant {
+				m.setField(object, name, key, held, i >= certain)
+			} else {
+				m.setKey(object, key, held)
+			}
+		}
+	}
+	return object.Value()
+}
+
+// slice returns v[low:high]. The bounds may be nil.
+func (m *Machine) slice(v, low, high *Value, span model.Span) *Value {
+	return v.Map(func(choice *Value) *Value {
+		if text, ok := choice.Str(); ok && isASCII(text) {
+			if start, end, known := bounds(low, high, len(text)); known {
+				return value.OfText(choice.Text.Slice(start, end))
+			}
+		}
+		if choice.Is(value.List) {
+			return m.sliceList(choice, low, high, span)
+		}
+		if first, _ := low.Int(); low == nil || low.Kind == value.Number && first == 0 {
+			return choice.Retaint(func(t *value.Taint) *value.Taint { return t.As(max(t.View, value.Fragment), 0) }).Filter(
+				func(cut *Value) bool { return cut.Kind != value.Literal }).Or(value.AnyString)
+		}
+		if choice.Kind == value.Unknown && choice.Hint != value.AString {
+			return choice
+		}
+		return viewed(choice, value.AString, value.Derived, 0)
+	})
+}
+
+func (m *Machine) sliceList(v, low, high *Value, span model.Span) *Value {
+	list := v.Obj
+	start, end, known := bounds(low, high, len(list.Items))
+	if !known || !list.Exact() && (high != nil || start > list.Certain()) {
+		return m.loose(v, span)
+	}
+	part := m.NewList(span, slices.Clone(list.Items[start:end])...)
+	part.Obj.Inexact, part.Obj.Sure, part.Obj.Rest.V = list.Inexact, max(list.Sure-start, 0), list.Rest.V
+	return part
+}
+
+func bounds(low, high *Value, size int) (start, end int, known bool) {
+	clamp := func(bound *Value, fallback int) (int, bool) {
+		if bound.Absent() {
+			return fallback, true
+		}
+		n, ok := bound.Int()
+		if n < 0 {
+			n += size
+		}
+		return min(max(n, 0), size), ok
+	}
+	start, startKnown := clamp(low, 0)
+	end, endKnown := clamp(high, size)
+	return start, max(start, end), startKnown && endKnown
+}
+
+func isASCII(text string) bool {
+	for i := range len(text) {
+		if text[i] >= 0x80 {
+			return false
+		}
+	}
+	return true
+}

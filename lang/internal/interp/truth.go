@@ -1,0 +1,220 @@
+package interp
+
+import (
+	"slices"
+	"unicode"
+
+	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/lang/internal/value"
+)
+
+// truth reports whether a value can be true, and whether it can be false.
+func (m *Machine) truth(v *Value) (canHold, canFail bool) {
+	switch v.Kind {
+	case value.None:
+		return v.Absence == value.IsUnset, true
+	case value.Bool:
+		return v.Truth, !v.Truth
+	case value.Number:
+		return v.Num != 0, v.Num == 0
+	case value.Literal:
+		return v.Text.Value != "", v.Text.Value == ""
+	case value.Concat:
+		return true, !slices.ContainsFunc(v.Parts, func(part *Value) bool { return part.Kind == value.Literal })
+	case value.Ref:
+		return m.objectTruth(v.Obj)
+	case value.Union:
+		for _, choice := range v.Parts {
+			hold, fail := m.truth(choice)
+			canHold, canFail = canHold || hold, canFail || fail
+		}
+		return canHold, canFail
+	default:
+		return true, !isObject(v)
+	}
+}
+
+func (m *Machine) objectTruth(o *value.Object) (canHold, canFail bool) {
+	if !m.Python() || o.Kind != value.List && o.Kind != value.Dict {
+		return true, false
+	}
+	if n, exact := m.size(o); exact {
+		return n > 0, n == 0
+	}
+	return true, o.Kind == value.Dict || o.Certain() == 0
+}
+
+// isObject reports whether an unknown value is certainly an object: a library's
+// module, or what one of its classes made.
+func isObject(v *Value) bool {
+	if v.Hint == value.AnObject {
+		return true
+	}
+	if !v.IsLibrary() || !v.Name.Imported || len(v.Taints) > 0 && !v.Name.Called {
+		return false
+	}
+	return v.Made == nil || v.Name.Called && startsUpper(v.Name.Last)
+}
+
+func startsUpper(name string) bool { return name != "" && unicode.IsUpper(rune(name[0])) }
+
+// outcome returns what follows from a value being true, or false.
+func (m *Machine) outcome(v *Value, holds bool) value.Outcome {
+	if !m.run.tracing {
+		return value.Outcome{}
+	}
+	var met value.Outcome
+	first := true
+	for _, choice := range v.Choices() {
+		if canHold, canFail := m.truth(choice); holds && !canHold || !holds && !canFail {
+			continue
+		}
+		one := choice.Proof.Of(holds)
+		if choice.Kind == value.Unknown && !holds {
+			one.Facts = one.Facts.And(m.emptiness(choice))
+		}
+		if first {
+			met, first = one, false
+		} else {
+			met = met.Meet(one)
+		}
+	}
+	// In `x || default`, a choice that is absent says as much about x as x being empty.
+	if !holds && v.Kind == value.Union {
+		if present := v.Present(); present != nil && present.Kind == value.Unknown {
+			met.Facts = met.Facts.And(m.emptiness(present))
+		}
+	}
+	if stance, ok := m.stance(v, holds); ok && m.run.handler {
+		met.Facts = m.facts.And(met.Facts).Under(stance)
+	}
+	return met
+}
+
+// emptiness is what follows from an argument being empty or absent.
+func (m *Machine) emptiness(v *Value) *value.Facts {
+	return prove(v, func(t *value.Taint) value.Assurance {
+		if t.View <= value.Derived && t.Marks&value.Indirect == 0 || t.View == value.Length {
+			return value.Harmless
+		}
+		return value.Assurance{}
+	})
+}
+
+// stance says how one outcome of a test depends on the operator's settings.
+func (m *Machine) stance(test *Value, holds bool) (value.Stance, bool) {
+	if slices.ContainsFunc(test.Taints, func(t *value.Taint) bool { return t.Source.IsArgument() }) {
+		return 0, false
+	}
+	if isSwitch(test) {
+		usual := test.Usual.Or(value.False)
+		if usuallyHolds, _ := m.truth(usual); usuallyHolds != holds {
+			return value.OptedOut, true
+		}
+		return value.SwitchedOff, true
+	}
+	return value.Unconfigured, !holds && isSetting(test) && test.Hint != value.ABool
+}
+
+func isSwitch(v *Value) bool {
+	return v.Kind == value.Unknown && v.Hint == value.ABool && v.Usual != nil && isSetting(v)
+}
+
+// isSetting reports whether the operator supplies the value, or may leave it out.
+func isSetting(v *Value) bool {
+	if slices.ContainsFunc(v.Choices(), func(choice *Value) bool { return choice.Absence == value.IsUnset }) {
+		return true
+	}
+	taints := v.Taints
+	if v.Is(value.List) {
+		taints = value.DeepTaints(v)
+	}
+	return slices.ContainsFunc(taints, func(t *value.Taint) bool {
+		return t.Source.Origin != nil && t.Source.Origin.Kind == model.FromEnvironment
+	})
+}
+
+// prove returns the facts that judge finds for the arguments in a value.
+func prove(v *Value, judge func(*value.Taint) value.Assurance) *value.Facts {
+	var facts *value.Facts
+	for _, t := range v.Taints {
+		if t.Source.Origin == nil || !t.Source.IsArgument() || t.Marks&value.Indirect != 0 && t.View <= value.Fragment {
+			continue
+		}
+		assurance := judge(t)
+		facts = facts.Add(t.Source, assurance)
+		if t.Source.Piece && assurance.Check != nil && assurance.Safe != 0 {
+			facts = facts.Add(wholeOf(t.Source), weak(assurance.Safe&^model.ClassSize, model.PartOnly, *assurance.Check))
+		}
+	}
+	return facts
+}
+
+// wholeOf returns the string from which a piece was cut.
+func wholeOf(source *value.Source) *value.Source {
+	for source.Piece {
+		source = source.Parent
+	}
+	return source
+}
+
+// verdict returns the unknown result of a test of the operands.
+func verdict(proof *value.Proof, operands ...*Value) *Value {
+	var taints []*value.Taint
+	for _, operand := range operands {
+		taints = value.MergeTaints(taints, indirect(operand.Taints))
+	}
+	if len(taints) == 0 && proof == nil {
+		return value.AnyBool
+	}
+	return &Value{Hint: value.ABool, Taints: taints, Proof: proof}
+}
+
+// not returns the negation of a value.
+func (m *Machine) not(v *Value) *Value {
+	result := m.toBool(v).Copy()
+	result.Truth = result.Kind == value.Bool && !result.Truth
+	if result.Proof != nil {
+		result.Proof = &value.Proof{True: result.Proof.False, False: result.Proof.True}
+	}
+	if result.Usual != nil {
+		result.Usual = value.OfBool(!result.Usual.Truth)
+	}
+	return result
+}
+
+// toBool returns a value's truth as a value.
+func (m *Machine) toBool(v *Value) *Value {
+	if v.Kind == value.Bool || v.Kind == value.Unknown && v.Hint == value.ABool {
+		return v
+	}
+	canHold, canFail := m.truth(v)
+	var proof *value.Proof
+	if m.run.tracing {
+		if p := (value.Proof{True: m.outcome(v, true), False: m.outcome(v, false)}); p.True.Facts != nil || p.False.Facts != nil || p.True.Matches != nil {
+			proof = &p
+		}
+	}
+	if canHold != canFail {
+		return &Value{Kind: value.Bool, Truth: canHold, Proof: proof}
+	}
+	return verdict(proof, v)
+}
+
+// narrow returns the choices of v that have the given truth.
+func (m *Machine) narrow(v *Value, holds bool) *Value {
+	return v.Map(func(choice *Value) *Value {
+		canHold, canFail := m.truth(choice)
+		switch {
+		case holds && !canHold, !holds && !canFail:
+			return nil
+		case choice.Kind == value.Unknown && (choice.Hint == value.ABool || choice.Proof != nil):
+			return &Value{Kind: value.Bool, Truth: holds, Taints: indirect(choice.Taints)}
+		case choice.Kind == value.None && holds:
+			return nil
+		case !holds && choice.Kind != value.Bool && choice.Kind != value.Number && choice.Kind != value.Literal:
+			return value.Undefined
+		}
+		return choice
+	})
+}

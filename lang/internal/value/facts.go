@@ -1,0 +1,235 @@
+package value
+
+import (
+	"slices"
+
+	"github.com/mcpaudit/mcpaudit/internal/model"
+)
+
+// Facts are what the checks on a path have proved. They are immutable, and nil is none.
+type Facts struct {
+	list []fact
+	// setting is the innermost operator's setting that the path depends on.
+	setting *setting
+}
+
+type fact struct {
+	source *Source
+	Assurance
+}
+
+// Stance says how a path depends on one of the operator's settings. It decides
+// whether a check that the path skips still counts.
+type Stance uint8
+
+// The stances.
+const (
+	// OptedOut is a path taken only once the operator has changed a switch.
+	OptedOut Stance = iota
+	// SwitchedOff is the path taken while a switch has its default.
+	SwitchedOff
+	// Unconfigured is the path taken where the operator gave no value.
+	Unconfigured
+)
+
+type setting struct {
+	stance Stance
+	outer  *setting
+	depth  int
+}
+
+func (s *setting) level() int {
+	if s == nil {
+		return 0
+	}
+	return s.depth
+}
+
+func (f *Facts) parts() ([]fact, *setting) {
+	if f == nil {
+		return nil, nil
+	}
+	return f.list, f.setting
+}
+
+// About returns what is proved about a source, through its parents too.
+func (f *Facts) About(source *Source) Assurance {
+	var known Assurance
+	list, _ := f.parts()
+	for i := range list {
+		cut := false
+		for s := source; s != nil; s = s.Parent {
+			if list[i].source == s {
+				known = known.And(list[i].inherited(cut))
+				break
+			}
+			cut = cut || s.Piece
+		}
+	}
+	return known
+}
+
+// inherited returns a fact as it holds of a part. How a string starts says nothing of its pieces.
+func (f *fact) inherited(cut bool) Assurance {
+	assurance := f.Assurance
+	if cut && assurance.Safe != model.AllClasses {
+		assurance.Lacks &^= LeadingDash | LeadingSlash
+	}
+	return assurance
+}
+
+// Add returns the facts with one more.
+func (f *Facts) Add(source *Source, assurance Assurance) *Facts {
+	const maxFacts = 96
+	list, setting := f.parts()
+	i := slices.IndexFunc(list, func(known fact) bool { return known.source == source })
+	switch {
+	case assurance.IsZero(), i >= 0 && list[i].Implies(assurance), i < 0 && len(list) >= maxFacts:
+		return f
+	case i >= 0:
+		list = slices.Clone(list)
+		list[i].Assurance = list[i].And(assurance)
+	default:
+		list = append(slices.Clip(list), fact{source, assurance})
+	}
+	return &Facts{list, setting}
+}
+
+// Under returns the facts of a path that takes a stance on a setting.
+func (f *Facts) Under(stance Stance) *Facts {
+	list, outer := f.parts()
+	return &Facts{list, &setting{stance, outer, outer.level() + 1}}
+}
+
+// And returns the facts of both.
+func (f *Facts) And(other *Facts) *Facts {
+	if f == nil || f == other {
+		return other
+	}
+	list, setting := other.parts()
+	for _, known := range list {
+		f = f.Add(known.source, known.Assurance)
+	}
+	if setting.level() > f.setting.level() {
+		f = &Facts{f.list, setting}
+	}
+	return f
+}
+
+// Meet returns what holds after two paths join.
+func (f *Facts) Meet(other *Facts) *Facts {
+	if f == other {
+		return f
+	}
+	mine, a := f.parts()
+	theirs, b := other.parts()
+	// Each path's first stance since the two parted is the one that parted them.
+	var myStance, theirStance *setting
+	for a != b {
+		if a.level() >= b.level() {
+			myStance, a = a, a.outer
+		} else {
+			theirStance, b = b, b.outer
+		}
+	}
+	met := &Facts{setting: a}
+	for _, list := range [...][]fact{mine, theirs} {
+		for _, known := range list {
+			if slices.ContainsFunc(met.list, func(done fact) bool { return done.source == known.source }) {
+				continue
+			}
+			x, y := f.About(known.source), other.About(known.source)
+			if both := excuse(x, y, myStance).Meet(excuse(y, x, theirStance)); !both.IsZero() {
+				met.list = append(met.list, fact{known.source, both})
+			}
+		}
+	}
+	if len(met.list) == 0 && met.setting == nil {
+		return nil
+	}
+	return met
+}
+
+// excuse credits a path with the check of another, as far as the operator's
+// setting that made it skip the check allows.
+func excuse(skipping, checking Assurance, s *setting) Assurance {
+	if s == nil || checking.Check == nil || skipping.Implies(checking) {
+		return skipping
+	}
+	if s.stance == OptedOut {
+		return skipping.And(checking)
+	}
+	lost := checking.proved() &^ skipping.proved()
+	if s.stance == Unconfigured && lost&model.ClassPath != 0 {
+		skipping.Safe |= model.ClassPath
+		return skipping.With(model.Guard{Classes: model.ClassPath, Weakness: model.OptionalRoot, Span: *checking.Check})
+	}
+	for _, guard := range checking.Guards {
+		if !slices.Contains(skipping.Guards, guard) {
+			lost |= guard.Classes
+		}
+	}
+	return skipping.With(model.Guard{Classes: lost, Weakness: model.OffByDefault, Span: *checking.Check})
+}
+
+// Apply writes the facts into a value, for when it outlives the path.
+func (f *Facts) Apply(v *Value) *Value {
+	if f == nil || v == nil || len(f.list) == 0 {
+		return v
+	}
+	return v.Retaint(func(t *Taint) *Taint {
+		if !t.Source.IsArgument() {
+			return t
+		}
+		known := f.About(t.Source)
+		if t.Implies(known) {
+			return t
+		}
+		fresh := t.Copy()
+		fresh.Assurance = t.And(known)
+		return fresh
+	})
+}
+
+// A Proof is what follows from a value being true, and from its being false.
+type Proof struct {
+	True, False Outcome
+}
+
+// An Outcome is what follows from one result of a test.
+type Outcome struct {
+	Facts *Facts
+	// Matches are the constants that a tested value then equals or contains.
+	Matches []*Value
+}
+
+// Of returns the outcome for a result. p may be nil.
+func (p *Proof) Of(truth bool) Outcome {
+	switch {
+	case p == nil:
+		return Outcome{}
+	case truth:
+		return p.True
+	}
+	return p.False
+}
+
+// And returns what follows from both.
+func (o Outcome) And(other Outcome) Outcome {
+	return Outcome{o.Facts.And(other.Facts), mergeMatches(o.Matches, other.Matches)}
+}
+
+// Meet returns what follows from either.
+func (o Outcome) Meet(other Outcome) Outcome {
+	return Outcome{o.Facts.Meet(other.Facts), mergeMatches(o.Matches, other.Matches)}
+}
+
+func mergeMatches(a, b []*Value) []*Value {
+	const maxMatches = 16
+	for _, match := range b {
+		if len(a) < maxMatches && !slices.Contains(a, match) {
+			a = append(slices.Clip(a), match)
+		}
+	}
+	return a
+}

@@ -1,0 +1,139 @@
+package value
+
+import "github.com/mcpaudit/mcpaudit/internal/model"
+
+// ObjectKind is the kind of an Object.
+type ObjectKind uint8
+
+// The kinds of Object.
+const (
+	// Record is a JavaScript object or an instance of a class.
+	Record ObjectKind = iota
+	// Dict is a Python dict or a JavaScript Map: its keys are not attributes.
+	Dict
+	// List is a list, tuple, set or array, or what a generator yields.
+	List
+	Function
+	Class
+	Module
+	// Pattern is a compiled regular expression.
+	Pattern
+)
+
+// A Cell is a variable or a field: the only thing that a program changes.
+type Cell struct {
+	// V is nil until the cell is first set.
+	V *Value
+	// Born is the interpreter's clock when the cell's owner was made. The other
+	// stamps are the interpreter's notes on merging and on shared state.
+	Born, Merged, ReadBy, ChangedBy int32
+}
+
+// A Field is a cell with a constant key.
+type Field struct {
+	Cell
+	Name string
+	// Key is the key as written, or nil.
+	Key *Value
+}
+
+// An Object lives on the heap.
+type Object struct {
+	Kind ObjectKind
+	// Inexact marks a list whose items from Sure on may be absent or repeated.
+	Inexact bool
+	Sure    int
+	Span    model.Span
+	Items   []*Value
+	// Fields are in the order of their first setting.
+	Fields []*Field
+	// Rest holds what was stored under unknown keys.
+	Rest Cell
+	// Bases are where a missing field is looked for: an instance's class, a
+	// class's parents, a prototype, or an unknown value that was spread into it.
+	Bases []*Value
+	// Data is the interpreter's own part of a function, class, module or pattern.
+	Data any
+
+	self  Value
+	index map[string]*Field
+}
+
+// NewObject returns an empty object, born at the given clock.
+func NewObject(kind ObjectKind, span model.Span, born int32) *Object {
+	object := &Object{Kind: kind, Span: span, Rest: Cell{Born: born}}
+	object.self = Value{Kind: Ref, Obj: object}
+	return object
+}
+
+// Value returns the reference to the object.
+func (o *Object) Value() *Value { return &o.self }
+
+// Born returns the interpreter's clock when the object was made.
+func (o *Object) Born() int32 { return o.Rest.Born }
+
+// Find returns a field, set or not, or nil.
+func (o *Object) Find(name string) *Field {
+	if o.index != nil {
+		return o.index[name]
+	}
+	for _, field := range o.Fields {
+		if field.Name == name {
+			return field
+		}
+	}
+	return nil
+}
+
+// Get returns what a field holds, or nil.
+func (o *Object) Get(name string) *Value {
+	if field := o.Find(name); field != nil {
+		return field.V
+	}
+	return nil
+}
+
+// Field returns a field, adding it unset where there is none.
+func (o *Object) Field(name string) *Field {
+	if field := o.Find(name); field != nil {
+		return field
+	}
+	field := &Field{Cell: Cell{Born: o.Born()}, Name: name}
+	o.Fields = append(o.Fields, field)
+	// Up to this many fields, a scan is faster than a map.
+	const scanned = 10
+	switch {
+	case o.index != nil:
+		o.index[name] = field
+	case len(o.Fields) > scanned:
+		o.index = make(map[string]*Field, 2*len(o.Fields))
+		for _, known := range o.Fields {
+			o.index[known.Name] = known
+		}
+	}
+	return field
+}
+
+// Put sets a field of an object that is still being built, and returns the object.
+func (o *Object) Put(name string, v *Value) *Object {
+	o.Field(name).V = v
+	return o
+}
+
+// Exact reports whether a list's items are exactly these.
+func (o *Object) Exact() bool { return !o.Inexact && o.Rest.V == nil }
+
+// Loosen notes that the items added from now on may be absent or repeated.
+func (o *Object) Loosen() {
+	if !o.Inexact {
+		o.Inexact, o.Sure = true, len(o.Items)
+	}
+}
+
+// Certain returns how many leading items are certainly there.
+func (o *Object) Certain() int {
+	if o.Inexact {
+		return min(o.Sure, len(o.Items))
+	}
+	return len(o.Items)
+}

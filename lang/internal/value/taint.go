@@ -1,0 +1,291 @@
+package value
+
+import (
+	"slices"
+
+	"github.com/mcpaudit/mcpaudit/internal/model"
+)
+
+// maxTaints bounds the origins that one value keeps. Arguments displace the others.
+const maxTaints = 32
+
+// A Source is an outside value, or a part of one. Checks prove things about
+// sources, not variables, so that a check on a copy or on a derived value counts.
+type Source struct {
+	// Origin is nil for the object that holds all the arguments of a call.
+	Origin *model.Origin
+	Parent *Source
+	// Piece marks a part cut out of a string, as against a field or an item.
+	Piece bool
+	// Used and UsedAs are as in model.Input. Escaped marks an arguments object
+	// that was handed on whole, and Tested a value whose type was asked.
+	Used, Escaped, Tested bool
+	UsedAs                string
+
+	// Children are in the order of their first use.
+	Children []*Source
+	key      string
+	depth    int
+}
+
+// IsArgument reports whether the caller chooses the value.
+func (s *Source) IsArgument() bool { return s.Origin == nil || s.Origin.Kind == model.FromArgument }
+
+// Child returns the part of the source under a key, and whether it is new.
+func (s *Source) Child(key string) (child *Source, added bool) {
+	const maxDepth, maxChildren = 6, 512
+	for _, child := range s.Children {
+		if child.key == key {
+			return child, false
+		}
+	}
+	child = &Source{Origin: s.Origin, Parent: s, key: key, depth: s.depth + 1}
+	if s.Origin != nil && (s.depth >= maxDepth || len(s.Children) >= maxChildren) {
+		return s, false
+	}
+	s.Children = append(s.Children, child)
+	return child, true
+}
+
+// Key returns the key under which the source lies in its parent.
+func (s *Source) Key() string { return s.key }
+
+// View says what a value is in relation to its source. A check proves only
+// what its view allows: a test of the extension says nothing of the folder.
+type View uint8
+
+// The views.
+const (
+	// Whole is the source itself, whose fields are sources of their own.
+	Whole View = iota
+	// Derived is text that holds all of the source.
+	Derived
+	// Fragment is text that holds some of it.
+	Fragment
+	// Canonical is a path with ".." resolved, and Relative that path as seen from a root.
+	Canonical
+	Relative
+	// Ancestor is the common prefix of a canonical path and a root, or one of its parents.
+	Ancestor
+	Extension
+	Scheme
+	Host
+	// Address is the IP address that the host resolves to.
+	Address
+	Length
+	TypeName
+)
+
+// Marks are what happened to a value on its way.
+type Marks uint8
+
+// The marks, as in model.Flow.
+const (
+	Indirect Marks = 1 << iota
+	Uncertain
+	Encoded
+	Decoded
+	// Rebased marks a path joined in a way that drops the base if it is absolute.
+	Rebased
+)
+
+// A Taint is one source in a value. It is immutable.
+type Taint struct {
+	Source *Source
+	View   View
+	Marks  Marks
+	Assurance
+	// Schema is the JSON Schema that was enforced on a Whole value, or nil.
+	Schema *model.Value
+	Trail  *Step
+}
+
+// A Step is a place that a value passed, or a call on the stack. Steps form lists that share their tails.
+type Step struct {
+	Span    model.Span
+	Message string
+	Prev    *Step
+	// Stack is the call stack at the time, for a step of a value.
+	Stack *Step
+}
+
+// Direct reports whether the taint is an argument that can be injected through.
+func (t *Taint) Direct() bool { return t.Marks&Indirect == 0 && t.Source.IsArgument() }
+
+// Copy returns a taint that may be changed until it is handed on.
+func (t *Taint) Copy() *Taint {
+	fresh := *t
+	return &fresh
+}
+
+// As returns the taint with another view and further marks.
+func (t *Taint) As(view View, marks Marks) *Taint {
+	if t.View == view && t.Marks&marks == marks {
+		return t
+	}
+	fresh := t.Copy()
+	fresh.View, fresh.Marks, fresh.Schema = view, t.Marks|marks, nil
+	return fresh
+}
+
+// MergeTaints returns the taints of both, and a itself where b adds nothing.
+func MergeTaints(a, b []*Taint) []*Taint {
+	if len(a) == 0 {
+		return b
+	}
+	owned := false
+	for _, t := range b {
+		i := slices.IndexFunc(a, func(known *Taint) bool {
+			return known.Source == t.Source && known.View == t.View && known.Marks == t.Marks
+		})
+		switch {
+		case i >= 0 && (a[i] == t || t.Implies(a[i].Assurance)):
+			continue
+		case i >= 0:
+			merged := a[i].Copy()
+			merged.Assurance = a[i].Meet(t.Assurance)
+			t = merged
+		case len(a) >= maxTaints:
+			if i = slices.IndexFunc(a, func(known *Taint) bool { return !known.Direct() }); i < 0 || !t.Direct() {
+				continue
+			}
+		}
+		if !owned {
+			a, owned = append(make([]*Taint, 0, len(a)+len(b)), a...), true
+		}
+		if i >= 0 {
+			a[i] = t
+		} else {
+			a = append(a, t)
+		}
+	}
+	return a
+}
+
+// MapTaints applies f to each taint, and returns the same slice where none changes.
+func MapTaints(taints []*Taint, f func(*Taint) *Taint) (mapped []*Taint, changed bool) {
+	for i, t := range taints {
+		next := f(t)
+		if next != t && !changed {
+			mapped, changed = append(make([]*Taint, 0, len(taints)), taints[:i]...), true
+		}
+		if changed {
+			mapped = append(mapped, next)
+		}
+	}
+	if !changed {
+		return taints, false
+	}
+	return mapped, true
+}
+
+// Retaint returns v with f applied to its taints, keeping the structure of its text.
+func (v *Value) Retaint(f func(*Taint) *Taint) *Value {
+	if len(v.Taints) == 0 {
+		return v
+	}
+	if v.Kind != Concat && v.Kind != Union {
+		taints, changed := MapTaints(v.Taints, f)
+		if !changed {
+			return v
+		}
+		fresh := v.Copy()
+		fresh.Taints = taints
+		return fresh
+	}
+	fresh := v
+	for i, part := range v.Parts {
+		if next := part.Retaint(f); next != part {
+			if fresh == v {
+				fresh = v.Copy()
+				fresh.Parts = slices.Clone(v.Parts)
+			}
+			fresh.Parts[i] = next
+		}
+	}
+	if fresh != v {
+		fresh.gather()
+	}
+	return fresh
+}
+
+// gather sets the taints and the weight of a Concat or Union from its parts.
+func (v *Value) gather() {
+	v.Taints, v.weight = nil, 0
+	for _, part := range v.Parts {
+		v.Taints = MergeTaints(v.Taints, part.Taints)
+		v.weight += part.weight + 1
+	}
+}
+
+// HasArgument reports whether v itself holds an argument that can be injected through.
+func (v *Value) HasArgument() bool { return slices.ContainsFunc(v.Taints, (*Taint).Direct) }
+
+// DeepTaints returns the taints of the values and of the data inside them.
+func DeepTaints(values ...*Value) []*Taint {
+	// A client object can reach most of the heap, so the walk is cut short.
+	const maxNodes, maxDepth = 400, 5
+	walk := taintWalk{budget: maxNodes}
+	for _, v := range values {
+		walk.visit(v, maxDepth)
+	}
+	return walk.taints
+}
+
+type taintWalk struct {
+	taints []*Taint
+	budget int
+}
+
+func (w *taintWalk) visit(v *Value, depth int) {
+	if v == nil {
+		return
+	}
+	w.taints = MergeTaints(w.taints, v.Taints)
+	if w.budget--; w.budget < 0 || depth == 0 {
+		return
+	}
+	switch {
+	case v.Kind == Union:
+		for _, part := range v.Parts {
+			w.visit(part, depth)
+		}
+	case v.Kind == Ref && v.Obj.Kind <= List:
+		w.visitObject(v.Obj, depth-1)
+	case v.Made != nil && v.Made.Fields != nil:
+		w.visitObject(v.Made.Fields, depth-1)
+	}
+}
+
+func (w *taintWalk) visitObject(o *Object, depth int) {
+	for _, item := range o.Items {
+		w.visit(item, depth)
+	}
+	for _, field := range o.Fields {
+		w.visit(field.V, depth)
+	}
+	w.visit(o.Rest.V, depth)
+	for _, base := range o.Bases {
+		w.taints = MergeTaints(w.taints, base.Taints)
+	}
+}
+
+// Derive returns an unknown value computed from the given ones, which may be nil.
+func Derive(hint Hint, marks Marks, from ...*Value) *Value {
+	taints, _ := MapTaints(DeepTaints(from...), func(t *Taint) *Taint {
+		t.Escape()
+		if t.View == Whole {
+			return t.As(Derived, marks)
+		}
+		return t.As(t.View, marks)
+	})
+	return Tainted(hint, taints)
+}
+
+// Escape notes that a value left the code that can be followed. If it is the
+// arguments object, any argument may be in use.
+func (t *Taint) Escape() {
+	if t.Source.Origin == nil && t.View == Whole {
+		t.Source.Escaped = true
+	}
+}
