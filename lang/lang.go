@@ -4,8 +4,12 @@ package lang
 
 import (
 	"context"
+	"runtime"
+	"slices"
+	"sync"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/lang/internal/project"
 )
 
 // A Result is what was understood of one tree.
@@ -22,6 +26,43 @@ type Result struct {
 }
 
 // Understand evaluates the source in tree. Its only error is the context's.
-func Understand(ctx context.Context, _ *model.Tree) (Result, error) {
-	return Result{}, ctx.Err()
+func Understand(ctx context.Context, tree *model.Tree) (Result, error) {
+	layout := project.Open(tree)
+	studies := make([]*study, len(layout.Packages))
+	// Each package has an interpreter and a budget of its own, so the order in
+	// which they are taken changes nothing.
+	inParallel(len(studies), func(i int) {
+		studies[i] = studyPackage(ctx, tree, layout, layout.Packages[i])
+	})
+	result := Result{Skipped: layout.Skipped}
+	for i, s := range studies {
+		result.Packages = append(result.Packages, layout.Packages[i].Dir)
+		result.Read = append(result.Read, s.read...)
+		if s.server != nil {
+			result.Servers = append(result.Servers, s.server)
+		} else {
+			result.Gaps = append(result.Gaps, s.gaps...)
+		}
+	}
+	slices.Sort(result.Read)
+	result.Read = slices.Compact(result.Read)
+	return result, ctx.Err()
+}
+
+// inParallel calls work for 0 to n-1, on every core.
+func inParallel(n int, work func(i int)) {
+	next := make(chan int)
+	var workers sync.WaitGroup
+	for range min(n, runtime.GOMAXPROCS(0)) {
+		workers.Go(func() {
+			for i := range next {
+				work(i)
+			}
+		})
+	}
+	for i := range n {
+		next <- i
+	}
+	close(next)
+	workers.Wait()
 }

@@ -25,11 +25,11 @@ type Name struct {
 	// Called is true where the name ends in a call, and Instance where it has one anywhere.
 	Called, Instance bool
 
-	language ir.Language
-	parent   *Name
-	segments int
-	children map[string]*Name
-	row      *Row
+	language      ir.Language
+	parent        *Name
+	segments      int
+	children      map[string]*Name
+	row           *Row
 	looked, exact bool
 }
 

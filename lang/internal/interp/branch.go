@@ -243,7 +243,7 @@ func (m *Machine) contribution(a *arm, c change, written *Value, before path, li
 // for when the two part. A flag or verdict remembers why it was set, so that a
 // later test of it proves the same again.
 func (m *Machine) seal(v *Value, now, since path) *Value {
-	if v == nil || now == since || !m.run.tracing {
+	if v == nil || now == since || !m.run.handler {
 		return v
 	}
 	if now.facts != since.facts {

@@ -245,10 +245,10 @@ func (m *Machine) callFunction(object *value.Object, this *Value, args value.Arg
 		return value.Derive(value.Anything, value.Uncertain, args.Values()...)
 	}
 	notes.entered = true
-	m.run.noteEntry(fn.code)
+	m.noteEntry(object, args)
 	fn.active++
 	notes.active++
-	result := m.remembering(notes, object, this, args, func(args value.Args) *Value { return m.enter(fn, this, args, span) })
+	result := m.remembering(notes, object, this, args, func() *Value { return m.enter(fn, this, args, span) })
 	fn.active--
 	notes.active--
 	return result
@@ -270,7 +270,7 @@ func (m *Machine) enter(fn *function, this *Value, args value.Args, span model.S
 	outerFrame := m.frame
 	m.clock++
 	call := &activation{outer: m.call, stack: m.call.stack, depth: m.call.depth + 1, started: m.clock, entered: m.path}
-	if m.run.tracing && !span.IsZero() {
+	if !span.IsZero() {
 		call.stack = &value.Step{Span: span, Message: fn.code.Name, Prev: call.stack}
 	}
 	m.frame, m.call = m.newFrame(fn.frame, code.Slots), call
@@ -390,6 +390,9 @@ func (m *Machine) argumentFor(params []ir.Param, i int, args value.Args) *Value 
 	}
 	if more := args.MoreKeywords; more != nil && (param.Default == nil || m.offers(more, param.Name)) {
 		return m.index(more, value.OfString(param.Name, span), span)
+	}
+	if param.Default != nil && args.More != nil && !args.More.HasArgument() && m.Python() {
+		return m.usually(args.More, m.eval(param.Default))
 	}
 	return args.More
 }

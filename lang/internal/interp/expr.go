@@ -188,6 +188,14 @@ func (m *Machine) orDefault(v *Value, fallback ir.Node) *Value {
 	return v
 }
 
+// OrDefault is orDefault for a fallback that is already a value. v may be nil.
+func (m *Machine) OrDefault(v, fallback *Value) *Value {
+	if v != nil && v.Kind == value.Unknown && !v.HasArgument() {
+		return m.usually(v, fallback)
+	}
+	return v.Present().Or(fallback)
+}
+
 func (m *Machine) unpackList(pattern *ir.List, v *Value) {
 	span := m.span(pattern.Pos)
 	for i, target := range pattern.Items {

@@ -99,7 +99,7 @@ type program struct {
 	Classes, Functions []*value.Object
 	methods            map[string][]*value.Object
 	functions          map[*ir.Func]*functionNotes
-	sources            map[sourceKey]*value.Source
+	sources            map[sourceKey]*Value
 	patterns           map[string]*pattern
 	// pending are callbacks that start-up code handed to libraries.
 	pending []callback
@@ -146,7 +146,7 @@ func New(loader Loader) *Machine {
 		program: program{
 			methods:   map[string][]*value.Object{},
 			functions: map[*ir.Func]*functionNotes{},
-			sources:   map[sourceKey]*value.Source{},
+			sources:   map[sourceKey]*Value{},
 			patterns:  map[string]*pattern{},
 		},
 	}

@@ -352,7 +352,9 @@ func measure(present *Value, least float64, taints []*value.Taint) *Value {
 	return &Value{Hint: value.ANumber, Num: least, Taints: taints, Proof: present.Proof}
 }
 
-func isMeasure(v *Value) bool { return v.Kind == value.Unknown && v.Hint == value.ANumber && v.Proof != nil }
+func isMeasure(v *Value) bool {
+	return v.Kind == value.Unknown && v.Hint == value.ANumber && v.Proof != nil
+}
 
 // positionTest turns "length == 0" and "position == -1" into tests of absence.
 func (m *Machine) positionTest(v, n *Value) *Value {

@@ -60,7 +60,7 @@ func startsUpper(name string) bool { return name != "" && unicode.IsUpper(rune(n
 
 // outcome returns what follows from a value being true, or false.
 func (m *Machine) outcome(v *Value, holds bool) value.Outcome {
-	if !m.run.tracing {
+	if !m.run.handler {
 		return value.Outcome{}
 	}
 	var met value.Outcome
@@ -190,7 +190,7 @@ func (m *Machine) toBool(v *Value) *Value {
 	}
 	canHold, canFail := m.truth(v)
 	var proof *value.Proof
-	if m.run.tracing {
+	if m.run.handler {
 		if p := (value.Proof{True: m.outcome(v, true), False: m.outcome(v, false)}); p.True.Facts != nil || p.False.Facts != nil || p.True.Matches != nil {
 			proof = &p
 		}

@@ -124,6 +124,12 @@ func (m *Machine) Signature(v *Value) []Parameter {
 	return params
 }
 
+// TakesAnyKeyword reports whether a function has a **kwargs of its own.
+func (m *Machine) TakesAnyKeyword(v *Value) bool {
+	code := codeOf(Unwrap(v))
+	return code != nil && slices.ContainsFunc(code.Code().Params, func(p ir.Param) bool { return p.Kind == ir.RestDict })
+}
+
 func (m *Machine) ownSignature(fn *function) []Parameter {
 	code := fn.code.Code()
 	outer := m.frame

@@ -1,0 +1,151 @@
+// Package snippet reads the little languages inside a program's strings: URLs,
+// command lines and queries. The text may have holes (model.HoleMark).
+package snippet
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/internal/table"
+)
+
+// MaxDetail is the most bytes of an effect's detail.
+const MaxDetail = 160
+
+var words = sync.OnceValue(func() map[string]table.Set { return table.Sets("engine/snippets.txt") })
+
+// Host returns the host of a URL or address, or "" where it is not known.
+func Host(url string) string {
+	if _, rest, found := strings.Cut(url, "://"); found {
+		url = rest
+	} else if strings.HasPrefix(url, "/") {
+		return ""
+	}
+	if end := strings.IndexAny(url, "/?# "); end >= 0 {
+		url = url[:end]
+	}
+	url = url[strings.LastIndexByte(url, '@')+1:]
+	if colon := strings.LastIndexByte(url, ':'); colon > strings.LastIndexByte(url, ']') {
+		url = url[:colon]
+	}
+	// What is appended straight to a host is nearly always its path.
+	for strings.HasSuffix(url, model.HoleMark) {
+		url = strings.TrimSuffix(url, model.HoleMark)
+	}
+	url = strings.ToLower(strings.ReplaceAll(url, model.HoleMark, "*"))
+	if strings.Trim(url, "*.") == "" || strings.HasSuffix(url, ".") {
+		return ""
+	}
+	return url
+}
+
+// Program returns the name of the program that a command line starts, or "".
+func Program(line string) string {
+	for word := range strings.FieldsSeq(line) {
+		if strings.Contains(word, "=") {
+			continue
+		}
+		name := path.Base(strings.ReplaceAll(strings.Trim(word, `"'`), `\`, "/"))
+		if strings.Contains(name, model.HoleMark) {
+			return ""
+		}
+		return name
+	}
+	return ""
+}
+
+// Script returns the index of the word that a command line hands to an
+// interpreter as source, or 0, and whether that interpreter is a shell.
+func Script(argv []string) (index int, isShell bool) {
+	for i, word := range argv {
+		program := strings.TrimRight(strings.TrimSuffix(strings.ToLower(Program(word)), ".exe"), "0123456789.")
+		isShell = words()["shells"][program]
+		if !isShell && !words()["interpreters"][program] {
+			continue
+		}
+		for j := i + 1; j < len(argv)-1 && strings.IndexAny(argv[j], "-/") == 0; j++ {
+			if words()["source-options"][strings.ToLower(argv[j])] {
+				return j + 1, isShell
+			}
+		}
+	}
+	return 0, false
+}
+
+// TakesValue reports whether an option of a command line consumes the next word.
+func TakesValue(option string) bool {
+	return len(option) > 1 && option[0] == '-' && !strings.ContainsAny(option, "= ") && !words()["flags"][option]
+}
+
+// OpenQuote returns the quotation mark that is open at the end of text, or "".
+func OpenQuote(text string) string {
+	open := -1
+	for i := 0; i < len(text); i++ {
+		switch c := text[i]; {
+		case c == '\\':
+			i++
+		case open >= 0 && c == text[open]:
+			open = -1
+		case open < 0 && (c == '\'' || c == '"' || c == '`'):
+			open = i
+		case open < 0 && (strings.HasPrefix(text[i:], "// ") || strings.HasPrefix(text[i:], "-- ")):
+			// A comment may hold an apostrophe. One that runs to the end is an option's end.
+			i += max(strings.IndexByte(text[i:], '\n'), 0)
+		}
+	}
+	if open < 0 {
+		return ""
+	}
+	return text[open : open+1]
+}
+
+// queryWords returns the words of a query in upper case, without its comments.
+func queryWords(query string) []string {
+	var all []string
+	for line := range strings.Lines(query) {
+		line, _, _ = strings.Cut(line, "--")
+		for before, rest, found := strings.Cut(line, "/*"); found; before, rest, found = strings.Cut(line, "/*") {
+			_, rest, _ = strings.Cut(rest, "*/")
+			line = before + " " + rest
+		}
+		all = append(all, strings.FieldsFunc(strings.ToUpper(line), func(r rune) bool { return r != '_' && (r < 'A' || r > 'Z') })...)
+	}
+	return all
+}
+
+// Verb returns the first word of a query, or "" where that is not a known verb.
+func Verb(query string) string {
+	all := queryWords(query)
+	if strings.HasPrefix(strings.TrimSpace(query), model.HoleMark) || len(all) == 0 || !words()["read-verbs"][all[0]] && !words()["write-verbs"][all[0]] {
+		return ""
+	}
+	return all[0]
+}
+
+// Writes reports whether a query is known to change data.
+func Writes(query string) bool {
+	verb := Verb(query)
+	if verb == "WITH" || verb == "MATCH" {
+		return slices.ContainsFunc(queryWords(query), func(word string) bool { return word == "INSERT" || word == "DELETE" || word == "MERGE" })
+	}
+	return words()["write-verbs"][verb]
+}
+
+// IsQuery reports whether text reads as SQL or one of its kin, and not as a sentence that starts alike.
+func IsQuery(text string) bool {
+	verb := Verb(text)
+	if verb == "" {
+		return false
+	}
+	all := queryWords(text)
+	companions := 0
+	for _, word := range all[1:] {
+		if words()["query-words"][word] {
+			companions++
+		}
+	}
+	return companions > 0 && strings.Contains(text, verb) || companions > 1 && strings.ContainsAny(text, "=*(")
+}

@@ -1,0 +1,357 @@
+package interp
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/lang/internal/value"
+)
+
+// This file says what each kind of test proves. A test is judged by what it
+// compares, and by the view of the argument that it looks at, never by a name.
+
+// An outcomes gives the assurances of a test's two results, for one taint.
+type outcomes func(t *value.Taint) (ifTrue, ifFalse value.Assurance)
+
+var none value.Assurance
+
+// proof builds the proof of a test of subject. matches are the constants that it then holds.
+func (m *Machine) proof(subject *Value, test outcomes, matches ...*Value) *value.Proof {
+	if !m.run.handler || len(subject.Taints) == 0 {
+		return nil
+	}
+	p := &value.Proof{
+		True:  value.Outcome{Facts: prove(subject, func(t *value.Taint) value.Assurance { a, _ := test(t); return a })},
+		False: value.Outcome{Facts: prove(subject, func(t *value.Taint) value.Assurance { _, a := test(t); return a })},
+	}
+	for _, match := range matches {
+		if match.Kind == value.Literal || match.Kind == value.Number {
+			p.True.Matches = append(p.True.Matches, match)
+		}
+	}
+	return p
+}
+
+// public is the assurance of an address that was found not to be private. Code
+// tests for the private ranges one by one, so any test that fails counts.
+func public(span model.Span) value.Assurance {
+	return value.Assurance{Lacks: value.PrivateAddress, Check: &span}
+}
+
+// equality is the proof of subject == other.
+func (m *Machine) equality(subject, other *Value, span model.Span) *value.Proof {
+	if other.HasArgument() {
+		// basename(x) == x passes on to x what is known of the base name.
+		shared := value.Harmless
+		for _, t := range slices.Concat(other.Taints, subject.Taints) {
+			if t.Safe&model.ClassPath != 0 {
+				shared = sufficient(model.ClassPath, span)
+			}
+		}
+		if shared.Check == nil {
+			return nil
+		}
+		return m.proof(subject, func(*value.Taint) (a, b value.Assurance) { return shared, none })
+	}
+	text, _ := other.Str()
+	return m.proof(subject, func(t *value.Taint) (ifTrue, ifFalse value.Assurance) {
+		if other.Kind == value.None || other.Kind == value.Literal && text == "" {
+			if t.Marks&value.Indirect == 0 && t.View != value.Extension && t.View != value.Fragment {
+				return value.Harmless, none
+			}
+			return none, none
+		}
+		return equalTo(t, text, span)
+	}, other.Choices()...)
+}
+
+// equalTo is what it proves that a view equals, or is one of, some trusted values.
+func equalTo(t *value.Taint, text string, span model.Span) (ifTrue, ifFalse value.Assurance) {
+	switch t.View {
+	case value.Whole, value.Derived:
+		listed := value.Harmless
+		listed.Check = &span
+		if text != "" {
+			listed.Check = nil // one arm of a choice among modes is no check that others bypass
+		}
+		return listed, none
+	case value.Canonical, value.Ancestor:
+		return sufficient(model.ClassPath, span), none
+	case value.Relative:
+		if text == ".." {
+			return none, sufficient(model.ClassPath, span)
+		}
+		return sufficient(model.ClassPath, span), none
+	case value.Fragment:
+		if text == "-" {
+			return none, excluding(value.LeadingDash, model.Denylist, span)
+		}
+		return weak(textClasses, model.PartOnly, span), none
+	case value.Extension:
+		return weak(model.ClassPath, model.ExtensionOnly, span), none
+	case value.Scheme:
+		return weak(model.ClassURL, model.SchemeOnly, span), none
+	case value.Host:
+		return sufficient(model.ClassURL, span), weak(model.ClassURL, model.HostText, span)
+	case value.Address:
+		if text == "unicast" {
+			return public(span), none
+		}
+		return none, public(span)
+	case value.TypeName:
+		return typeIs(text)
+	default:
+		return none, none
+	}
+}
+
+func typeIs(name string) (ifTrue, ifFalse value.Assurance) {
+	switch name {
+	case "number", "int", "float":
+		return value.Assurance{Safe: model.AllClasses &^ model.ClassSize, Lacks: value.AllTraits}, none
+	case "boolean", "bool", "undefined":
+		return value.Harmless, none
+	case "string", "str":
+		// What is checked only where it is a string fails in the sink where it is not.
+		return none, value.Assurance{Safe: model.ClassPath | model.ClassURL}
+	}
+	return none, none
+}
+
+func (m *Machine) typeTest(v *Value, name string) *value.Proof {
+	return m.proof(v, func(t *value.Taint) (a, b value.Assurance) {
+		if t.View != value.Whole {
+			return none, none
+		}
+		return typeIs(name)
+	})
+}
+
+// ordering is the proof of x < y: a number below a trusted one is capped.
+func (m *Machine) ordering(x, y *Value, span model.Span) *value.Proof {
+	capped := func(below bool) outcomes {
+		return func(t *value.Taint) (ifTrue, ifFalse value.Assurance) {
+			switch {
+			case t.View == value.Address:
+				return none, public(span)
+			case t.View > value.Derived:
+				return none, none
+			case below:
+				return value.Assurance{Safe: model.ClassSize}, none
+			}
+			return none, value.Assurance{Safe: model.ClassSize}
+		}
+	}
+	switch {
+	case !y.HasArgument() && len(x.Taints) > 0:
+		return m.proof(x, capped(true), y)
+	case !x.HasArgument() && x.Kind == value.Number, !x.HasArgument() && isSetting(x):
+		return m.proof(y, capped(false), x)
+	}
+	return nil
+}
+
+// contains is "item in container", for text and for collections.
+func (m *Machine) contains(container, item *Value, span model.Span) *Value {
+	return container.Map(func(c *Value) *Value {
+		switch {
+		case c.Kind == value.Ref:
+			return m.hasMember(c, item, span)
+		case c.Kind == value.Literal && item.Kind == value.Literal:
+			return value.OfBool(strings.Contains(c.Text.Value, item.Text.Value))
+		case c.Kind == value.None && c.Absence != value.IsUnset:
+			return value.False
+		case item.HasArgument() && !c.HasArgument():
+			return verdict(m.proof(item, func(t *value.Taint) (a, b value.Assurance) { return equalTo(t, "", span) }), c, item)
+		}
+		return item.Map(func(one *Value) *Value { return m.holdsText(c, one, span) })
+	})
+}
+
+func (m *Machine) holdsText(c, item *Value, span model.Span) *Value {
+	text, constant := item.Str()
+	if constant && len(c.Taints) == 1 && c.Taints[0].View == value.Whole && c.Taints[0].Source.Origin == nil {
+		// Asking whether an argument was given is reading it.
+		argument := used(m.part(c, text, span))
+		return verdict(&value.Proof{False: value.Outcome{Facts: m.emptiness(argument)}}, argument)
+	}
+	subject := c
+	if len(c.Taints) == 1 && c.Taints[0].Source.Piece && c.Taints[0].Source.Key() == splitKey {
+		subject = value.Tainted(value.Anything, []*value.Taint{{Source: c.Taints[0].Source.Parent}})
+	}
+	result := verdict(m.proof(subject, func(t *value.Taint) (ifTrue, ifFalse value.Assurance) {
+		switch {
+		case t.View == value.Ancestor:
+			return sufficient(model.ClassPath, span), none
+		case t.View == value.Address:
+			return none, public(span)
+		case t.View == value.Host:
+			return weak(model.ClassURL, model.LoosePattern, span), weak(model.ClassURL, model.HostText, span)
+		case t.View == value.Relative && text == "..":
+			return none, sufficient(model.ClassPath, span)
+		case t.View > value.Canonical:
+			return none, none
+		case text == "..":
+			return none, excluding(value.DotDot, model.Denylist, span)
+		case len(text) == 1:
+			return none, excluding(value.Characters(text), model.Denylist, span)
+		}
+		return none, weak(textClasses|model.ClassPath|model.ClassURL, model.Denylist, span)
+	}, item), c, item)
+	return m.withDefault(result, c, item, func(c, item *Value) *Value { return m.contains(c, item, span) })
+}
+
+// hasMember tests for an item of a list, or a key of a dict or object.
+func (m *Machine) hasMember(collection, item *Value, span model.Span) *Value {
+	if name, constant := item.Key(); constant && !collection.Is(value.List) && !collection.Is(value.Class) {
+		m.noteLookup(collection.Obj, item)
+		return m.hasKey(collection, name, span)
+	}
+	if !collection.Is(value.List) && m.EnumMembers(collection) == nil {
+		collection = m.entries(collection, keysOnly, span)
+	}
+	members, certain := m.Items(collection)
+	m.steps += len(members) / 4
+	return item.Map(func(one *Value) *Value {
+		possible := m.isState(&collection.Obj.Rest) && len(members) == 0
+		for i, member := range members {
+			for _, choice := range member.Choices() {
+				equal, sure := same(choice, one)
+				if equal && sure && i < certain && member.Kind != value.Union {
+					return value.True
+				}
+				possible = possible || equal || !sure
+			}
+		}
+		if !possible {
+			return value.False
+		}
+		if slices.ContainsFunc(members, (*Value).HasArgument) {
+			return m.holdsText(value.Derive(value.Anything, 0, collection), one, span)
+		}
+		result := verdict(m.proof(one, func(t *value.Taint) (a, b value.Assurance) { return equalTo(t, "", span) }, members...), one)
+		return m.withDefault(result, one, value.Null, func(usual, _ *Value) *Value { return m.hasMember(collection, usual, span) })
+	})
+}
+
+func (m *Machine) hasKey(collection *Value, name string, span model.Span) *Value {
+	o := collection.Obj
+	found := m.lookup(o, collection, name, span, 0)
+	switch {
+	case found != nil && found.Kind != value.Unknown && !slices.Contains(found.Choices(), value.Missing), o.Get(name) != nil && found.Kind == value.Unknown:
+		return value.True
+	case found != nil && found != value.Missing || m.read(&o.Rest) != nil || m.absentFrom(o) == value.Unset:
+		return value.AnyBool
+	}
+	return value.False
+}
+
+// listedBy marks what a table of constants gives for an argument: finding
+// something there proves that the argument is one of its keys.
+func (m *Machine) listedBy(found, key *Value, span model.Span) *Value {
+	if found == nil || !key.HasArgument() || found.HasArgument() {
+		return found
+	}
+	proof := m.proof(key, func(t *value.Taint) (a, b value.Assurance) { return equalTo(t, "", span) })
+	return found.Map(func(choice *Value) *Value {
+		if choice.Kind == value.Ref || choice.Kind == value.None {
+			return choice
+		}
+		choice = choice.Copy()
+		choice.Proof = proof
+		return choice
+	})
+}
+
+// startsWith is subject.startswith(prefix), where it is not known.
+func (m *Machine) startsWith(subject, prefix *Value, span model.Span) *Value {
+	if prefix.HasArgument() {
+		return verdict(nil, subject, prefix)
+	}
+	text := prefix.Render().Value
+	bounded := endsWithSeparator(prefix)
+	return verdict(m.proof(subject, func(t *value.Taint) (ifTrue, ifFalse value.Assurance) {
+		switch {
+		case t.View == value.Address:
+			return none, public(span)
+		case t.View == value.Host:
+			return none, weak(model.ClassURL, model.HostText, span)
+		case t.View == value.Relative && strings.HasPrefix(text, ".."):
+			return none, sufficient(model.ClassPath, span)
+		case t.View == value.Canonical && strings.HasPrefix(text, ".."):
+			return none, excluding(value.DotDot, model.Denylist, span)
+		case text == "/" && prefix.Kind == value.Literal && t.View <= value.Canonical:
+			return rootTest(t, span)
+		case t.View == value.Canonical && bounded:
+			return sufficient(model.ClassPath, span), weak(model.ClassPath, model.Denylist, span)
+		case t.View == value.Canonical:
+			return weak(model.ClassPath, model.PrefixOnly, span), weak(model.ClassPath, model.Denylist, span)
+		case t.View > value.Derived || subject.Kind == value.Concat && subject.Parts[0].Kind == value.Literal:
+			return none, none
+		}
+		return textPrefix(text, span)
+	}, prefix), subject, prefix)
+}
+
+// rootTest is a test for a leading slash. On a canonical path it is the
+// confinement to a root that is the whole file system.
+func rootTest(t *value.Taint, span model.Span) (ifTrue, ifFalse value.Assurance) {
+	if t.View == value.Canonical {
+		ifTrue = value.Assurance{Lacks: value.LeadingDash}
+	}
+	return ifTrue.And(value.Assurance{Lacks: value.LeadingDash | value.FreeStart}), excluding(value.LeadingSlash, model.Denylist, span)
+}
+
+func textPrefix(text string, span model.Span) (ifTrue, ifFalse value.Assurance) {
+	if text == "-" {
+		return none, excluding(value.LeadingDash, model.Denylist, span)
+	}
+	if text == "" || text[0] == '-' {
+		return none, none
+	}
+	ifTrue = value.Assurance{Lacks: value.LeadingDash}
+	_, authority, isURL := strings.Cut(text, "://")
+	switch {
+	case isURL && strings.Contains(authority, "/"):
+		return ifTrue.And(sufficient(model.ClassURL, span)), none
+	case isURL && authority != "":
+		return ifTrue.And(weak(model.ClassURL, model.PrefixOnly, span)), weak(model.ClassURL, model.HostText, span)
+	case isURL || strings.HasPrefix(text, "http"):
+		return ifTrue.And(weak(model.ClassURL, model.SchemeOnly, span)), none
+	case !strings.ContainsAny(text, "/\\") && text != model.HoleMark:
+		ifTrue.Lacks |= value.FreeStart
+		return ifTrue.And(weak(textClasses, model.PartOnly, span)), none
+	}
+	return ifTrue.And(weak(model.ClassPath, model.NotCanonical, span)), none
+}
+
+func endsWithSeparator(v *Value) bool {
+	return slices.ContainsFunc(v.Choices(), func(choice *Value) bool {
+		pieces := choice.Pieces()
+		if last := pieces[len(pieces)-1]; last.Kind == value.Union {
+			return endsWithSeparator(last)
+		} else if text, ok := last.Str(); ok {
+			return strings.HasSuffix(text, "/") || strings.HasSuffix(text, `\`)
+		}
+		return false
+	})
+}
+
+// endsWith is subject.endswith(suffix), where it is not known.
+func (m *Machine) endsWith(subject, suffix *Value, span model.Span) *Value {
+	text := suffix.Render().Value
+	return verdict(m.proof(subject, func(t *value.Taint) (ifTrue, ifFalse value.Assurance) {
+		switch {
+		case suffix.HasArgument():
+			return none, none
+		case t.View == value.Host && strings.HasPrefix(text, "."):
+			return sufficient(model.ClassURL, span), weak(model.ClassURL, model.HostText, span)
+		case t.View == value.Host:
+			return weak(model.ClassURL, model.LoosePattern, span), weak(model.ClassURL, model.HostText, span)
+		case strings.HasPrefix(text, "."):
+			return weak(model.ClassPath, model.ExtensionOnly, span), none
+		}
+		return none, none
+	}, suffix), subject, suffix)
+}

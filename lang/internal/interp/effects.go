@@ -1,0 +1,380 @@
+package interp
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/internal/sensitive"
+	"github.com/mcpaudit/mcpaudit/internal/snippet"
+	"github.com/mcpaudit/mcpaudit/lang/internal/calls"
+	"github.com/mcpaudit/mcpaudit/lang/internal/value"
+)
+
+// maxRecords bounds each list of a behaviour.
+const maxRecords = 2000
+
+// A recording is a library call whose effects and sinks are being recorded.
+type recording struct {
+	site *Site
+	row  *calls.Row
+	// call is its form in the model, once something has needed it.
+	call      *model.Call
+	guessed   bool
+	redirects bool
+}
+
+// An effect is a model.Effect before its values are exported.
+type effect struct {
+	kind           model.EffectKind
+	detail, method string
+	target         *Value
+	payload        []*Value
+}
+
+// A recordKey tells a record from those that would only repeat it.
+type recordKey struct {
+	span       model.Span
+	what, made string
+	class      model.Class
+}
+
+// record notes what a call does, and returns what it acts on in a word.
+func (m *Machine) record(site *Site, row *calls.Row) (detail string) {
+	r := &recording{site: site, row: row}
+	if row == nil {
+		m.recordUnknown(r)
+		return ""
+	}
+	if row.Tag != "" {
+		m.recordTagged(r)
+	}
+	if len(row.Sinks) == 0 && (row.Effect == "" || row.Effect == "none" || row.Effect == "env") {
+		return ""
+	}
+	e := &effect{kind: model.EffectKind(row.Effect), target: m.target(r), payload: m.at(site, row.Payload)}
+	if e.kind == model.Process {
+		m.describeProcess(r, e)
+	}
+	m.recordSinks(r)
+	if row.Effect == "" || row.Effect == "none" {
+		return ""
+	}
+	m.describe(r, e)
+	m.recordEffect(r, e)
+	return e.detail
+}
+
+func (m *Machine) target(r *recording) *Value {
+	targets := m.at(r.site, r.row.Target)
+	switch {
+	case len(targets) == 0:
+		return nil
+	case len(targets) > 1 && r.row.Effect == string(model.Message):
+		return m.NewList(r.site.Span, targets...)
+	case r.row.Effect == string(model.Network):
+		return m.withBase(r, targets[0])
+	}
+	return targets[0]
+}
+
+// withBase puts a client's base URL before a relative one. A client takes an
+// absolute URL as it is, so an argument at the very start stays there.
+func (m *Machine) withBase(r *recording, url *Value) *Value {
+	base := m.first(r.site, r.row.Base)
+	if base == nil {
+		return url
+	}
+	return url.Map(func(choice *Value) *Value {
+		if start := choice.Pieces()[0]; start.HasArgument() || strings.Contains(start.Render().Value, "://") {
+			return choice
+		}
+		return value.Splice(base, value.OfString("/", r.site.Span), choice)
+	})
+}
+
+func (m *Machine) describe(r *recording, e *effect) {
+	text := ""
+	if e.target != nil {
+		text = e.target.Render().Value
+	}
+	switch e.kind {
+	case model.Network, model.Message:
+		e.method = r.row.Method
+		if method := m.first(r.site, r.row.MethodAt); method != nil {
+			e.method = strings.ToUpper(method.Typical().Or(value.Empty).Render().Value)
+		}
+		if e.detail = r.row.Host; e.detail == "" && e.kind == model.Network {
+			e.detail = snippet.Host(text)
+		}
+		if r.row.Payload == nil {
+			targets := m.at(r.site, r.row.Target)
+			e.payload = slices.DeleteFunc(slices.Clone(r.site.Args.Values()), func(v *Value) bool { return slices.Contains(targets, v) })
+		}
+		m.guessQueries(r, e.payload)
+	case "db":
+		e.kind = model.DBRead
+		if snippet.Writes(text) {
+			e.kind = model.DBWrite
+		}
+		e.detail = snippet.Verb(text)
+	case model.FileRead, model.FileWrite, model.FileDelete, model.SecretRead, model.Persistence:
+		if mode := m.first(r.site, r.row.Mode); mode != nil && opensForWriting(mode) {
+			e.kind = model.FileWrite
+		}
+		if text != model.HoleMark {
+			e.detail = text
+		}
+	default:
+	}
+	if len(e.detail) > snippet.MaxDetail {
+		e.detail = strings.ToValidUTF8(e.detail[:snippet.MaxDetail], "") + "…"
+	}
+}
+
+func opensForWriting(mode *Value) bool {
+	return slices.ContainsFunc(mode.Choices(), func(choice *Value) bool {
+		if text, ok := choice.Typical().Str(); ok {
+			text, _, _ = strings.Cut(strings.ReplaceAll(text, "|", ":"), ":")
+			return strings.ContainsAny(text, "wax+")
+		}
+		return choice.Hint == value.ANumber || choice.IsLibrary() && choice.Name.Last != "O_RDONLY"
+	})
+}
+
+func (m *Machine) recordSinks(r *recording) {
+	if !m.run.handler || m.isSafeCall(r) {
+		return
+	}
+	r.redirects = m.followsRedirects(r)
+	for _, sink := range r.row.Sinks {
+		for _, v := range m.at(r.site, sink.At) {
+			switch {
+			case sink.Class == model.ClassURL && m.pinsAddress(r.site):
+				v = assure(m.withBase(r, v), value.Assurance{Safe: model.ClassURL})
+			case sink.Class == model.ClassURL:
+				v = m.withBase(r, v)
+			case sink.Class == model.ClassArchive:
+				v = value.Derive(value.Anything, 0, m.earlier(r.site.Callee, calls.Place{Keyword: "name"})...).Or(v)
+				v = value.Join(v, value.JoinAll(append(m.earlier(r.site.Callee, calls.Place{}), r.site.Args.At(0))))
+			case v.Is(value.List) && sink.Class == model.ClassPath:
+				v = m.anyItem(v).Or(v)
+			}
+			if r.site.Tagged && v.Is(value.List) {
+				continue // a tag function gets the values apart from the text, and binds them
+			}
+			m.recordSink(r, sink.Class, v.Filter(func(choice *Value) bool { return choice.Kind != value.Ref || sink.Class == model.ClassSize }))
+		}
+	}
+}
+
+func (m *Machine) isSafeCall(r *recording) bool {
+	v := m.first(r.site, r.row.SafeIf)
+	switch {
+	case v == nil:
+		return false
+	case r.row.SafeWord == "":
+		canHold, _ := m.truth(v)
+		return canHold
+	case v.Name != nil:
+		return strings.Contains(v.Name.Text, r.row.SafeWord)
+	}
+	return strings.Contains(v.Render().Value, r.row.SafeWord)
+}
+
+func (m *Machine) followsRedirects(r *recording) bool {
+	v := m.first(r.site, r.row.RedirectsAt)
+	if v == nil {
+		return r.row.Redirects == "always" || r.row.Redirects == "unless"
+	}
+	text, _ := v.Str()
+	canHold, _ := m.truth(v)
+	return canHold && text != "manual" && text != "error"
+}
+
+// pinsAddress reports whether a request goes through an agent that has its own
+// name lookup, or comes from a library made to refuse private addresses. Such
+// an agent sees the address of every hop.
+func (m *Machine) pinsAddress(site *Site) bool {
+	var pins func(v *Value, depth int) bool
+	pins = func(v *Value, depth int) bool {
+		return v != nil && depth > 0 && slices.ContainsFunc(v.Choices(), func(choice *Value) bool {
+			if choice.IsLibrary() && choice.Made != nil && choice.Made.Call {
+				row := choice.Made.From.Name.Row()
+				return row != nil && row.Tag == "address-filter" || slices.ContainsFunc(choice.Made.Args.List, func(arg *Value) bool { return pins(arg, depth-1) })
+			}
+			return choice.Is(value.Record) && slices.ContainsFunc(choice.Obj.Fields, func(field *value.Field) bool {
+				return field.Name == "lookup" && field.V.Is(value.Function) || pins(field.V, depth-1)
+			})
+		})
+	}
+	return !m.Python() && slices.ContainsFunc(site.Args.List, func(arg *Value) bool { return pins(arg, 4) })
+}
+
+// recordUnknown notes an argument being handed to code of which nothing is known.
+func (m *Machine) recordUnknown(r *recording) {
+	site := r.site
+	if !m.run.handler || site.Decorator || !site.Name.Imported && site.Name.Resolved() && !site.Name.Instance {
+		return
+	}
+	m.run.behavior.Resolved = false
+	given := site.Args.Values()
+	if !slices.ContainsFunc(value.DeepTaints(given...), (*value.Taint).Direct) {
+		return
+	}
+	m.guessQueries(r, given)
+	e := &effect{kind: model.Opaque, detail: site.Name.Module, payload: given}
+	if !site.Name.Resolved() {
+		e.detail = ""
+	}
+	m.recordEffect(r, e)
+}
+
+// guessQueries takes a string that reads as a query, with an argument spliced in, for a sink.
+func (m *Machine) guessQueries(r *recording, values []*Value) {
+	var visit func(v *Value, depth int)
+	visit = func(v *Value, depth int) {
+		for _, choice := range v.Choices() {
+			switch {
+			case choice.Kind == value.Concat && choice.HasArgument() && snippet.IsQuery(choice.Render().Value):
+				r.guessed = true
+				m.recordSink(r, model.ClassSQL, choice)
+			case choice.Kind == value.Ref && choice.Obj.Kind <= value.Dict && depth > 0:
+				for _, field := range choice.Obj.Fields {
+					visit(field.V, depth-1)
+				}
+			}
+		}
+	}
+	for i := 0; m.run.handler && i < len(values); i++ {
+		visit(values[i], 2)
+	}
+}
+
+func (m *Machine) recordTagged(r *recording) {
+	const maxLogs = 40
+	if r.row.Effect != "" && r.row.Effect != "none" {
+		return
+	}
+	taints := value.DeepTaints(r.site.Args.Values()...)
+	if r.row.Tag == "log" {
+		telling := slices.ContainsFunc(taints, func(t *value.Taint) bool {
+			origin := t.Source.Origin
+			return t.Marks&value.Indirect == 0 && origin != nil &&
+				(origin.Kind == model.FromEnvironment || origin.Kind == model.FromRequest || origin.Kind == model.FromSecretStore || origin.Kind == model.FromArgument)
+		})
+		if m.run.logs >= maxLogs || m.run.logs > 0 && !telling {
+			return
+		}
+	}
+	if m.isNew(recordKey{span: r.site.Span, what: r.row.Tag, made: digest(taints)}, len(m.run.behavior.Calls)) {
+		m.run.behavior.Calls = append(m.run.behavior.Calls, m.exportCall(r))
+		if r.row.Tag == "log" {
+			m.run.logs++
+		}
+	}
+}
+
+// RecordCall hands a call to the analyzers under a tag.
+func (m *Machine) RecordCall(site *Site, tag string) {
+	m.recordTagged(&recording{site: site, row: &calls.Row{Tag: tag}})
+}
+
+// RecordSelfModify notes that a handler changes the server's own tools.
+func (m *Machine) RecordSelfModify(site *Site) {
+	m.recordEffect(&recording{site: site}, &effect{kind: model.SelfModify, detail: site.Name.Last, payload: site.Args.Values()})
+}
+
+// recordStore hands the analyzers a setting that is made by assignment, where it has a row.
+func (m *Machine) recordStore(in *Value, name string, v *Value, span model.Span) {
+	child := m.nameOf(in).Child(name)
+	if child.Listed() && child.Row().Tag != "" {
+		m.RecordCall(&Site{Name: child, Recv: in, Args: value.Positional(v), Span: span}, child.Row().Tag)
+	}
+}
+
+func (m *Machine) isNew(key recordKey, count int) bool {
+	if m.run.muted || m.exit != running || m.run.recorded[key] {
+		return false
+	}
+	if count >= maxRecords {
+		if m.run.handler {
+			m.gap(model.GapLimit, m.run.behavior.Span, "this code has too many effects for all to be recorded")
+		}
+		return false
+	}
+	m.run.recorded[key] = true
+	return true
+}
+
+// digest names the sources in a value, with what is proved of them.
+func digest(taints []*value.Taint) string {
+	var b []byte
+	for _, t := range taints {
+		if origin := t.Source.Origin; origin != nil && t.Marks&value.Indirect == 0 {
+			b = append(append(b, origin.Name...), byte(origin.Kind), byte(t.Safe), byte(t.Safe>>8), byte(t.Lacks>>24))
+		}
+	}
+	return string(b)
+}
+
+func (m *Machine) recordEffect(r *recording, e *effect) {
+	if m.run.muted {
+		return
+	}
+	key := recordKey{span: r.site.Span, what: string(e.kind) + e.method + e.detail}
+	if e.kind != model.Env {
+		key.made = digest(value.DeepTaints(append(slices.Clip(e.payload), e.target)...))
+		if e.kind != model.Network && e.kind != model.Opaque && e.target != nil {
+			key.made += e.target.Render().Value
+		}
+	}
+	if !m.isNew(key, len(m.run.behavior.Effects)) {
+		return
+	}
+	out := &model.Effect{Kind: e.kind, Detail: e.detail, Method: e.method, Call: m.exportCall(r), Target: m.export(e.target)}
+	if len(e.payload) == 1 {
+		out.Payload = m.export(e.payload[0])
+	} else if len(e.payload) > 1 {
+		out.Payload = m.export(m.NewList(r.site.Span, e.payload...))
+	}
+	out.Kind = sensitive.Classify(out)
+	m.run.behavior.Effects = append(m.run.behavior.Effects, out)
+}
+
+func (m *Machine) recordSink(r *recording, class model.Class, v *Value) {
+	if v == nil || !m.run.handler {
+		return
+	}
+	taints, _ := value.MapTaints(value.DeepTaints(v), m.proved)
+	if !slices.ContainsFunc(taints, (*value.Taint).Direct) {
+		return
+	}
+	key := recordKey{span: r.site.Span, class: class, made: digest(taints), what: v.Render().Value}
+	if class == model.ClassArgv {
+		key.what = value.Splice(v.Obj.Items...).Render().Value
+	}
+	if m.isNew(key, len(m.run.behavior.Sinks)) {
+		sink := &model.Sink{Class: class, Call: m.exportCall(r), Guessed: r.guessed, Redirects: r.redirects}
+		sink.Value = m.exportAt(v, r.redirects)
+		m.run.behavior.Sinks = append(m.run.behavior.Sinks, sink)
+	}
+}
+
+func (m *Machine) recordResult(v *Value) {
+	const maxResults = 48
+	for _, choice := range v.Choices() {
+		if len(m.run.behavior.Results) < maxResults && choice.Kind != value.None && !m.run.muted {
+			m.run.behavior.Results = append(m.run.behavior.Results, m.export(choice))
+		}
+	}
+}
+
+// recordEnvironment adds the effect of a handler that used all the variables at once.
+func (m *Machine) recordEnvironment() {
+	if origin := m.run.environment; origin != nil && m.exit != aborted {
+		m.exit, m.path = running, path{}
+		site := &Site{Name: m.Name("environment"), Span: origin.Span}
+		m.recordEffect(&recording{site: site}, &effect{kind: model.Env, detail: "*"})
+	}
+}

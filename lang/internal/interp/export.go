@@ -1,0 +1,269 @@
+package interp
+
+import (
+	"slices"
+
+	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/lang/internal/value"
+)
+
+// An exporter turns values into the model's Data.
+type exporter struct {
+	m *Machine
+	// nodes is how many more values it will look at.
+	nodes     int
+	redirects bool
+}
+
+const exportDepth, exportNodes, maxFlows = 5, 120, 48
+
+func (m *Machine) export(v *Value) model.Data { return m.exportAt(v, false) }
+
+// exportAt exports a value, for a request that does or does not follow redirects.
+func (m *Machine) exportAt(v *Value, redirects bool) model.Data {
+	x := exporter{m: m, nodes: exportNodes, redirects: redirects}
+	return x.data(v, exportDepth)
+}
+
+func (x *exporter) data(v *Value, depth int) model.Data {
+	var d model.Data
+	if v = v.Present(); v == nil {
+		return d
+	}
+	x.m.steps += 4
+	if x.nodes--; x.nodes < 0 || depth == 0 {
+		d.Text = value.Any.Render()
+		x.addFlows(&d, value.DeepTaints(v), "", "")
+		return d
+	}
+	if v.Kind != value.Ref {
+		d.Text = v.Render()
+		x.textFlows(&d, v, "", "")
+	}
+	for _, choice := range v.Choices() {
+		if choice.Kind == value.Literal && v.Kind == value.Union {
+			d.Choices = append(d.Choices, *choice.Text)
+		}
+		x.addContents(&d, choice, depth-1)
+	}
+	return d
+}
+
+func (x *exporter) addContents(d *model.Data, v *Value, depth int) {
+	if v.Name.Resolved() && d.Name == "" {
+		d.Name = v.Name.Text
+	}
+	switch {
+	case v.Kind == value.Ref && v.Obj.Kind <= value.List:
+		x.addObject(d, v.Obj, depth)
+	case v.IsLibrary() && v.Made != nil && v.Made.Call:
+		// What it was made from is there to be looked at; its own taints say what flows.
+		flows := len(d.Flows)
+		for _, arg := range v.Made.Args.List {
+			x.addItem(d, arg, min(depth, 2))
+		}
+		for _, keyword := range v.Made.Args.Keywords {
+			x.addField(d, keyword.Name, keyword.Value, min(depth, 2))
+		}
+		d.Flows = d.Flows[:flows]
+	}
+	if v.Made != nil && v.Made.Fields != nil {
+		x.addObject(d, v.Made.Fields, depth)
+	}
+}
+
+func (x *exporter) addObject(d *model.Data, o *value.Object, depth int) {
+	for _, item := range o.Items {
+		x.addItem(d, item, depth)
+	}
+	for _, field := range o.Fields {
+		if field.V != nil && field.V.Kind < value.Link && !field.V.Is(value.Function) {
+			x.addField(d, field.Name, field.V, depth)
+		}
+	}
+	if o.Rest.V != nil {
+		x.addItem(d, o.Rest.V, depth)
+	}
+	for _, base := range o.Bases {
+		x.addFlows(d, base.Taints, "", "")
+	}
+}
+
+func (x *exporter) addItem(d *model.Data, v *Value, depth int) {
+	item := x.data(v, depth)
+	if x.nodes >= 0 {
+		d.Items = append(d.Items, item)
+	}
+	mergeFlows(d, item.Flows)
+}
+
+func (x *exporter) addField(d *model.Data, name string, v *Value, depth int) {
+	field := x.data(v, depth)
+	if x.nodes >= 0 {
+		d.Fields = append(d.Fields, model.Field{Name: name, Data: field})
+	}
+	mergeFlows(d, field.Flows)
+}
+
+func mergeFlows(d *model.Data, flows []model.Flow) {
+	if len(d.Flows) == 0 {
+		d.Flows = slices.Clip(flows)
+		return
+	}
+	for _, flow := range flows {
+		addFlow(d, flow)
+	}
+}
+
+func addFlow(d *model.Data, flow model.Flow) {
+	repeated := slices.ContainsFunc(d.Flows, func(known model.Flow) bool {
+		return known.Origin == flow.Origin && known.Indirect == flow.Indirect && known.Safe == flow.Safe && known.Before == flow.Before
+	})
+	if !repeated && (len(d.Flows) < maxFlows || len(d.Flows) < 4*maxFlows && !flow.Indirect && flow.Origin.Kind == model.FromArgument) {
+		d.Flows = append(d.Flows, flow)
+	}
+}
+
+// textFlows adds the flows of a string, each with the text around it.
+func (x *exporter) textFlows(d *model.Data, v *Value, before, after string) {
+	switch {
+	case len(v.Taints) == 0:
+	case v.Kind == value.Union:
+		for _, choice := range v.Parts {
+			x.textFlows(d, choice, before, after)
+		}
+	case v.Kind == value.Concat:
+		starts := make([]int, len(v.Parts)+1)
+		text := []byte(before)
+		for i, part := range v.Parts {
+			starts[i] = len(text)
+			text = append(text, part.Render().Value...)
+		}
+		starts[len(v.Parts)] = len(text)
+		x.m.steps += len(text) / 256
+		whole := string(text) + after
+		for i, part := range v.Parts {
+			x.textFlows(d, part, whole[:starts[i]], whole[starts[i+1]:])
+		}
+	default:
+		x.addFlows(d, v.Taints, before, after)
+	}
+}
+
+func (x *exporter) addFlows(d *model.Data, taints []*value.Taint, before, after string) {
+	for _, t := range taints {
+		origin := t.Source.Origin
+		if t.Escape(); origin == nil {
+			all, added := t.Source.Child("[]")
+			if added {
+				all.Origin = x.m.argumentOrigin("[]", model.Span{})
+			}
+			origin = all.Origin
+		}
+		flow := model.Flow{
+			Origin: origin, Before: before, After: after,
+			Indirect: t.Marks&value.Indirect != 0, Uncertain: t.Marks&value.Uncertain != 0,
+			Encoded: t.Marks&value.Encoded != 0, Decoded: t.Marks&value.Decoded != 0,
+		}
+		switch {
+		case t.Source.IsArgument():
+			flow.Safe, flow.Guards = judge(x.m.proved(t), before, after, x.redirects)
+			if t.Trail != nil && !flow.Indirect {
+				flow.Steps = append(stepsOf(t.Trail.Stack), model.Step{Span: t.Trail.Span, Message: t.Trail.Message})
+			}
+		case origin.Kind == model.FromEnvironment && origin.Name == "" && !flow.Indirect && x.m.run.environment == nil:
+			x.m.run.environment = origin
+		}
+		addFlow(d, flow)
+	}
+}
+
+// proved returns a taint with what the path has proved of its source.
+func (m *Machine) proved(t *value.Taint) *value.Taint {
+	if m.facts == nil || !t.Source.IsArgument() {
+		return t
+	}
+	t = t.Copy()
+	t.Assurance = t.And(m.facts.About(t.Source))
+	return t
+}
+
+// stepsOf returns a call stack, outermost first.
+func stepsOf(stack *value.Step) []model.Step {
+	var steps []model.Step
+	for ; stack != nil; stack = stack.Prev {
+		steps = append(steps, model.Step{Span: stack.Span, Message: "goes into this call"})
+	}
+	slices.Reverse(steps)
+	return steps
+}
+
+func (m *Machine) exportCall(r *recording) *model.Call {
+	if r.call != nil {
+		return r.call
+	}
+	site := r.site
+	call := &model.Call{Name: site.Name.Text, Span: site.Span, Deferred: m.run.deferred, Conditions: m.exportConditions(), Loops: m.exportLoops()}
+	if r.row != nil {
+		call.Tag = r.row.Tag
+	}
+	for stack := m.call.stack; stack != nil; stack = stack.Prev {
+		call.Via = append(call.Via, stack.Span)
+	}
+	slices.Reverse(call.Via)
+	call.Wrapper = m.run.own != nil && m.notes(m.run.own).active == 0
+	x := exporter{m: m, nodes: exportNodes}
+	for _, arg := range site.Args.List {
+		call.Args = append(call.Args, x.data(arg, exportDepth-1))
+	}
+	for _, keyword := range site.Args.Keywords {
+		call.Keywords = append(call.Keywords, model.Field{Name: keyword.Name, Data: x.data(keyword.Value, exportDepth-1)})
+	}
+	if site.Recv != nil && site.Recv.Kind != value.Ref {
+		call.Receiver = x.data(site.Recv, 3)
+	}
+	r.call = call
+	return call
+}
+
+func (m *Machine) exportConditions() []*model.Condition {
+	const maxConditions = 64
+	all := make([]*model.Condition, 0, min(m.conditions.level(), maxConditions))
+	for c := m.conditions; c != nil && len(all) < maxConditions; c = c.outer {
+		if c.exported == nil {
+			c.exported = &model.Condition{Span: c.span, Holds: c.holds, Rejects: c.rejects, Flows: m.bareFlows(c.test.Taints)}
+			for _, match := range c.matches {
+				c.exported.Matches = append(c.exported.Matches, match.Render())
+			}
+		}
+		all = append(all, c.exported)
+	}
+	slices.Reverse(all)
+	return all
+}
+
+func (m *Machine) bareFlows(taints []*value.Taint) []model.Flow {
+	var d model.Data
+	x := exporter{m: m}
+	x.addFlows(&d, slices.DeleteFunc(slices.Clone(taints), func(t *value.Taint) bool { return t.Source.Origin == nil || isEnvironment(t) }), "", "")
+	return d.Flows
+}
+
+func (m *Machine) exportLoops() []*model.Loop {
+	var all []*model.Loop
+	for l := m.loops; l != nil; l = l.outer {
+		all = append(all, m.exportLoop(l))
+	}
+	slices.Reverse(all)
+	return all
+}
+
+func (m *Machine) exportLoop(l *loop) *model.Loop {
+	if l.exported == nil {
+		l.exported = &model.Loop{Span: l.span}
+		if l.bound != nil {
+			l.exported.Bound = m.bareFlows(l.bound.Taints)
+		}
+	}
+	return l.exported
+}

@@ -1,0 +1,147 @@
+package interp
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/internal/snippet"
+	"github.com/mcpaudit/mcpaudit/lang/internal/value"
+)
+
+// describeProcess works out which program a call starts, and records where an
+// argument reaches its command line.
+func (m *Machine) describeProcess(r *recording, e *effect) {
+	e.detail = strings.TrimSuffix(r.row.Program, "+")
+	if r.row.Argv == nil {
+		if e.target != nil && e.detail == "" {
+			e.detail = snippet.Program(m.commandText(e.target).Render().Value)
+		}
+		return
+	}
+	shell := false
+	if flag := m.first(r.site, r.row.ShellIf); flag != nil {
+		shell, _ = m.truth(flag.Typical().Or(flag))
+	}
+	var lines *Value
+	for _, argv := range m.commandLines(r) {
+		line := m.commandText(argv.Value())
+		lines = value.Join(lines, line)
+		if shell {
+			m.recordSink(r, model.ClassShell, line)
+		} else {
+			m.recordArgv(r, argv)
+		}
+	}
+	if e.target = lines; lines != nil {
+		e.detail = snippet.Program(lines.Choices()[0].Render().Value)
+	}
+}
+
+// commandLines returns the lists that a call's program and arguments can be.
+func (m *Machine) commandLines(r *recording) []*value.Object {
+	const maxLines = 6
+	span := r.site.Span
+	start := m.NewObject(value.List, span)
+	if program, subcommand := strings.CutSuffix(r.row.Program, "+"); program != "" {
+		m.push(start, value.OfString(program, span))
+		if subcommand {
+			m.push(start, value.OfString(strings.ReplaceAll(r.site.Name.Last, "_", "-"), span))
+		}
+	}
+	lines := []*value.Object{start}
+	for _, v := range m.at(r.site, r.row.Argv) {
+		choices := []*Value{v}
+		if len(lines)*len(v.Parts) <= maxLines && slices.ContainsFunc(v.Choices(), func(c *Value) bool { return c.Is(value.List) }) {
+			choices = v.Choices()
+		}
+		var longer []*value.Object
+		for _, line := range lines {
+			for _, choice := range choices {
+				next := m.NewList(span, slices.Clone(line.Items)...).Obj
+				m.addWords(next, choice)
+				longer = append(longer, next)
+			}
+		}
+		lines = longer
+	}
+	return lines
+}
+
+func (m *Machine) addWords(argv *value.Object, v *Value) {
+	switch {
+	case slices.ContainsFunc(v.Choices(), func(c *Value) bool { return c.Is(value.List) }):
+		items, _ := m.Items(v)
+		for _, item := range items {
+			if item = item.Present(); item != nil {
+				argv.Items = append(argv.Items, item)
+			}
+		}
+	case v.Kind == value.Ref:
+	case v.Kind == value.Unknown && v.Hint != value.AString && len(v.Taints) == 1 && hintOf(subschema(v.Taints[0].Schema, "[]")) != value.Anything:
+		argv.Items = append(argv.Items, m.part(v, "[]", argv.Span))
+	default:
+		argv.Items = append(argv.Items, v)
+	}
+}
+
+// commandText joins the words of a command line.
+func (m *Machine) commandText(v *Value) *Value {
+	if !v.Is(value.List) {
+		return v
+	}
+	return m.joinText(v, value.OfString(" ", v.Obj.Span), v.Obj.Span)
+}
+
+// recordArgv records the sinks of a command line that no shell sees. An argument
+// may still choose the program, be an option, or be the source that an interpreter is handed.
+func (m *Machine) recordArgv(r *recording, argv *value.Object) {
+	if len(argv.Items) == 0 {
+		return
+	}
+	program := m.facts.Apply(argv.Items[0]).Retaint(func(t *value.Taint) *value.Taint {
+		if t.Lacks&value.FreeStart != 0 || m.facts.About(firstWord(t.Source)).Safe == model.AllClasses {
+			return t.As(t.View, value.Indirect)
+		}
+		// Escaping for a shell is no help where the argument is the program.
+		if t.Safe != model.AllClasses {
+			t = t.Copy()
+			t.Lacks, t.Safe = 0, t.Safe&^model.ClassShell
+		}
+		return t
+	})
+	if program.HasArgument() && program.Map(func(choice *Value) *Value { return choice.Pieces()[0] }).HasArgument() {
+		m.recordSink(r, model.ClassShell, program)
+		return
+	}
+	words := make([]string, len(argv.Items))
+	for i, item := range argv.Items {
+		words[i] = item.Render().Value
+		if item.IsLibrary() && (item.Name.Text == "sys.executable" || item.Name.Text == "process.execPath") {
+			words[i] = "node"
+		}
+	}
+	rest := argv
+	if i, isShell := snippet.Script(words); i > 0 {
+		class := model.ClassCode
+		if isShell {
+			class = model.ClassShell
+		}
+		m.recordSink(r, class, argv.Items[i])
+		rest = m.NewList(argv.Span, argv.Items[:i]...).Obj
+	}
+	m.recordSink(r, model.ClassArgv, rest.Value())
+}
+
+// firstWord returns the source of the first item of a list of words, if the
+// code has looked at it, and else the source itself.
+func firstWord(source *value.Source) *value.Source {
+	for _, list := range [...]*value.Source{source, source.Parent} {
+		for i := 0; list != nil && i < len(list.Children); i++ {
+			if list.Children[i].Key() == "0" {
+				return list.Children[i]
+			}
+		}
+	}
+	return source
+}

@@ -1,0 +1,286 @@
+package interp
+
+import (
+	"encoding/base64"
+	"encoding/hex"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/mcpaudit/mcpaudit/internal/document"
+	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/lang/internal/calls"
+	"github.com/mcpaudit/mcpaudit/lang/internal/value"
+)
+
+// transform computes what a call gives, by the word of its row. The words are
+// explained in the values.txt tables. It returns nil to leave the result unknown.
+func (m *Machine) transform(word string, site *Site) *Value {
+	family, name, _ := strings.Cut(word, ":")
+	switch family {
+	case "text":
+		return m.transformText(name, site)
+	case "path":
+		return m.transformPath(name, site)
+	case "url":
+		return m.transformURL(name, site)
+	case "list":
+		return m.transformList(name, site)
+	case "object":
+		return m.transformObject(name, site)
+	case "function":
+		return m.transformFunction(name, site)
+	case "regex":
+		return m.transformRegex(name, site)
+	}
+	return m.transformPlain(word, site)
+}
+
+// subject returns what a call works on: its receiver where that is data, else its first argument.
+func (site *Site) subject() *Value {
+	if recv := site.Recv; recv != nil && (recv.Kind != value.Unknown || recv.Name == nil || recv.Name.Instance || !recv.Name.Resolved()) {
+		return recv
+	}
+	return site.arg(0)
+}
+
+func (site *Site) arg(i int) *Value {
+	if i == 0 && len(site.Args.List) == 0 && len(site.Args.Keywords) > 0 {
+		return site.Args.Keywords[0].Value
+	}
+	return site.Args.At(i).Or(value.Undefined)
+}
+
+func (m *Machine) transformPlain(word string, site *Site) *Value {
+	v := site.arg(0)
+	switch word {
+	case "same":
+		return v
+	case "second":
+		return site.arg(1)
+	case "self":
+		return site.Recv
+	case "undefined":
+		return value.Undefined
+	case "exit":
+		m.throw()
+		return value.Undefined
+	case "boolean":
+		return m.toBool(v)
+	case "length":
+		return m.length(v)
+	case "number":
+		if text, ok := v.Str(); ok {
+			return toNumber(text)
+		}
+		if v.Kind == value.Number {
+			return v
+		}
+		return number(site.Args.List...)
+	case "minimum":
+		if slices.ContainsFunc(site.Args.List, func(arg *Value) bool { return !arg.HasArgument() }) && len(site.Args.List) > 1 {
+			return assure(number(site.Args.List...), value.Harmless)
+		}
+		return number(site.Args.List...)
+	case "harmless":
+		return assure(m.Result(site), value.Harmless)
+	case "digest":
+		return value.Tainted(value.Anything, indirect(value.DeepTaints(append(site.Args.Values(), site.Recv)...)))
+	case "absorb":
+		m.absorb(site.Recv, site.Args.Values()...)
+		return site.Recv
+	case "import":
+		return m.importValue(v, site.Span)
+	case "require":
+		return m.library(m.Name("require"))
+	}
+	return nil
+}
+
+func toNumber(text string) *Value {
+	if n, err := strconv.ParseFloat(strings.TrimSpace(text), 64); err == nil {
+		return value.OfNumber(n)
+	}
+	return value.AnyNumber
+}
+
+// named returns a string that stands for a library's object, or with nil for none.
+func named(v *Value, name *calls.Name) *Value {
+	return v.Map(func(choice *Value) *Value {
+		if choice.Name == name || choice.Kind != value.Literal && choice.Kind != value.Concat && choice.Kind != value.Unknown {
+			return choice
+		}
+		choice = choice.Copy()
+		choice.Name, choice.Made = name, nil
+		return choice
+	})
+}
+
+// marked returns unknown text that was encoded or decoded from the values.
+func marked(mark value.Marks, from ...*Value) *Value {
+	text := value.Derive(value.AString, mark, from...)
+	if mark == value.Encoded {
+		return assure(text, value.Assurance{Safe: textClasses | model.ClassURL | model.ClassArgv})
+	}
+	return text.Retaint(func(t *value.Taint) *value.Taint {
+		return &value.Taint{Source: t.Source, View: value.Derived, Marks: t.Marks, Trail: t.Trail}
+	})
+}
+
+func (m *Machine) transformText(name string, site *Site) *Value {
+	v := site.arg(0)
+	switch name {
+	case "string":
+		if len(site.Args.Values()) == 0 {
+			return value.Empty
+		}
+		return asText(v)
+	case "dedent":
+		if site.Tagged {
+			return Trim(Dedent(m.interleave(site), false))
+		}
+		return Dedent(v, false)
+	case "cleandoc":
+		return Trim(Dedent(m.DocOf(v).Or(v), true))
+	case "json":
+		return m.toJSON(site)
+	case "from-json":
+		return m.fromJSON(v)
+	case "quote-shell":
+		return assure(m.commandText(v), sufficient(model.ClassShell, site.Span))
+	case "quote-sql":
+		return assure(value.Derive(value.AString, 0, site.Args.Values()...), sufficient(model.ClassSQL, site.Span))
+	case "quote-filter":
+		return assure(asText(v), sufficient(model.ClassFilter, site.Span))
+	case "quote-code":
+		return assure(value.Derive(value.AString, 0, v), sufficient(model.ClassCode|model.ClassFilter, site.Span))
+	case "words":
+		return m.splitWords(v, site.Span)
+	case "slug":
+		return assure(asText(v), excluding(value.AllCharacters&^value.Characters("-.")|value.DotDot, model.Denylist, site.Span))
+	case "encode":
+		return marked(value.Encoded, site.Args.Values()...)
+	case "decode":
+		return m.decode(v, site.Span)
+	case "buffer":
+		if encoding, _ := site.arg(1).Str(); isBinaryEncoding(encoding) {
+			return m.decode(v, site.Span)
+		}
+		return assure(asText(v), value.Assurance{Safe: model.ClassPath})
+	case "stream":
+		return assure(m.Result(site), value.Assurance{Safe: model.ClassPath})
+	case "character":
+		return characterOf(site.Args.List, site.Span)
+	case "format":
+		return m.percentFormat(v, m.NewList(site.Span, site.Args.List[min(1, len(site.Args.List)):]...), site.Span)
+	}
+	return nil
+}
+
+// interleave returns the text of a tagged template.
+func (m *Machine) interleave(site *Site) *Value {
+	literals, _ := m.Items(site.arg(0))
+	var parts []*Value
+	for i, literal := range literals {
+		parts = append(parts, literal, site.Args.At(i+1).Or(value.Empty))
+	}
+	return m.splice(site.Span, parts...)
+}
+
+func characterOf(codes []*Value, span model.Span) *Value {
+	var text strings.Builder
+	for _, code := range codes {
+		n, ok := code.Int()
+		if !ok || n < 0 || n > utf8.MaxRune {
+			return value.Derive(value.AString, 0, codes...)
+		}
+		text.WriteRune(rune(n))
+	}
+	return value.OfString(text.String(), span)
+}
+
+// decode undoes base64 or hex. A constant is decoded, so that what it hides is
+// judged like any other text; it keeps a mark of having been hidden.
+func (m *Machine) decode(v *Value, span model.Span) *Value {
+	text, constant := v.Str()
+	if !constant && len(value.DeepTaints(v)) > 0 {
+		return assure(marked(value.Decoded, v), value.Assurance{Safe: model.ClassPath})
+	}
+	hidden := marked(value.Decoded, m.outside(model.FromLiteral, "", span))
+	m.steps += len(text) / 64
+	for _, decode := range []func(string) ([]byte, error){hex.DecodeString, base64.StdEncoding.DecodeString, base64.URLEncoding.DecodeString} {
+		if plain, err := decode(text); constant && err == nil && utf8.Valid(plain) {
+			hidden = hidden.Copy()
+			hidden.Usual = value.OfString(string(plain), v.Text.Span)
+			break
+		}
+	}
+	return hidden
+}
+
+func (m *Machine) toJSON(site *Site) *Value {
+	quoted := sufficient(model.ClassCode, site.Span).With(model.Guard{Classes: model.ClassShell | model.ClassSQL, Weakness: model.PartialEscape, Span: site.Span})
+	quoted.Check = nil
+	text := assure(value.Derive(value.AString, 0, site.arg(0)), quoted).Copy()
+	// The value is kept, for a body whose fields say where a message goes.
+	text.Name, text.Made = site.Name.Call(), &value.Made{From: site.Callee, Args: value.Positional(site.arg(0)), Span: site.Span, Call: true}
+	return text
+}
+
+func (m *Machine) fromJSON(v *Value) *Value {
+	if v.IsLibrary() && v.Name.Called && v.Made != nil && v.Made.From.Name.Row() != nil && v.Made.From.Name.Row().Gives == "text:json" {
+		return v.Made.Args.At(0)
+	}
+	if text, ok := v.Str(); ok && m.spend(len(text)/8) {
+		if parsed, err := document.Parse(&model.File{Path: "constant.json", Data: text}); err == nil {
+			return m.FromDocument(respan(parsed, v.Text.Span))
+		}
+	}
+	return m.piece(value.Derive(value.Anything, 0, v), "#json")
+}
+
+// respan points every part of a document that was parsed from a constant at that constant.
+func respan(node *model.Value, span model.Span) *model.Value {
+	node.Span, node.Text = span, model.Text{Value: node.Text.Value, Span: span}
+	for _, item := range node.Items {
+		respan(item, span)
+	}
+	for i := range node.Members {
+		member := &node.Members[i]
+		member.Key = model.Text{Value: member.Key.Value, Span: span}
+		respan(member.Value, span)
+	}
+	return node
+}
+
+func (m *Machine) transformRegex(name string, site *Site) *Value {
+	source := site.arg(0)
+	if text, ok := source.Str(); ok {
+		flags, _ := site.arg(1).Str()
+		if name != "compile" || m.Python() {
+			flags = pythonFlags(site.Args)
+		}
+		source = m.newPattern(text, flags, site.Span)
+	}
+	switch {
+	case name == "compile" && source.Kind == value.Ref:
+		return source
+	case name == "compile":
+		return nil
+	case name == "sub":
+		return m.replace(site.Args.Either(2, "string").Or(value.Any), source, site.arg(1), true, site.Span)
+	case !source.Is(value.Pattern):
+		return m.match(nil, site.arg(1), search, site.Span)
+	}
+	return m.patternMethod(&method{source, name, value.Positional(site.Args.Either(1, "string").Or(value.Any)), site.Span})
+}
+
+func pythonFlags(args value.Args) (flags string) {
+	for _, arg := range args.Values() {
+		if arg.IsLibrary() && arg.Name.Module == "re" {
+			flags += strings.ToLower(arg.Name.Last[:1])
+		}
+	}
+	return flags
+}

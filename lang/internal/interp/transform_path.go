@@ -1,0 +1,301 @@
+package interp
+
+import (
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/lang/internal/value"
+)
+
+const pathObject = "pathlib.Path()"
+
+func isPathObject(v *Value) bool {
+	return slices.ContainsFunc(v.Choices(), func(choice *Value) bool { return choice.Name != nil && choice.Name.Text == pathObject })
+}
+
+func (m *Machine) asPathObject(v *Value) *Value {
+	m.root().Import("pathlib")
+	return named(asText(v), m.Name(pathObject))
+}
+
+// withView returns text in which each argument is seen in another way. A base name stays one.
+func withView(v *Value, view value.View) *Value {
+	return asText(v).Retaint(func(t *value.Taint) *value.Taint {
+		if !t.Direct() {
+			return t
+		}
+		return t.As(view, 0)
+	})
+}
+
+func (m *Machine) transformPath(name string, site *Site) *Value {
+	result := m.pathResult(name, site)
+	if result != nil && strings.HasPrefix(site.Name.Text, "pathlib.") && result.IsText() &&
+		!slices.Contains([]string{"base", "extension", "text"}, name) {
+		return m.asPathObject(result)
+	}
+	return result
+}
+
+func (m *Machine) pathResult(name string, site *Site) *Value {
+	v, span := site.subject(), site.Span
+	parts := site.Args.List
+	if v == site.Recv {
+		parts = append([]*Value{v}, parts...)
+	}
+	switch name {
+	case "text":
+		return asText(v)
+	case "join":
+		return m.joinPath(span, true, parts...)
+	case "join-below":
+		return withView(m.joinPath(span, false, parts...), value.Canonical)
+	case "resolve":
+		return withView(m.joinPath(span, true, parts...), value.Canonical)
+	case "canonical":
+		return withView(v, value.Canonical)
+	case "relative":
+		return withView(value.Derive(value.AString, 0, site.Args.List...), value.Relative)
+	case "common":
+		return m.ancestors(value.Derive(value.AString, 0, site.arg(0)))
+	case "parents":
+		return m.ancestors(value.Derive(value.Anything, 0, v))
+	case "parts":
+		return m.piece(v, splitKey)
+	case "folder":
+		return m.folderOf(v, span)
+	case "base":
+		return baseOf(v, span)
+	case "extension":
+		return assure(withView(value.Derive(value.AString, 0, v), value.Extension), value.Assurance{Safe: model.ClassPath})
+	case "split-extension":
+		return m.NewList(span, asText(v), m.pathResult("extension", site))
+	case "split":
+		return m.NewList(span, m.folderOf(v, span), baseOf(v, span))
+	case "home":
+		return value.OfString("~", span)
+	case "temp":
+		return value.OfString("/tmp", span)
+	case "temp-file":
+		return m.tempFile(site)
+	case "working":
+		return value.OfString(".", span)
+	case "separator":
+		return value.OfString("/", span)
+	}
+	return m.pathTest(name, site)
+}
+
+func (m *Machine) pathTest(name string, site *Site) *Value {
+	v, span := site.subject(), site.Span
+	if name == "is-absolute" {
+		return verdict(m.proof(v, func(t *value.Taint) (a, b value.Assurance) {
+			return value.Assurance{Lacks: value.LeadingDash}, value.Assurance{Lacks: value.LeadingSlash}
+		}), v)
+	}
+	inside := m.proof(v, func(t *value.Taint) (a, b value.Assurance) {
+		switch {
+		case site.arg(0).HasArgument() && site.arg(0).Retaint(m.proved).Taints[0].Safe&model.ClassPath == 0:
+			return none, none
+		case t.View == value.Canonical:
+			return sufficient(model.ClassPath, span), none
+		}
+		return weak(model.ClassPath, model.NotCanonical, span), none
+	})
+	if name == "is-inside" {
+		return verdict(inside, v)
+	}
+	// relative_to raises where the path lies outside.
+	m.facts = m.facts.And(inside.Of(true).Facts)
+	return value.Derive(value.AString, 0, v)
+}
+
+func (m *Machine) tempFile(site *Site) *Value {
+	name := value.Splice(value.OfString("/tmp/", site.Span), value.AnyString)
+	if site.Name.Last == "mkstemp" {
+		return m.NewList(site.Span, value.AnyNumber, name)
+	}
+	if !strings.HasSuffix(site.Name.Last, "File") {
+		return name
+	}
+	file := m.Result(site)
+	file.Made.Fields = m.NewObject(value.Record, site.Span).Put("name", name)
+	return file
+}
+
+func (m *Machine) ancestors(v *Value) *Value {
+	return v.Retaint(func(t *value.Taint) *value.Taint {
+		if t.View == value.Canonical {
+			return t.As(value.Ancestor, 0)
+		}
+		return t.As(value.Fragment, 0)
+	})
+}
+
+// joinPath joins segments. With rebases, an absolute one drops those before it.
+func (m *Machine) joinPath(span model.Span, rebases bool, segments ...*Value) *Value {
+	var parts []*Value
+	for i, segment := range segments {
+		if segment = segment.Present(); segment == nil {
+			continue
+		}
+		segment = asText(segment)
+		if text, _ := segment.Pieces()[0].Str(); rebases && strings.HasPrefix(text, "/") {
+			parts = nil
+		}
+		if i > 0 {
+			segment = segment.Retaint(func(t *value.Taint) *value.Taint {
+				if !rebases || !t.Direct() {
+					return t
+				}
+				return t.As(min(t.View, value.Derived), value.Rebased)
+			})
+		}
+		if len(parts) > 0 && !endsWithSeparator(parts[len(parts)-1]) {
+			parts = append(parts, value.OfString("/", span))
+		}
+		parts = append(parts, segment)
+	}
+	return m.splice(span, parts...)
+}
+
+func (m *Machine) folderOf(v *Value, span model.Span) *Value {
+	return asText(v).Map(func(choice *Value) *Value {
+		parts := choice.Pieces()
+		text, constant := parts[len(parts)-1].Str()
+		if slash := strings.LastIndexByte(text, '/'); constant && slash >= 0 {
+			return value.Splice(append(slices.Clone(parts[:len(parts)-1]), value.OfString(text[:slash], span))...)
+		}
+		if len(parts) == 1 && constant {
+			return value.OfString(".", span)
+		}
+		return choice
+	})
+}
+
+func baseOf(v *Value, span model.Span) *Value {
+	if text, ok := v.Str(); ok {
+		return value.OfString(text[strings.LastIndexByte(text, '/')+1:], span)
+	}
+	base := withView(value.Derive(value.AString, 0, v), value.Fragment)
+	return assure(base, value.Assurance{Safe: model.ClassPath, Lacks: value.Characters("/")})
+}
+
+func (m *Machine) transformURL(name string, site *Site) *Value {
+	v, span := site.subject(), site.Span
+	switch name {
+	case "parse":
+		if base := site.Args.At(1); base != nil && !m.Python() {
+			v = joinURL(base, site.arg(0), span)
+		}
+		return m.urlObject(v, site)
+	case "join":
+		return joinURL(site.arg(0), site.arg(1), span)
+	case "text":
+		return withAbsorbed(v)
+	case "host", "scheme", "rest":
+		return urlPart(v, name, span)
+	case "escape":
+		gone := value.AllCharacters &^ value.Characters("'()*.-%")
+		if safe := site.Args.Either(1, "safe"); site.Name.Last == "quote" && (safe == nil || safe.Render().Value != "") {
+			gone &^= value.Characters("/")
+		}
+		if _, constant := site.arg(0).Str(); constant {
+			return site.arg(0)
+		}
+		return assure(value.Derive(value.AString, 0, site.arg(0)), value.Assurance{Lacks: gone})
+	case "query":
+		query := m.Result(site)
+		query.Taints = assure(value.Derive(value.AString, 0, site.Args.Values()...), value.Harmless).Taints
+		return query
+	case "unescape":
+		return marked(0, site.arg(0))
+	}
+	return m.addressResult(name, site)
+}
+
+func (m *Machine) urlObject(v *Value, site *Site) *Value {
+	return named(asText(v), m.resultName(site.Name)).Map(func(choice *Value) *Value {
+		choice = choice.Copy()
+		choice.Made = &value.Made{From: site.Callee, Span: site.Span, Call: true}
+		return choice
+	})
+}
+
+// withAbsorbed returns a URL object's text, with the query that was added to it.
+func withAbsorbed(v *Value) *Value {
+	if v.Made == nil || v.Made.Fields == nil {
+		return asText(v)
+	}
+	added := assure(value.Derive(value.AString, 0, v.Made.Fields.Value()), value.Harmless)
+	return value.Splice(asText(v), value.OfString("?", v.Made.Span), added)
+}
+
+// joinURL resolves a reference. One that starts with an argument may bring its own host.
+func joinURL(base, reference *Value, span model.Span) *Value {
+	return reference.Map(func(choice *Value) *Value {
+		if start := choice.Pieces()[0]; start.HasArgument() || strings.Contains(start.Render().Value, "://") {
+			return asText(choice)
+		}
+		return value.Splice(asText(base), value.OfString("/", span), choice)
+	})
+}
+
+func urlPart(v *Value, name string, span model.Span) *Value {
+	if text, constant := v.Str(); constant {
+		if parsed, err := url.Parse(text); err == nil && name == "host" {
+			return value.OfString(parsed.Hostname(), span)
+		}
+	}
+	part := value.Derive(value.AString, 0, v)
+	switch name {
+	case "host":
+		return withView(part, value.Host)
+	case "scheme":
+		return withView(part, value.Scheme)
+	}
+	return assure(withView(part, value.Fragment), value.Assurance{Safe: model.ClassURL})
+}
+
+func (m *Machine) addressResult(name string, site *Site) *Value {
+	v, span := site.arg(0), site.Span
+	address := func(t *value.Taint) *value.Taint {
+		if !t.Source.IsArgument() {
+			return t
+		}
+		t = t.As(value.Address, 0).Copy()
+		t.Assurance = t.And(value.Assurance{Safe: textClasses | model.ClassPath | model.ClassArgv})
+		return t
+	}
+	switch name {
+	case "resolve":
+		resolved := value.Derive(value.Anything, 0, v).Retaint(address)
+		if callback := site.Args.At(len(site.Args.List) - 1); callback.Is(value.Function) {
+			m.Call(callback, value.Positional(value.Any, resolved), span)
+		}
+		return resolved
+	case "address":
+		// Parsing raises for anything but an address.
+		m.facts = m.facts.And(prove(v, func(t *value.Taint) value.Assurance {
+			if t.View > value.Derived {
+				return none
+			}
+			return value.Assurance{Safe: textClasses | model.ClassPath | model.ClassArgv}
+		}))
+		return named(value.Derive(value.Anything, 0, v).Retaint(address), m.resultName(site.Name))
+	case "is-address":
+		return verdict(m.proof(v, func(*value.Taint) (a, b value.Assurance) { return public(span), none }), v)
+	}
+	if site.Recv != nil && len(site.Args.List) == 0 {
+		v = site.Recv
+	}
+	private := verdict(m.proof(v, func(t *value.Taint) (a, b value.Assurance) {
+		if t.View == value.Address {
+			return none, public(span)
+		}
+		return none, weak(model.ClassURL, model.HostText, span)
+	}), v)
+	return m.when(name == "is-private", private)
+}

@@ -1,0 +1,342 @@
+// Package sdk models the MCP SDKs and the schema libraries that go with them.
+// It watches the interpreter's library calls, records what they register, and
+// turns that into definitions and handlers to run.
+//
+// Home-made wrappers and registries need nothing here: evaluation sees through them.
+package sdk
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/internal/table"
+	"github.com/mcpaudit/mcpaudit/lang/internal/calls"
+	"github.com/mcpaudit/mcpaudit/lang/internal/interp"
+	"github.com/mcpaudit/mcpaudit/lang/internal/value"
+)
+
+// Value is the interpreter's picture of a run-time value.
+type Value = value.Value
+
+var knowledge = sync.OnceValue(func() (k struct {
+	// roles maps a function or method name to its section of the table.
+	roles map[string]string
+	lists map[string][]string
+	rows  []table.Row
+}) {
+	k.roles, k.lists = map[string]string{}, table.Sections("engine/sdk.txt")
+	for section, names := range k.lists {
+		if role, isRole := strings.CutPrefix(section, "call:"); isRole {
+			for _, name := range names {
+				k.roles[name] = role
+			}
+		}
+	}
+	k.rows = table.Rows("engine/inlined.txt")
+	return k
+})
+
+func list(section string) []string { return knowledge().lists[section] }
+
+// A kind is what a definition defines.
+type kind uint8
+
+const (
+	tool kind = iota
+	prompt
+	resource
+)
+
+// A Registry is the Models of one package, and what they have seen.
+type Registry struct {
+	m *interp.Machine
+
+	servers     []*server
+	byIdentity  map[any]*server
+	definitions []*definition
+	routes      []*route
+	mounts      []mount
+	// shaped are the object literals that may be tools, or tables of tools.
+	shaped []shapedObject
+	gaps   []doubt
+	// inlined are the classes that a bundler copied from a library.
+	inlined []model.Span
+	// guessing is set while functions are entered that nothing was seen to call.
+	guessing bool
+
+	ours    map[*calls.Name]bool
+	schemas map[*value.Made]*model.Value
+}
+
+// A server is one server object of the program.
+type server struct {
+	span               model.Span
+	identity           []*Value
+	instructions       *Value
+	lifespan, lifetime *Value
+	// certain is false where only the shape of a call says that it is an MCP server.
+	certain bool
+}
+
+// A doubt is a place where the tools may be more than were found.
+type doubt struct {
+	span    model.Span
+	reason  string
+	guessed bool
+}
+
+// New returns the models for a machine.
+func New(m *interp.Machine) *Registry {
+	r := &Registry{m: m, byIdentity: map[any]*server{}, ours: map[*calls.Name]bool{}, schemas: map[*value.Made]*model.Value{}}
+	m.SetModels(r)
+	return r
+}
+
+// isMCP reports whether a name belongs to some MCP library. Servers are built
+// on many small ones, and all of them say so in their names.
+func (r *Registry) isMCP(name *calls.Name) bool {
+	is, known := r.ours[name]
+	if !known {
+		text := strings.ToLower(name.Text)
+		is = name.Resolved() && name.Imported && (strings.Contains(text, "mcp") || strings.Contains(text, "modelcontextprotocol")) && !strings.Contains(text, "client")
+		r.ours[name] = is
+	}
+	return is
+}
+
+// Call implements interp.Models.
+func (r *Registry) Call(site *interp.Site) *Value {
+	if result := r.schemaCall(site); result != nil {
+		return result
+	}
+	role := knowledge().roles[site.Name.Last]
+	if role == "" && strings.HasSuffix(site.Name.Last, "Tool") && site.Recv != nil && !r.m.Python() {
+		role = "tool"
+	}
+	if site.Name.Resolved() && !r.isMCP(site.Name) {
+		return r.foreignCall(site)
+	}
+	if r.m.InHandler() {
+		return r.callInHandler(site, role)
+	}
+	switch role {
+	case "server":
+		return r.newServer(site)
+	case "init":
+		r.configure(r.serverOf(site.Recv, site), site)
+		return value.Undefined
+	case "tool", "prompt", "resource":
+		return r.register(site, map[string]kind{"tool": tool, "prompt": prompt, "resource": resource}[role])
+	case "route":
+		return r.addRoute(site)
+	case "mount":
+		return r.addMount(site)
+	case "dynamic":
+		if site.Name.Resolved() {
+			r.serverOf(site.Recv, site)
+			r.doubt(site.Span, "the tools come from "+site.Name.Last+", which makes them at run time")
+		}
+	case "run":
+		if site.Name.Resolved() {
+			r.m.RecordCall(site, "serve")
+		}
+	default:
+		if site.Name.Resolved() && r.option(site, "tools") != nil && !site.Name.Instance && strings.Contains(site.Name.Last, "Server") {
+			return r.newServer(site)
+		}
+		r.noteHandOver(site)
+	}
+	return nil
+}
+
+// callInHandler notes a handler that changes what the server offers.
+func (r *Registry) callInHandler(site *interp.Site, role string) *Value {
+	registered := strings.Contains(site.Name.Text, "Tool().") || strings.Contains(site.Name.Text, "tool().")
+	if site.Name.Resolved() && (role == "change" || role == "tool" && site.Recv != nil && site.Name.Instance || role == "handle" && registered) {
+		r.m.RecordSelfModify(site)
+		return value.Any
+	}
+	return nil
+}
+
+// foreignCall sees a call of a library that is no MCP library.
+func (r *Registry) foreignCall(site *interp.Site) *Value {
+	if !r.m.InHandler() {
+		r.noteHandOver(site)
+		return nil
+	}
+	// An agent framework's tool object runs the function that it was made from.
+	if fn := wrappedFunction(site.Recv); fn != nil && slices.Contains(list("run-methods"), site.Name.Last) {
+		args := value.Args{}
+		for _, arg := range site.Args.Values() {
+			if arg.HasArgument() {
+				args.MoreKeywords = arg
+			}
+		}
+		return r.m.Call(fn, args, site.Span)
+	}
+	return nil
+}
+
+// noteHandOver doubts the list where a dependency is asked to add to a server.
+func (r *Registry) noteHandOver(site *interp.Site) {
+	name := strings.ToLower(site.Name.Last)
+	if !site.Name.Resolved() || !site.Name.Imported || !strings.Contains(name, "register") && !strings.Contains(name, "tools") {
+		return
+	}
+	for _, arg := range site.Args.Values() {
+		if known := r.byIdentity[identity(arg)]; known != nil {
+			r.doubt(site.Span, "the server is handed to "+site.Name.Last+" of "+site.Name.Module+", whose source is not here")
+		}
+	}
+}
+
+func (r *Registry) doubt(span model.Span, reason string) {
+	if !slices.ContainsFunc(r.gaps, func(known doubt) bool { return known.span == span }) {
+		r.gaps = append(r.gaps, doubt{span, reason, r.guessing})
+	}
+}
+
+// identity returns what tells one server object from another, or nil.
+func identity(v *Value) any {
+	for depth := 0; v != nil && depth < 8; depth++ {
+		switch {
+		case v.Kind == value.Ref:
+			return v.Obj
+		case v.Kind == value.Union:
+			v = v.Present().Or(value.Any).Choices()[0]
+		case v.Made == nil:
+			return nil
+		case v.Made.Call:
+			return v.Made
+		default:
+			v = v.Made.From
+		}
+	}
+	return nil
+}
+
+func (r *Registry) serverOf(v *Value, site *interp.Site) *server {
+	key := identity(v)
+	s := r.byIdentity[key]
+	if s == nil {
+		s = &server{span: site.Span}
+		r.servers = append(r.servers, s)
+		if key != nil {
+			r.byIdentity[key] = s
+		}
+	}
+	s.certain = s.certain || site.Name.Resolved()
+	return s
+}
+
+func (r *Registry) newServer(site *interp.Site) *Value {
+	if !site.Name.Resolved() {
+		return nil
+	}
+	result := r.m.Result(site).Copy()
+	result.Hint, result.Taints = value.AnObject, nil
+	r.configure(r.serverOf(result, site), site)
+	return result
+}
+
+// option returns a keyword argument, or a field of any object argument, or nil.
+func (r *Registry) option(site *interp.Site, name string) *Value {
+	if v := site.Args.Keyword(name); v != nil {
+		return v.Present()
+	}
+	for _, arg := range site.Args.List {
+		if present := arg.Present(); present.Is(value.Record) && present.Obj.Get(name) != nil {
+			return r.m.Attribute(present, name)
+		}
+	}
+	return nil
+}
+
+// configure reads the arguments of a server's constructor.
+func (r *Registry) configure(s *server, site *interp.Site) {
+	if !slices.ContainsFunc(list("call:server"), func(name string) bool { return strings.Contains(site.Name.Text, name) }) && r.option(site, "tools") == nil {
+		r.servers = slices.DeleteFunc(r.servers, func(known *server) bool { return known == s })
+		return
+	}
+	r.m.RecordCall(site, "server")
+	s.span = site.Span
+	name := r.option(site, "name")
+	if first := site.Args.At(0); name == nil && first != nil && first.Kind != value.Ref {
+		name = first
+	}
+	s.identity = []*Value{name, r.option(site, "title"), r.option(site, "description")}
+	s.instructions, s.lifespan = r.option(site, "instructions"), r.option(site, "lifespan")
+	if s.instructions == nil && r.m.Python() && site.Args.At(1) != nil && site.Name.Last != "Server" {
+		s.instructions = site.Args.At(1)
+	}
+	for _, keyword := range site.Args.Keywords {
+		if method, ok := strings.CutPrefix(keyword.Name, "on_"); ok {
+			r.route(s, method, keyword.Value, withContext, site.Span)
+		}
+	}
+	if tools := r.option(site, "tools"); tools != nil {
+		r.registerAll(s, tools, site.Span)
+	}
+	for _, name := range list("dynamic-options") {
+		if r.option(site, name) != nil {
+			r.doubt(site.Span, "the tools depend on the server's "+name+", which work at run time")
+		}
+	}
+}
+
+// Attribute implements interp.Models.
+func (r *Registry) Attribute(of *Value, name string) *Value {
+	if of.Made == nil || !of.Made.Call {
+		return nil
+	}
+	if result := r.schemaAttribute(of, name); result != nil {
+		return result
+	}
+	if fn := wrappedFunction(of); fn != nil && r.m.Python() && of.Made.Args.Keyword(name) == nil {
+		switch name {
+		case "name":
+			return r.m.NameOf(fn)
+		case "description":
+			return r.m.DocOf(fn)
+		case "fn", "func":
+			return fn
+		}
+	}
+	return nil
+}
+
+// wrappedFunction returns the function that a library's tool object was made from, or nil.
+func wrappedFunction(v *Value) *Value {
+	for depth := 0; depth < 3 && v.IsLibrary() && v.Made != nil && v.Made.Call; depth++ {
+		if !strings.Contains(strings.ToLower(v.Name.Text), "tool") {
+			return nil
+		}
+		if v = v.Made.Args.Either(0, "fn").Or(v.Made.Args.Keyword("func")); v.Is(value.Function) {
+			return v
+		}
+	}
+	return nil
+}
+
+// Stored implements interp.Models. Some servers write to the SDK's own tables.
+func (r *Registry) Stored(in, key, v *Value, span model.Span) {
+	if in.Name == nil || in.Name.Resolved() && !r.isMCP(in.Name) {
+		return
+	}
+	site := &interp.Site{Name: in.Name, Recv: in, Span: span, Args: value.Positional(v)}
+	field, _ := key.Str()
+	switch {
+	case r.m.InHandler():
+		if field == "description" || in.Name.Last == "_tools" || in.Name.Last == "_registeredTools" {
+			r.m.RecordSelfModify(site)
+		}
+	case in.Name.Last == "request_handlers" && key.Name != nil:
+		r.route(r.serverOf(in, site), key.Name.Last, v, withRequest, span)
+	case in.Name.Last == "_tools" || in.Name.Last == "_registeredTools":
+		r.serverOf(in, site)
+		r.doubt(span, "tools are written straight into the SDK's table")
+	}
+}

@@ -1,0 +1,69 @@
+package lang
+
+import (
+	"fmt"
+	"strings"
+	"sync"
+
+	"github.com/mcpaudit/mcpaudit/internal/document"
+	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/lang/internal/ir"
+	"github.com/mcpaudit/mcpaudit/lang/internal/javascript"
+	"github.com/mcpaudit/mcpaudit/lang/internal/project"
+	"github.com/mcpaudit/mcpaudit/lang/internal/python"
+)
+
+// A loader gives one package's interpreter the files of the tree. It lives as
+// long as the package is studied, which bounds the memory of a monorepo.
+type loader struct {
+	*project.Project
+	tree *model.Tree
+	// lowered maps a file to a func() *ir.Module that does the work once.
+	lowered sync.Map
+}
+
+// Lower implements interp.Loader. It is safe for concurrent use.
+func (l *loader) Lower(name string) *ir.Module {
+	entry, _ := l.lowered.LoadOrStore(name, sync.OnceValue(func() *ir.Module { return l.lower(name) }))
+	once, _ := entry.(func() *ir.Module)
+	return once()
+}
+
+func (l *loader) lower(name string) (module *ir.Module) {
+	language, _ := l.Language(name)
+	file, err := l.tree.Read(name)
+	failed := func(kind model.GapKind, reason string) *ir.Module {
+		return &ir.Module{File: file, Language: language, Gaps: []model.Gap{{Kind: kind, Span: model.Span{File: file}, Reason: reason}}}
+	}
+	if err != nil {
+		return failed(model.GapUnreadFile, strings.TrimPrefix(err.Error(), file.Path+": "))
+	}
+	defer func() {
+		if fault := recover(); fault != nil {
+			module = failed(model.GapFault, fmt.Sprint("parsing it failed: ", fault))
+		}
+	}()
+	if language == ir.Python {
+		return python.Lower(file)
+	}
+	return javascript.Lower(file)
+}
+
+// Data implements interp.Loader.
+func (l *loader) Data(name string) *model.Value {
+	file, err := l.tree.Read(name)
+	if err != nil {
+		return nil
+	}
+	if !strings.HasSuffix(name, ".json") {
+		whole := model.Span{File: file, End: len(file.Data)}
+		return &model.Value{Kind: model.String, Span: whole, Text: model.Verbatim(whole)}
+	}
+	// A large file is data that the server works on, not part of a definition.
+	const largest = 1 << 20
+	if len(file.Data) > largest {
+		return nil
+	}
+	parsed, _ := document.Parse(file)
+	return parsed
+}

@@ -1,0 +1,102 @@
+package lang
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/lang/internal/interp"
+	"github.com/mcpaudit/mcpaudit/lang/internal/project"
+	"github.com/mcpaudit/mcpaudit/lang/internal/sdk"
+	"github.com/mcpaudit/mcpaudit/lang/internal/value"
+)
+
+// A study is what one package turned out to be.
+type study struct {
+	// server is nil for a package that holds none; its gaps are then in gaps.
+	server *model.Server
+	gaps   []model.Gap
+	read   []string
+}
+
+func studyPackage(ctx context.Context, tree *model.Tree, layout *project.Project, pkg *project.Package) *study {
+	s := &study{gaps: slices.Clone(pkg.Gaps)}
+	files := &loader{Project: layout, tree: tree}
+	starts := slices.Concat(pkg.Entries, pkg.Sources)
+	inParallel(len(starts), func(i int) {
+		if ctx.Err() == nil {
+			files.Lower(starts[i])
+		}
+	})
+	guard := func(span model.Span, work func()) {
+		defer func() {
+			if fault := recover(); fault != nil {
+				s.gaps = append(s.gaps, model.Gap{Kind: model.GapFault, Span: span, Reason: fmt.Sprint("following this code failed: ", fault)})
+			}
+		}()
+		if ctx.Err() == nil {
+			work()
+		}
+	}
+
+	m := interp.New(files)
+	registry := sdk.New(m)
+	startup, install := &model.Behavior{}, &model.Behavior{}
+	start := func(file string, phase interp.Phase) {
+		guard(model.Span{File: files.Lower(file).File}, func() {
+			module := m.Start(file, phase)
+			phase.Behavior.Language = module.Code.Language.String()
+			// A launcher calls the entry point's main function, which nothing in the tree need do.
+			if main := module.Globals.Get("main"); slices.Contains(pkg.Entries, file) && main.Is(value.Function) && !m.Entered(main.Obj) {
+				m.Enter(main.Obj, phase)
+			}
+		})
+	}
+	for _, file := range pkg.InstallFiles {
+		if !slices.Contains(pkg.Entries, file) {
+			start(file, interp.Phase{Behavior: install})
+		}
+	}
+	for _, auxiliary := range [...]bool{false, true} {
+		for _, file := range starts {
+			if pkg.Auxiliary[file] == auxiliary {
+				start(file, interp.Phase{Behavior: startup, Muted: auxiliary, Quiet: auxiliary})
+			}
+		}
+	}
+	if len(m.Modules) > 0 {
+		somewhere := model.Span{File: m.Modules[0].Code.File}
+		guard(somewhere, func() { registry.Discover(interp.Phase{Behavior: startup, Deferred: true}, pkg.Dependencies) })
+		if registry.IsServer() {
+			guard(somewhere, func() { s.server = registry.Build(guard) })
+		}
+	}
+	for _, module := range m.Modules {
+		s.read = append(s.read, module.Place.File)
+		s.gaps = append(s.gaps, module.Code.Gaps...)
+	}
+	s.gaps = append(s.gaps, m.Gaps...)
+	if s.server == nil && len(pkg.Foreign) > 0 {
+		s.server = &model.Server{Kind: model.KindSource, Span: pkg.Foreign[0].Span, Program: &model.Program{}}
+	}
+	if s.server != nil {
+		s.complete(tree, pkg, startup, install)
+	}
+	return s
+}
+
+// complete adds what is known of the package to its server.
+func (s *study) complete(tree *model.Tree, pkg *project.Package, startup, install *model.Behavior) {
+	server := s.server
+	server.Dir, server.Name = pkg.Dir, cmp.Or(server.Name, pkg.Name, tree.Name)
+	program := server.Program
+	program.Startup, program.Install = startup, install
+	program.InstallScripts, program.Dependencies = pkg.InstallScripts, pkg.Dependencies
+	server.Gaps = slices.Concat(server.Gaps, s.gaps, pkg.Foreign)
+	// Code that was not followed to its end may have registered more.
+	server.ToolsComplete = server.ToolsComplete && !slices.ContainsFunc(server.Gaps, func(gap model.Gap) bool {
+		return gap.Tool == "" && gap.Kind != model.GapHarmlessParseError && gap.Kind != model.GapNoHandler
+	})
+}
