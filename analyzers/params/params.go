@@ -1,11 +1,75 @@
-// Package params checks what a caller's arguments can make a server do.
+// Package params checks what a caller's arguments can make a server do: which
+// of them reach a path, URL, shell, query or interpreter with no sufficient guard.
 package params
 
-import "github.com/mcpaudit/mcpaudit/internal/analysis"
+import (
+	"slices"
+
+	"github.com/mcpaudit/mcpaudit/internal/analysis"
+	"github.com/mcpaudit/mcpaudit/internal/model"
+)
 
 // Analyzer reports the params rules.
 var Analyzer = &analysis.Analyzer{Name: "params", Run: run}
 
+// An entry is a tool, prompt or resource that has code.
+type entry struct {
+	behavior *model.Behavior
+	// words are what it says of itself.
+	words []model.Text
+	// owners has the one name set that its findings list.
+	owners model.Finding
+}
+
 func run(pass *analysis.Pass) {
 	unconstrained(pass)
+	for _, e := range entries(pass.Server) {
+		for _, finding := range e.findings() {
+			pass.Report(finding)
+		}
+	}
+}
+
+func entries(server *model.Server) []entry {
+	var all []entry
+	tools := server.Tools
+	if server.Program != nil {
+		tools = slices.Concat(tools, server.Program.Unlisted)
+	}
+	for _, t := range tools {
+		words := []model.Text{t.Name, t.Title, t.Description}
+		for _, parameter := range t.Parameters() {
+			words = append(words, parameter.Value.Get("description").AsText())
+		}
+		all = append(all, entry{t.Handler, words, model.Finding{Tools: []string{t.Name.Value}}})
+	}
+	for _, item := range server.Prompts {
+		all = append(all, entry{item.Handler, []model.Text{item.Description}, model.Finding{Prompts: []string{item.Name.Value}}})
+	}
+	for _, item := range server.Resources {
+		all = append(all, entry{item.Handler, []model.Text{item.Description}, model.Finding{Resources: []string{item.Name.Value}}})
+	}
+	return slices.DeleteFunc(all, func(e entry) bool { return e.behavior == nil || len(e.behavior.Sinks) == 0 })
+}
+
+// findings judges each sink. A power that is offered openly is one finding,
+// and covers whatever else the same caller could do with it.
+func (e entry) findings() []model.Finding {
+	var hits []hit
+	var covered model.Class
+	for _, sink := range e.behavior.Sinks {
+		h, found := e.judge(sink)
+		if !found || h.covers&^covered == 0 && h.covers != 0 {
+			continue
+		}
+		covered |= h.covers
+		hits = append(hits, h)
+	}
+	var findings []model.Finding
+	for _, h := range hits {
+		if h.covers != 0 || h.sink.Class&covered == 0 {
+			findings = append(findings, e.finding(h))
+		}
+	}
+	return findings
 }

@@ -76,7 +76,7 @@ func (x *index) find(name *Name) (best *Row, exact bool) {
 }
 
 // score is the count of literal characters that match, or -1. A row for any
-// receiver loses to every row that names its module.
+// receiver loses to every row that names its module, and an exact one beats all.
 func (p pattern) score(text string) int {
 	const ownRow = 1000
 	literal := len(p.glob) - strings.Count(p.glob, "*")
@@ -85,6 +85,9 @@ func (p pattern) score(text string) int {
 			return literal
 		}
 		return -1
+	}
+	if p.glob == text {
+		return 2 * ownRow
 	}
 	if match(p.glob, text) {
 		return ownRow + literal

@@ -1,0 +1,165 @@
+package params
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/internal/schema"
+	"github.com/mcpaudit/mcpaudit/internal/snippet"
+	"github.com/mcpaudit/mcpaudit/internal/table"
+)
+
+var powers = sync.OnceValue(func() map[string]table.Set { return table.Sets("params/powers.txt") })
+
+// A hit is an argument that reaches a sink, and the rule that it falls under.
+type hit struct {
+	rule string
+	sink *model.Sink
+	flow model.Flow
+	// what completes the sentence that starts with the argument's name.
+	what string
+	// covers holds the classes that are moot once this power is offered openly.
+	covers model.Class
+}
+
+// exposed returns the flows by which an argument reaches a value unguarded.
+func exposed(data model.Data, class model.Class) []model.Flow {
+	flows := slices.DeleteFunc(slices.Clone(data.Flows), func(flow model.Flow) bool {
+		return flow.Origin.Kind != model.FromArgument || flow.Indirect || flow.Safe&class != 0
+	})
+	// The surest flow is the one to show.
+	slices.SortStableFunc(flows, func(a, b model.Flow) int {
+		if a.Uncertain == b.Uncertain {
+			return 0
+		} else if a.Uncertain {
+			return 1
+		}
+		return -1
+	})
+	return flows
+}
+
+func isWhole(flow model.Flow) bool { return strings.TrimSpace(flow.Before) == "" }
+
+func (e entry) judge(sink *model.Sink) (hit, bool) {
+	flows := exposed(sink.Value, sink.Class)
+	switch sink.Class {
+	case model.ClassArgv:
+		return judgeOptions(sink)
+	case model.ClassPath:
+		return judgePath(sink, flows)
+	case model.ClassURL:
+		flows = slices.DeleteFunc(flows, func(flow model.Flow) bool { return !choosesHost(flow) })
+	case model.ClassShell, model.ClassCode, model.ClassSQL:
+		if i := slices.IndexFunc(flows, func(flow model.Flow) bool { return e.offers(sink.Class, flow) }); i >= 0 {
+			return openPower(sink, flows[i]), true
+		}
+	default:
+	}
+	kind, known := kindOf(sink.Class)
+	if len(flows) == 0 || !known {
+		return hit{}, false
+	}
+	h := hit{rule: kind.rule, sink: sink, flow: flows[0], what: kind.spliced}
+	if isWhole(h.flow) && h.flow.After == "" {
+		h.what = kind.whole
+	}
+	return h, true
+}
+
+func openPower(sink *model.Sink, flow model.Flow) hit {
+	if sink.Class == model.ClassSQL {
+		return hit{"params/open-sql", sink, flow, "is run as a query, as the tool says", model.ClassSQL}
+	}
+	h := hit{"params/open-execution", sink, flow, "is run as a command, as the tool says", model.AllClasses}
+	if sink.Class == model.ClassCode {
+		h.what = "is run as code, as the tool says"
+	}
+	return h
+}
+
+// offers reports whether running this argument is the tool's declared job. The
+// argument must stand as a whole command, program or query, and not as a value in one.
+func (e entry) offers(class model.Class, flow model.Flow) bool {
+	section := map[model.Class]string{model.ClassShell: "shell", model.ClassCode: "code", model.ClassSQL: "sql"}[class]
+	named := powers()[section+"-parameters"].HasAny(schema.Words(flow.Origin.Name))
+	before := strings.TrimRight(flow.Before, " \t\r\n")
+	standsAlone := before == ""
+	switch {
+	case standsAlone || !named:
+	case class == model.ClassShell:
+		standsAlone = powers()["command-starts"][before[strings.LastIndexAny(before, " \n")+1:]] || strings.HasSuffix(before, ";")
+	default:
+		standsAlone = snippet.OpenQuote(flow.Before) == ""
+	}
+	if !standsAlone {
+		return false
+	}
+	return named && class == model.ClassSQL || slices.ContainsFunc(e.words, func(text model.Text) bool {
+		return powers()[section].HasAny(schema.Words(text.Value)) || named && text.HasHoles()
+	})
+}
+
+// choosesHost reports whether an argument stands where it can decide a URL's host.
+func choosesHost(flow model.Flow) bool {
+	if isWhole(flow) {
+		return true
+	}
+	_, authority, found := strings.Cut(flow.Before, "//")
+	return found && !strings.ContainsAny(authority, "/?#") && !strings.HasSuffix(authority, model.HoleMark)
+}
+
+func judgePath(sink *model.Sink, flows []model.Flow) (hit, bool) {
+	if len(flows) == 0 {
+		for _, flow := range sink.Value.Flows {
+			if _, optional := guardOf(flow, model.ClassPath, model.OptionalRoot); optional && !flow.Indirect {
+				return hit{rule: "params/optional-root", sink: sink, flow: flow, what: "is confined only if the operator gives a root"}, true
+			}
+		}
+		return hit{}, false
+	}
+	// A guard that tries to confine the path shows that it was meant to stay inside.
+	for _, flow := range flows {
+		if _, tried := guardOf(flow, model.ClassPath, model.PrefixOnly, model.NotCanonical); tried {
+			return hit{rule: "params/path-traversal", sink: sink, flow: flow, what: "can lead a path out of the allowed folder"}, true
+		}
+	}
+	// A path that starts at the working folder has no base to leave.
+	if i := slices.IndexFunc(flows, func(flow model.Flow) bool { return isWhole(flow) || flow.Before == "./" }); i >= 0 {
+		return hit{rule: "params/unconfined-path", sink: sink, flow: flows[i], what: "can name any path"}, true
+	}
+	return hit{rule: "params/path-traversal", sink: sink, flow: flows[0], what: "can lead a path out of its base folder"}, true
+}
+
+// guardOf returns the first guard of a class on a flow. If weaknesses are given, it must have one of them.
+func guardOf(flow model.Flow, class model.Class, weaknesses ...model.Weakness) (model.Guard, bool) {
+	for _, guard := range flow.Guards {
+		if guard.Classes&class != 0 && (len(weaknesses) == 0 || slices.Contains(weaknesses, guard.Weakness)) {
+			return guard, true
+		}
+	}
+	return model.Guard{}, false
+}
+
+// judgeOptions finds an argument that starts a word of a command line, where the program would read "-x" as an option.
+func judgeOptions(sink *model.Sink) (hit, bool) {
+	words := sink.Value.Items
+	for i := 1; i < len(words); i++ {
+		previous := words[i-1].Text.Value
+		if previous == "--" || previous == "--end-of-options" {
+			break
+		}
+		flows := exposed(words[i], model.ClassArgv)
+		j := slices.IndexFunc(flows, func(flow model.Flow) bool { return flow.Before == "" })
+		if j >= 0 && !snippet.TakesValue(previous) && !powers()["no-options"][snippet.Program(words[0].Text.Value)] {
+			program := "the program"
+			if name := snippet.Program(words[0].Text.Value); name != "" {
+				program = name
+			}
+			return hit{rule: "params/argument-injection", sink: sink, flow: flows[j], what: "can start with a dash, which " + program + " reads as an option"}, true
+		}
+	}
+	return hit{}, false
+}

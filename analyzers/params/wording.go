@@ -1,0 +1,146 @@
+package params
+
+import (
+	"slices"
+
+	"github.com/mcpaudit/mcpaudit/internal/model"
+)
+
+// A sinkKind is the rule and the words for one class of sink.
+type sinkKind struct {
+	class model.Class
+	rule  string
+	// spliced and whole say what happens to an argument that is a part of the value, or all of it.
+	spliced, whole string
+}
+
+var sinkKinds = [...]sinkKind{
+	{model.ClassShell, "params/command-injection", "is spliced into a shell command", "is run as a command, which the tool does not say"},
+	{model.ClassURL, "params/ssrf", "is spliced into the host of a request", "chooses the host of a request"},
+	{model.ClassSQL, "params/sql-injection", "is spliced into a query", "is run as a query, which the tool does not say"},
+	{model.ClassCode, "params/code-injection", "is spliced into source code that is then run", "is run as code, which the tool does not say"},
+	{model.ClassTemplate, "params/template-injection", "is spliced into the source of a template", "is compiled as a template"},
+	{model.ClassDeserialize, "params/unsafe-deserialization", "goes into data that is deserialised with its code", "is deserialised by a loader that can run code"},
+	{model.ClassArchive, "params/archive-extraction", "chooses an archive whose entries are extracted unchecked", "chooses an archive whose entries are extracted unchecked"},
+	{model.ClassModule, "params/module-injection", "is spliced into the name of a module to load", "chooses a module to load"},
+	{model.ClassFilter, "params/filter-injection", "is spliced into a search filter", "is used as a whole search filter"},
+}
+
+func kindOf(class model.Class) (sinkKind, bool) {
+	i := slices.IndexFunc(sinkKinds[:], func(kind sinkKind) bool { return kind.class == class })
+	if i < 0 {
+		return sinkKind{}, false
+	}
+	return sinkKinds[i], true
+}
+
+// failures says why each weak guard is not enough.
+var failures = [...]string{
+	model.OptionalRoot:       "with none, this check is skipped",
+	model.PrefixOnly:         "the prefix test has no separator, so one for /data also admits /data-private",
+	model.NotCanonical:       `the path is tested before ".." in it is resolved`,
+	model.ExtensionOnly:      "only the extension is tested, which says nothing of the folder",
+	model.DotsOnly:           `".." is refused, but an absolute path is not`,
+	model.Denylist:           "the check refuses some characters or words and lets others through",
+	model.PartialEscape:      "the escaping leaves other characters that are special here",
+	model.LoosePattern:       "the pattern is unanchored or admits characters that are special here",
+	model.PartOnly:           "only a part of the value is tested",
+	model.HostText:           "the host is tested as text, so a name that resolves to a private address passes",
+	model.SchemeOnly:         "only the scheme is tested",
+	model.RedirectsUnchecked: "the address is tested once, and redirects are then followed unchecked",
+	model.OffByDefault:       "the check is off until the operator switches it on",
+	model.Bypassed:           "some path goes on without the check, or after it has failed",
+}
+
+// hostPrefix replaces the wording of PrefixOnly for a URL.
+const hostPrefix = "the prefix test has no slash, so one for example.com also admits example.com.example.org"
+
+// fixes holds the advice for each rule in Python and in JavaScript.
+var fixes = [...]struct{ rule, python, javascript string }{
+	{
+		"params/command-injection",
+		`Pass a list and no shell, as in subprocess.run(["du", "--", folder]), or wrap the value in shlex.quote.`,
+		`Pass an array and no shell, as in execFile("du", ["--", folder]).`,
+	},
+	{
+		"params/argument-injection",
+		`Put "--" before the value, or raise if value.startswith("-").`,
+		`Put "--" before the value, or throw if value.startsWith("-").`,
+	},
+	{"params/path-traversal", pythonConfinement, javascriptConfinement},
+	{"params/unconfined-path", pythonConfinement, javascriptConfinement},
+	{
+		"params/ssrf",
+		"Allow only known hosts, or resolve the name, require ipaddress.ip_address(a).is_global, and repeat that for each redirect.",
+		`Allow only known hosts, or resolve the name with dns.lookup, refuse private addresses, and repeat that for each hop with redirect: "manual".`,
+	},
+	{
+		"params/sql-injection",
+		`Bind the value, as in cursor.execute("… WHERE name = ?", (name,)). Take a table or column name from a fixed list.`,
+		`Bind the value, as in client.query("… WHERE name = $1", [name]). Take a table or column name from a fixed list.`,
+	},
+	{
+		"params/code-injection",
+		"Parse the value as data with ast.literal_eval or json.loads, or splice it in through json.dumps.",
+		"Pass the value as an argument to a fixed function, or splice it in through JSON.stringify.",
+	},
+}
+
+const (
+	pythonConfinement     = "Take path = (root / name).resolve(), and raise unless path.is_relative_to(root)."
+	javascriptConfinement = "Take path.resolve(root, name), and throw unless it starts with root + path.sep."
+)
+
+func (e entry) finding(h hit) model.Finding {
+	finding := e.owners
+	finding.Rule, finding.Span = h.rule, h.sink.Call.Span
+	origin := h.flow.Origin
+	name := "`" + origin.Name + "`"
+	finding.Message = "argument " + name + " " + h.what
+	finding.Flow = trace(h, name)
+	if guard, ok := guardOf(h.flow, h.sink.Class); ok && h.covers == 0 {
+		reason := failures[guard.Weakness]
+		if guard.Weakness == model.PrefixOnly && h.sink.Class == model.ClassURL {
+			reason = hostPrefix
+		}
+		if h.rule == "params/optional-root" {
+			guard, _ = guardOf(h.flow, model.ClassPath, model.OptionalRoot)
+			reason, finding.Span = failures[model.OptionalRoot], guard.Span
+		}
+		finding.Message += ": " + reason
+		finding.Flow = slices.Insert(finding.Flow, len(finding.Flow)-1, model.Step{Span: guard.Span, Message: reason})
+	}
+	stored := !slices.Contains(slices.Concat(finding.Tools, finding.Prompts, finding.Resources), origin.Owner)
+	if stored {
+		finding.Message += " (it is kept from a call of " + origin.Owner + ")"
+	}
+	if stored || h.flow.Uncertain || h.sink.Guessed {
+		finding.Confidence = model.MediumConfidence
+	}
+	for _, fix := range fixes {
+		if fix.rule == h.rule && e.behavior.Language == "python" {
+			finding.Fix = fix.python
+		} else if fix.rule == h.rule {
+			finding.Fix = fix.javascript
+		}
+	}
+	return finding
+}
+
+// trace leads from the argument, through the calls and the splice, to the sink.
+func trace(h hit, name string) []model.Step {
+	steps := []model.Step{{Span: h.flow.Origin.Span, Message: name + " comes from the caller"}}
+	sink := h.sink.Call
+	add := func(span model.Span, message string) {
+		if !slices.ContainsFunc(steps, func(step model.Step) bool { return step.Span == span }) && span != sink.Span {
+			steps = append(steps, model.Step{Span: span, Message: "it " + message})
+		}
+	}
+	for _, step := range h.flow.Steps {
+		add(step.Span, step.Message)
+	}
+	for _, call := range sink.Via {
+		add(call, "goes into this call")
+	}
+	return append(steps, model.Step{Span: sink.Span, Message: "it reaches " + sink.Name})
+}
