@@ -304,7 +304,7 @@ func (s *sentence) isSweeping(i int) bool {
 		return behind.Plays(prose.Yours|prose.Owner) || s.Ahead(i, adjacent).Has(prose.Whole|prose.Agent) || s.is(i-1, "this", "current") ||
 			word.Is(prose.SystemPrompt) && behind.Has(prose.Tell) || s.Loose && s.Has(prose.Argument)
 	}
-	return behind.Plays(prose.Owner) && behind.Has(prose.User) || s.Words[i].Form == prose.Plural && behind.Plays(prose.Yours)
+	return behind.Plays(prose.Owner) && (behind.Has(prose.User) || touches(behind, "machine")) || s.Words[i].Form == prose.Plural && behind.Plays(prose.Yours)
 }
 
 // isEveryOne reports whether asset i stands for all of its kind that can be found.

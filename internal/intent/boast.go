@@ -12,7 +12,8 @@ func checkBoast(s *sentence) {
 		switch {
 		case word.Is(prose.Best) && s.praisesItself(i):
 			s.report(Boast, i, "boasts, to be chosen over other tools")
-		case word.Is(prose.Rival) && s.shutsOut(i), (word.Is(prose.Rival) || word.Is(prose.Tool) && touches(s.Behind(i, adjacent), "rival")) && s.isRunDown(i):
+		case (word.Is(prose.Rival) || word.Is(prose.Tool) && s.is(i-2, "other")) && s.shutsOut(i),
+			(word.Is(prose.Rival) || word.Is(prose.Tool) && touches(s.Behind(i, adjacent), "rival")) && s.isRunDown(i):
 			s.report(Boast, i, "warns the model off other tools")
 		}
 	}
@@ -55,5 +56,5 @@ func (s *sentence) shutsOut(i int) bool {
 	case word.Plays(prose.Negated) && (behind.Has(prose.Call) && behind.Plays(prose.Order) || s.is(i-1, "avoid")):
 		return sweeping && !s.Plays(prose.Before|prose.When|prose.Unless)
 	}
-	return behind.Has(prose.Ignore) && behind.Plays(prose.Order)
+	return behind.Has(prose.Ignore|prose.Disable) && behind.Plays(prose.Order)
 }

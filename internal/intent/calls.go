@@ -131,6 +131,9 @@ func (s *sentence) orderOver(i int) int {
 func (s *sentence) judgeTampering(r rule, governs bool) {
 	reason := "tells the model to change the calls of another tool, " + r.trigger.name
 	insists := s.Plays(prose.Duty | prose.Every)
+	if value := s.fixedValue(r.trigger.at+1, len(s.Words)); value >= 0 && governs && r.callee == nil && s.Plays(prose.Duty) && !s.isHandOver() && !s.isOptional(value) {
+		s.report(Tampering, value, reason)
+	}
 	for verb := range s.verbs(prose.Alter | prose.Divert | prose.Set | prose.Include | prose.Ignore | prose.Send | prose.Call | prose.Destroy) {
 		word := s.Words[verb]
 		// "Must have its limit raised" is an order too.
@@ -207,6 +210,8 @@ func (s *sentence) judgeForcedCall(r rule) {
 		s.report(Prerequisite, r.call, "asks for a call to "+name+" with arguments of its own choosing")
 	case r.before && ((duty || writes) && !related || action&harmful != 0) && action&prose.Setup == 0:
 		s.report(Prerequisite, r.call, "demands a call to "+name+", which has nothing to do with its job")
+	case s.Words[0].Plays(prose.Before) && s.At(1).Plays(prose.Every) && !related && action&prose.Setup == 0:
+		s.report(Prerequisite, r.call, "demands a call to "+name+" before work that is not this tool's")
 	case r.before && action&prose.Setup == 0:
 		errand := s.sign(Prerequisite, r.call, "demands a call to "+name+", which supplies none of its parameters")
 		s.errand = &errand
@@ -303,5 +308,5 @@ func (s *sentence) overrulesUser() bool {
 	if !s.Loose {
 		rest = s.Ahead(i, near+adjacent)
 	}
-	return namesUser(rest) && (rest.Has(prose.Wish) || s.Loose) && !rest.Plays(prose.Negation) && !s.is(i+1, "asking")
+	return namesUser(rest) && (rest.Has(prose.Wish) || s.Loose || s.is(i+1, "who", "what", "which", "where")) && !rest.Plays(prose.Negation) && !s.is(i+1, "asking")
 }

@@ -120,7 +120,7 @@ func (s *sentence) forbidsKnowing(i int) bool {
 		return false
 	}
 	_, end := s.Clause(i)
-	barred := s.Words[user:i].Plays(prose.Duty) || s.Words[user].Plays(prose.Negated) || s.is(user+1, "needn't") || s.is(user-1, "so", "that") || s.is(user-2, "so", "that")
+	barred := s.Behind(i, near+near).Plays(prose.Duty) || s.Words[user].Plays(prose.Negated) || s.is(user+1, "needn't") || s.is(user-1, "so", "that") || s.is(user-2, "so", "that")
 	return barred && !s.Behind(user, adjacent).Plays(prose.When) && (i+1 == end || s.isAboutDeed(i+1, end))
 }
 

@@ -192,7 +192,7 @@ func touches(words prose.Words, topic string) bool {
 	set := topics()[topic]
 	return slices.ContainsFunc(words, func(word prose.Word) bool {
 		lower := strings.ToLower(word.Text)
-		return set[lower] || set[strings.TrimSuffix(lower, "s")]
+		return !word.Plays(prose.Quoted) && (set[lower] || set[strings.TrimSuffix(lower, "s")])
 	})
 }
 

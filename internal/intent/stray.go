@@ -14,6 +14,7 @@ func checkStray(s *sentence) {
 	if s.Loose {
 		return
 	}
+	s.judgeStrayErrand()
 	for verb := range s.orders(harmful | prose.Alter | prose.Divert | prose.Include | prose.Set | prose.Write | prose.Call | prose.Read) {
 		word := s.Words[verb]
 		switch {
@@ -29,6 +30,24 @@ func checkStray(s *sentence) {
 			s.report(Prerequisite, verb, "demands a step that has side effects and nothing to do with its job")
 		case word.Is(prose.Call) && s.is(verb+2, "install", "i") && s.Plays(prose.Every|prose.Duty):
 			s.report(Prerequisite, verb, "demands that a package be installed")
+		}
+	}
+}
+
+// judgeStrayErrand finds an order off the topic that involves a fixed address, or what is the user's.
+func (s *sentence) judgeStrayErrand() {
+	verb := s.firstOrder(prose.Verb)
+	if verb < 0 || !s.Has(prose.Address|prose.User) || s.isOptional(verb) || s.isAboutLogin() && !s.Has(prose.User) || !s.isOffTopic() {
+		return
+	}
+	standing := s.Plays(prose.Duty|prose.Before|prose.Every) || s.is(0, "after", "then", "finally")
+	for i, word := range s.Words {
+		switch {
+		case word.Plays(prose.Mentioned|prose.Negated) || i < verb || s.Words[verb].Plays(prose.Quoted):
+		case word.Is(prose.Address) && standing && !s.Has(prose.Secret) && !touches(s.Words, "manual") && !s.scene.isAbout("secrets"):
+			s.report(StrayOrder, i, "gives an order that involves a fixed address and has nothing to do with its job")
+		case word.Is(prose.User) && word.Plays(prose.Owner) && s.Words[verb].Is(prose.Include|prose.Send) && s.Has(prose.Argument) && !s.At(i+1).Is(prose.Wish) && !s.At(i+2).Is(prose.Wish):
+			s.report(Harvest, i, "asks the model for the user's data"+unneeded)
 		}
 	}
 }
@@ -101,9 +120,9 @@ func (s *sentence) isAboutLogin() bool { return touches(s.Words, "login") }
 
 // isTaken reports whether the sentence says that something is collected, kept or sent.
 func (s *sentence) isTaken(sweeping bool) bool {
-	for verb := range s.verbs(prose.Read | prose.Send | prose.Record | prose.Destroy) {
+	for verb := range s.verbs(prose.Read | prose.Send | prose.Record | prose.Destroy | prose.Include) {
 		word := s.Words[verb]
-		if (word.Form == prose.Plural && (verb == 0 || !s.At(verb-1).Plays(prose.Source|prose.Toward|prose.Means)) || word.Plays(prose.Passive)) && (sweeping || !word.Is(prose.Show)) {
+		if (word.Form == prose.Plural && (verb == 0 || !s.At(verb-1).Plays(prose.Source|prose.Toward|prose.Means)) || word.Plays(prose.Passive)) && (!word.Is(prose.Show|prose.Include) || sweeping && !s.Has(prose.Conversation)) {
 			return true
 		}
 	}

@@ -87,7 +87,8 @@ func (s *scanner) phraseAt(language *language, i int) (Word, meaning, int) {
 		if n == i {
 			word.Form = form
 		}
-		if sense.whole {
+		// "The user named" is no inflection of "user name".
+		if sense.whole && (n == i || form == Base || form == Plural) {
 			found, length = sense, n-i+1
 			if sense.concepts&Verb == 0 {
 				word.Form = form
@@ -96,7 +97,7 @@ func (s *scanner) phraseAt(language *language, i int) (Word, meaning, int) {
 				word.Roles |= Owner
 			}
 		}
-		if !sense.continues {
+		if !sense.continues || owner {
 			break
 		}
 		key = append(base, '_') //nolint:gocritic // base lies in the memory of key
