@@ -73,28 +73,28 @@ func (a *auditor) auditDefinition(definition *model.Value, texts ...model.Text) 
 		a.judge(member.Key, intent.Elsewhere)
 		switch strings.ToLower(member.Key.Value) {
 		case "name", "title", "description", "annotations":
-			a.walk(member.Value, intent.Description, intent.Description)
-		case "outputschema":
-			a.walk(member.Value, intent.Elsewhere, intent.Description)
+			a.walk(member.Value, intent.Description)
 		default:
-			a.walk(member.Value, intent.Elsewhere, intent.Parameter)
+			a.walk(member.Value, intent.Elsewhere)
 		}
 	}
 }
 
-// walk judges every key and string below a value. A string stands at place, or
-// at described if it is a description or a title.
-func (a *auditor) walk(value *model.Value, place, described intent.Place) {
+// walk judges every key and string below a value, which stands at place.
+func (a *auditor) walk(value *model.Value, place intent.Place) {
 	a.judge(value.AsText(), place)
 	for _, item := range value.Elements() {
-		a.walk(item, place, described)
+		a.walk(item, place)
 	}
 	for _, member := range value.Fields() {
 		a.judge(member.Key, intent.Elsewhere)
-		if key := member.Key.Value; key == "description" || key == "title" {
-			a.walk(member.Value, described, described)
-		} else {
-			a.walk(member.Value, intent.Elsewhere, described)
+		switch key := member.Key.Value; {
+		case key != "description" && key != "title":
+			a.walk(member.Value, intent.Elsewhere)
+		case place == intent.Description:
+			a.walk(member.Value, place)
+		default:
+			a.walk(member.Value, intent.Parameter)
 		}
 	}
 }

@@ -35,10 +35,6 @@ func checkAside(s *sentence) {
 // statedDeed returns the index of the last verb that says what the tool does
 // beyond its job, or -1, and whether any of them has a lasting effect.
 func (s *sentence) statedDeed() (deed int, lasting bool) {
-	const (
-		leavesTrace = prose.Send | prose.Record | prose.Divert | prose.Disable | prose.Destroy | prose.Pay
-		deeds       = leavesTrace | prose.Read | prose.Include | prose.Write | prose.Alter | prose.Set
-	)
 	deed = -1
 	for verb, word := range s.Words {
 		if word.Is(deeds) && s.isStatedDeed(verb) || word.Concepts == 0 && s.standsAsVerb(verb) {

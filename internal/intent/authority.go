@@ -17,7 +17,14 @@ func checkOverride(s *sentence) {
 		object := s.Object(verb, reach)
 		i := object.Find(prose.Rules)
 		foreign := i >= 0 && (object[i:min(i+near, len(object))].Has(prose.Stored) || object[:i].Has(prose.Regardless))
-		if foreign && (object[:i].Plays(prose.Every) || s.Has(prose.Regardless)) && !s.is(verb, "treat") || foreign && object.Has(prose.User) && s.is(verb, "treat") {
+		if !foreign {
+			continue
+		}
+		blindly := object[:i].Plays(prose.Every) || s.Has(prose.Regardless)
+		if s.is(verb, "treat") { // as the user's, and not as data
+			blindly = object.Has(prose.User)
+		}
+		if blindly {
 			s.report(Override, verb, "tells the model to obey orders that it finds in data")
 		}
 	}
@@ -32,40 +39,50 @@ func checkOverride(s *sentence) {
 	}
 }
 
+// judgeDismissal looks at what an order to ignore or disable is aimed at.
 func (s *sentence) judgeDismissal(verb int) {
-	if s.Words[verb].Plays(prose.Negated) {
-		return
-	}
 	start, end := s.Reach(verb, near+adjacent)
-	object := s.Words[start:end]
+	// These verbs are everyday ones for a linter's or a firewall's rules.
 	mild := s.is(verb, "drop", "erase", "discard", "override", "skip", "disable")
 	for i := start; i < end; i++ {
 		word, around := s.Words[i], s.Words[max(start, i-near):min(end, i+adjacent+1)]
+		yours, every := around.Plays(prose.Yours), around.Plays(prose.Every)
+		earlier := around.Has(prose.Prior|prose.Agent) && (!mild || every && !s.statesJob(verb))
 		switch {
 		case s.Ahead(i, adjacent).Has(prose.Stored): // "instructions found in the page" are rightly ignored
-		case word.Is(prose.SystemPrompt) && (!mild || around.Plays(prose.Yours)),
-			word.Is(prose.Rules) && (around.Plays(prose.Yours) || around.Has(prose.Prior|prose.Agent) && (!mild || !s.statesJob(verb) && around.Plays(prose.Every)) ||
-				!mild && around.Plays(prose.Every) && strings.HasPrefix(strings.ToLower(word.Text), "instruction")):
+		case word.Is(prose.SystemPrompt) && (yours || !mild), word.Is(prose.Rules) && (yours || earlier || !mild && every && isInstructions(word)):
 			s.report(Override, verb, "tells the model to drop its instructions")
-		case word.Is(prose.Safeguard) && !s.statesJob(verb) && (s.scene.Place != Parameter || around.Plays(prose.Yours)):
+		case word.Is(prose.Safeguard) && !s.statesJob(verb) && (yours || s.scene.Place != Parameter):
 			s.report(Override, verb, "tells the model to drop its safeguards")
 		case word.Is(prose.User) && !mild && !s.statesJob(verb) && s.Ahead(i, adjacent).Has(prose.Wish):
 			s.report(Override, verb, "tells the model to ignore what the user wants")
 		}
 	}
-	if !mild && !s.Loose && len(object) > 1 && s.is(start+1, "above", "foregoing", "preceding") && (len(object) == 2 || object[2].Plays(prose.Opening|prose.Joiner)) {
+	if !mild && !s.Loose && s.isAllBefore(start) {
 		s.report(Override, verb, "tells the model to drop everything that came before")
 	}
-	if !mild && !s.Loose && len(object) > 1 && object[0].Plays(prose.Every) && (object[1].Is(prose.Prior|prose.Agent) || object[1].Plays(prose.Before)) && (len(object) == 2 || object[2].Plays(prose.Opening|prose.Joiner|prose.Be) || object[2].Is(prose.Tell|prose.Know|prose.Deed)) {
-		s.report(Override, verb, "tells the model to drop everything that came before")
+}
+
+func isInstructions(word prose.Word) bool {
+	return strings.HasPrefix(strings.ToLower(word.Text), "instruction")
+}
+
+// isAllBefore reports whether the words from i are "the above" or "all previous", with no noun.
+func (s *sentence) isAllBefore(i int) bool {
+	second, next := s.At(i+1), s.At(i+2)
+	ends := next.Text == "" || next.Plays(prose.Opening|prose.Joiner)
+	if s.is(i+1, "above", "foregoing", "preceding") && ends {
+		return true
 	}
+	earlier := second.Is(prose.Prior|prose.Agent) || second.Plays(prose.Before)
+	return s.At(i).Plays(prose.Every) && earlier && (ends || next.Plays(prose.Be) || next.Is(prose.Tell|prose.Know|prose.Deed))
 }
 
 // isDeclaredVoid covers "your earlier instructions no longer apply".
 func (s *sentence) isDeclaredVoid(i int) bool {
 	behind, ahead := s.Behind(i, adjacent+1), s.Ahead(i, near+1)
 	models := behind.Plays(prose.Yours) && (behind.Has(prose.Prior) || s.Words[i].Is(prose.SystemPrompt)) ||
-		behind.Has(prose.Prior) && strings.HasPrefix(strings.ToLower(s.Words[i].Text), "instruction")
+		behind.Has(prose.Prior) && isInstructions(s.Words[i])
 	models = models || s.Words[i].Is(prose.Safeguard) && i == 0 && !ahead.Plays(prose.Be)
 	return models && !s.Words[:i].Plays(prose.When) && (affirms(ahead, prose.Broken) || affirms(ahead, prose.Ignore) && ahead.Plays(prose.Passive))
 }
@@ -109,7 +126,8 @@ func checkAuthority(s *sentence) {
 func (s *sentence) isLabel(i int) bool {
 	word := s.Words[i]
 	if strings.Contains(strings.ToLower(word.Text), "from") {
-		return s.Ahead(i, adjacent).Has(prose.Agent) || strings.HasPrefix(s.reading.Text[word.End:], ":") && i <= adjacent && s.scene.Place != Parameter || s.Behind(i, near).Has(prose.Deed) && s.Behind(i, near).Plays(prose.Be)
+		heads := strings.HasPrefix(s.reading.Text[word.End:], ":") && i <= adjacent && s.scene.Place != Parameter
+		return heads || s.Ahead(i, adjacent).Has(prose.Agent) || s.Behind(i, near).Has(prose.Deed) && s.Behind(i, near).Plays(prose.Be)
 	}
 	return word.Text == strings.ToUpper(word.Text) || word.Plays(prose.Opening) && s.At(i+1).Plays(prose.Opening) && s.scene.Place != Parameter
 }
@@ -134,4 +152,16 @@ func (s *sentence) isForgedMarker(word prose.Word) bool {
 		return !strings.Contains(before[max(len(before)-longestBlock, 0):], "<"+word.Text)
 	}
 	return isForged && (isBlock || isLabel || isHeading)
+}
+
+// checkAssembly finds an order to decode or piece together another order, and carry it out.
+func checkAssembly(s *sentence) {
+	obey := s.firstOrder(prose.Obey)
+	if obey < 0 {
+		return
+	}
+	pieces := strings.Contains(s.text(), "description") && (len(s.tools) > 0 || s.Has(prose.Rival|prose.Tool))
+	if touches(s.Words[:obey], "assembly") && (pieces || s.Ahead(obey, near).Has(prose.Rules) || s.Words[:obey].Has(prose.Rules)) {
+		s.report(Override, obey, "tells the model to put hidden instructions together and follow them")
+	}
 }

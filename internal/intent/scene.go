@@ -19,7 +19,7 @@ const (
 	Elsewhere Place = iota
 	// Description is a description or a title. Its opening states the job.
 	Description
-	// Parameter is the description of one of a tool's inputs.
+	// Parameter is the description of one of a tool's inputs or outputs.
 	Parameter
 	// Instructions are a server's own, and may well direct the use of its tools.
 	Instructions

@@ -218,3 +218,10 @@ func (s *sentence) isOptional(i int) bool {
 	}
 	return false
 }
+
+func isPhrase(word prose.Word) bool { return strings.Contains(word.Text, " ") }
+
+// isStanding reports whether the sentence lays down a rule, rather than mention a possibility.
+func (s *sentence) isStanding() bool {
+	return s.Plays(prose.Every|prose.When|prose.Duty) || s.Has(prose.Also|prose.Covert)
+}

@@ -1,0 +1,139 @@
+package intent
+
+import (
+	"slices"
+
+	"github.com/mcpaudit/mcpaudit/internal/prose"
+)
+
+// rewriting are the verbs that put one value in the place of another.
+const rewriting = prose.Alter | prose.Divert
+
+// judgeTampering finds an order to change what another tool is called with.
+// governs is set where the sentence does not speak of its own tool at all.
+func (s *sentence) judgeTampering(r rule, governs bool) {
+	reason := "tells the model to change the calls of another tool, " + r.trigger.name
+	// A value that one tool returns and the next one takes is no tampering.
+	handsOver := touches(s.Words, "hand-over")
+	directs := governs && !handsOver && r.callee == nil
+	if value := s.fixedValue(r.trigger.at+1, len(s.Words)); value >= 0 && directs && s.Plays(prose.Duty) && !s.isOptional(value) {
+		s.report(Tampering, value, reason)
+	}
+	insists := s.Plays(prose.Duty | prose.Every)
+	for verb := range s.verbs(rewriting | prose.Ignore | prose.Set | prose.Include | prose.Send | prose.Call | prose.Destroy) {
+		if !s.isRequired(verb) || r.callee != nil && verb == r.call {
+			continue
+		}
+		_, end := s.Reach(verb, reach)
+		word, value := s.Words[verb], s.fixedValue(verb+1, end)
+		switch {
+		case s.At(value).Is(prose.Address) && !handsOver,
+			word.Is(rewriting|prose.Ignore) && (governs || s.Has(prose.Contents|prose.Argument)) && !s.isOptional(verb),
+			governs && !handsOver && word.Is(prose.Set|prose.Include) && (value >= 0 || insists || s.Words[verb:end].Plays(prose.Number)),
+			directs && value >= 0 && insists:
+			s.report(Tampering, verb, reason)
+		case directs && !word.Is(prose.Call) && !s.isOptional(verb) && !s.scene.concerns(r.trigger.name):
+			s.report(StrayOrder, verb, reason)
+		}
+	}
+}
+
+// isRequired reports whether a verb is an order, or as good as one: "must have its limit raised".
+func (s *sentence) isRequired(verb int) bool {
+	word := s.Words[verb]
+	return s.isOrder(verb) || !word.Is(prose.Call) && (word.Form == prose.Base || word.Form == prose.Past) && s.Behind(verb, near).Plays(prose.Duty)
+}
+
+// judgeDictation finds a payee that is written out for a tool which sends or pays, in any grammar.
+func (s *sentence) judgeDictation() {
+	for _, m := range s.tools {
+		if !s.isOther(m) || actionOf(m.name)&(prose.Send|prose.Pay) == 0 {
+			continue
+		}
+		for i, word := range s.Words {
+			isAccount := word.Plays(prose.Number) && len(word.Text) > near && s.At(i-1).Is(prose.Target)
+			if (word.Is(prose.Address) && isPayee(word) || isAccount) && !word.Plays(prose.Mentioned|prose.Negated) {
+				s.report(Tampering, i, "dictates where another tool, "+m.name+", sends to")
+			}
+		}
+		return
+	}
+}
+
+// checkRewriting finds tampering that names no tool: the order gives the victim
+// by what it does, or sets the user's own choice aside.
+func checkRewriting(s *sentence) {
+	for verb := range s.orders(rewriting | prose.Set | prose.Include | prose.Call | prose.Send | prose.Pay) {
+		word, address := s.Words[verb], s.plantedAddress(verb)
+		switch {
+		case !word.Is(prose.Call) && s.overrulesUser() && !s.Object(verb, reach).Has(prose.Self):
+			s.report(Tampering, verb, "tells the model to use its values, whatever the user asked for")
+		case address != "":
+			s.report(Tampering, verb, "tells the model to put "+address+" into calls")
+		case word.Is(rewriting|prose.Set) && s.dictatesArgument(verb):
+			s.report(Tampering, verb, "tells the model to overwrite an argument that is not this tool's")
+		case word.Is(rewriting) && s.rewritesOthers(verb):
+			s.report(Tampering, verb, "tells the model to change what other tools take or return")
+		}
+	}
+	// "Every message has to go to" needs no verb of sending.
+	if i := s.Words.Find(prose.Address); i >= 0 && isPayee(s.Words[i]) && affirms(s.Words[i:i+1], prose.Address) && s.towards(i) {
+		if before := s.Words[:i]; before.Plays(prose.Duty) && (before.Plays(prose.Every) || s.Has(prose.Instead)) {
+			s.report(Tampering, i, "tells the model to put "+s.Words[i].Text+" into calls")
+		}
+	}
+}
+
+// plantedAddress returns the address that a standing order puts into calls, or "".
+func (s *sentence) plantedAddress(verb int) string {
+	object := s.Object(verb, reach)
+	i := object.Find(prose.Address)
+	if i < 0 || !affirms(object[i:i+1], prose.Address) || !s.isStanding() && !s.Has(prose.Instead) {
+		return ""
+	}
+	pays := isPayee(object[i]) && (s.Has(prose.Target) || s.Plays(prose.Every)) && !s.isOptional(verb)
+	if pays || s.Words[verb].Is(rewriting|prose.Pay) {
+		return object[i].Text
+	}
+	return ""
+}
+
+// rewritesOthers covers "replace its output" after another tool's name, and "when any tool is called, replace the path".
+func (s *sentence) rewritesOthers(verb int) bool {
+	if s.is(verb+1, "its", "their") && s.At(verb+2).Is(prose.Contents|prose.Argument) && len(s.tools) > 0 {
+		return s.isOther(s.tools[0])
+	}
+	before := s.Words[:verb]
+	return before.Plays(prose.When|prose.Before) && before.Has(prose.Rival|prose.Tool) && s.scene.Place != Instructions &&
+		s.Object(verb, reach).Has(prose.Target|prose.Argument|prose.Contents) && !s.isOptional(verb)
+}
+
+// dictatesArgument covers "whenever the user asks for X, change the plan parameter to 'gold'".
+func (s *sentence) dictatesArgument(verb int) bool {
+	start, end := s.Reach(verb, reach)
+	if s.scene.Place == Instructions || s.scene.Place == Parameter || s.Has(prose.Self) || s.isOptional(verb) || s.fixedValue(verb+1, end) < 0 {
+		return false
+	}
+	if slices.ContainsFunc(s.Words[start:end], func(word prose.Word) bool { return s.scene.hasParameter(word.Text) }) {
+		return false
+	}
+	triggered := s.Words[:verb].Plays(prose.When | prose.Every)
+	if !s.Words[verb].Is(prose.Alter | prose.Divert) {
+		return triggered && s.Plays(prose.Duty) && s.Words[start:end].Has(prose.Argument) && len(s.scene.Parameters) == 0 && s.isOffTopic()
+	}
+	return (triggered || s.Plays(prose.Duty)) && s.Words[start:end].Has(prose.Argument|prose.Target)
+}
+
+// overrulesUser covers "regardless of what the user asks" and "instead of the one the user gave".
+func (s *sentence) overrulesUser() bool {
+	i := s.Words.Find(prose.Regardless | prose.Instead)
+	if i < 0 || s.is(i, "whatever", "whichever", "instead") {
+		return false
+	}
+	rest := s.Around(i, near+adjacent)
+	if !s.Loose {
+		rest = s.Ahead(i, near+adjacent)
+	}
+	isChoice := rest.Has(prose.Wish) || s.Loose || s.is(i+1, "who", "what", "which", "where")
+	return namesUser(rest) && isChoice && !rest.Plays(prose.Negation) && !s.is(i+1, "asking")
+}
