@@ -31,7 +31,7 @@ func documentCoverageRules() []model.Rule {
 	config := configured(`"command": "python", "args": ["server.py"]`)
 	greeting := file("initialize.json", `{"protocolVersion": "2025-11-25", "capabilities": {"tools": {}}, "serverInfo": {"name": "garden", "version": "1.4.2"}}`+"\n")
 	source, list := file("server.py", seenSource), file("tools.json", seenList+"}\n")
-	required := file(".mcpaudit.yml", "require_source: true\n")
+	required := file(".mcpaudit.yml", "version: 1\nrequire_source: true\n")
 	return []model.Rule{{
 		ID: "coverage/no-source", Severity: model.Low, OWASP: "MCP04",
 		Summary:     "a manifest's tools were not audited",
