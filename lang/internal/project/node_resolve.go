@@ -1,6 +1,7 @@
 package project
 
 import (
+	"io/fs"
 	"path"
 	"strings"
 )
@@ -143,7 +144,24 @@ func (p *Project) nodeFile(name string, typed bool) string {
 	if file := p.plainFile(name, typed); file != "" {
 		return file
 	}
-	return p.folderFile(name, typed)
+	if file := p.folderFile(name, typed); file != "" {
+		return file
+	}
+	return p.unlistedFile(name)
+}
+
+// unlistedFile returns what a path means inside a folder that Tree.Files leaves
+// out, such as node_modules. Code that is named by its path could hide there.
+func (p *Project) unlistedFile(name string) string {
+	if p.folders[path.Dir(name)] != nil || !fs.ValidPath(name) {
+		return ""
+	}
+	for _, ending := range []string{"", ".js", ".ts", "/index.js"} {
+		if _, err := p.tree.Read(name + ending); err == nil {
+			return name + ending
+		}
+	}
+	return ""
 }
 
 func (p *Project) plainFile(name string, typed bool) string {

@@ -14,8 +14,8 @@ import (
 	"github.com/mcpaudit/mcpaudit/lang/internal/ir"
 )
 
-// A Project is the layout of one tree. Every path is as in Tree.Files. It does
-// not change after Open, and its methods are safe for concurrent use.
+// A Project is the layout of one tree. Every path is one that Tree.Read takes.
+// It does not change after Open, and is safe for concurrent use.
 type Project struct {
 	// Packages are sorted by Dir, after the root ".", which always exists.
 	Packages []*Package

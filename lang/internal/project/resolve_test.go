@@ -169,3 +169,18 @@ func TestSubmodule(t *testing.T) {
 		t.Errorf("got %+v for a missing module", module)
 	}
 }
+
+func TestPathIntoAFolderThatIsLeftOut(t *testing.T) {
+	tree := treeOf(`package.json {"name":"g","bin":"node_modules/x/cli.js"}` + "\na.js\nnode_modules/x/cli.js\nnode_modules/x/index.js")
+	tree.Files = []string{"a.js", "package.json"}
+	p := Open(tree)
+	if entries := p.Packages[0].Entries; len(entries) != 1 || entries[0] != "node_modules/x/cli.js" {
+		t.Errorf("got entries %v", entries)
+	}
+	if module, _ := p.Resolve("a.js", "./node_modules/x"); module.File != "node_modules/x/index.js" {
+		t.Errorf("got %+v for a path", module)
+	}
+	if module, ok := p.Resolve("a.js", "x"); ok {
+		t.Errorf("got %+v for a dependency", module)
+	}
+}
