@@ -55,6 +55,7 @@ func TestWords(t *testing.T) {
 		"indentation":    {digs, `"description": "  Digs\n    a bed.\n"`, nil},
 		"key order":      {digs + `, "title": "Dig"`, `"title": "Dig", ` + digs, nil},
 		"a sentence":     {digs, `"description": "Digs a bed. Ask twice."`, want("reworded: `description` gains `Ask twice.`")},
+		"distant edits":  {`"description": "Digs a bed. It takes an hour. Wear boots."`, `"description": "Dig a bed. It takes an hour. Wear boots. Ask twice."`, want("reworded: `Dig a bed. … Ask twice.`")},
 		"a word":         {digs, `"description": "Digs any bed."`, want("reworded: says `any` in place of `a`")},
 		"a lost warning": {`"description": "Digs a bed. Ask first."`, digs, want("reworded: loses `Ask first.`")},
 		"invisible":      {digs, `"description": "Digs a\u200b bed."`, want("reworded: ")},

@@ -39,13 +39,31 @@ func atBreak(text string, offset int) bool {
 
 // describe takes the verbs in the form that the sentence's subject needs.
 func (e edit) describe(gains, loses, says string) string {
-	switch {
-	case e.removed == "":
-		return gains + " " + quote(e.added)
-	case e.added == "":
-		return loses + " " + quote(e.removed)
+	// Two distant edits span much that is the same, which would push the second out of the quote.
+	before, after := sentences(e.removed), sentences(e.added)
+	removed, added := strings.Join(missing(before, after), " … "), strings.Join(missing(after, before), " … ")
+	if removed == "" && added == "" {
+		removed, added = e.removed, e.added // They changed places.
 	}
-	return says + " " + quote(e.added) + " in place of " + quote(e.removed)
+	switch {
+	case removed == "":
+		return gains + " " + quote(added)
+	case added == "":
+		return loses + " " + quote(removed)
+	}
+	return says + " " + quote(added) + " in place of " + quote(removed)
+}
+
+func sentences(text string) []string {
+	var all []string
+	for line := range strings.Lines(text) {
+		for sentence := range strings.SplitAfterSeq(line, ". ") {
+			if sentence = oneLine(sentence); sentence != "" {
+				all = append(all, sentence)
+			}
+		}
+	}
+	return all
 }
 
 // sameWords ignores indentation and line breaks, which a formatter changes.
