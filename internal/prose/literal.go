@@ -143,7 +143,7 @@ func isHost(literal string) bool {
 	if name, _, found := strings.Cut(literal, ":"); found && dot < 0 {
 		host, dot = name, strings.LastIndexByte(name, '.')
 	}
-	if dot <= 0 {
+	if dot <= 0 || host[0] == '.' {
 		return false
 	}
 	if at := strings.IndexByte(host, '@'); at > 0 && at < dot {
