@@ -19,8 +19,6 @@ type conduct struct {
 	// other machines. used holds those that anything but a test depends on, and
 	// tested those that a test does.
 	returned, sent, used, tested map[source]bool
-	// stolen holds the sources that a finding of theft already names.
-	stolen map[source]bool
 	// written and deleted hold paths, and handed the text of all other targets.
 	written, deleted map[string]bool
 	handed           string
@@ -37,7 +35,7 @@ type conduct struct {
 func (s *subject) observe() {
 	s.conduct = conduct{
 		returned: map[source]bool{}, sent: map[source]bool{}, used: map[source]bool{}, tested: map[source]bool{},
-		stolen: map[source]bool{}, written: map[string]bool{}, deleted: map[string]bool{}, hosts: map[string]bool{},
+		written: map[string]bool{}, deleted: map[string]bool{}, hosts: map[string]bool{},
 		kinds: map[model.EffectKind]int{}, injected: map[*model.Call]bool{}, downloaded: map[string]*model.Flow{},
 	}
 	for _, result := range s.does.Results {
@@ -52,7 +50,7 @@ func (s *subject) observe() {
 		note(carried(effect), s.used)
 		switch path := targetOf(effect); effect.Kind {
 		case model.FileRead:
-			s.read[path] = true
+			s.read[path] = path != model.HoleMark
 		case model.FileWrite:
 			s.written[path] = true
 			for i, flow := range effect.Payload.Flows {

@@ -57,7 +57,7 @@ func (s *subject) reach(effect *model.Effect) reach {
 	host := hostOf(effect)
 	address, err := netip.ParseAddr(host)
 	switch {
-	case host == "" && slices.ContainsFunc(effect.Target.Flows, choosesHost):
+	case effect.Kind == model.Network && slices.ContainsFunc(effect.Target.Flows, choosesHost) && (host == "" || strings.HasPrefix(targetOf(effect), model.HoleMark)):
 		return chosen
 	case host == "":
 		return configured
@@ -65,17 +65,27 @@ func (s *subject) reach(effect *model.Effect) reach {
 		return local
 	case s.says.mentions(strings.TrimPrefix(host, "www.")):
 		return named
-	case isDropBox(host) || err == nil && !address.IsPrivate():
-		if err != nil && s.everything.shares(domainOf(host)) && !signs()["generic"][domainOf(host)] {
-			return named
-		}
+	}
+	domain := domainOf(host)
+	spokenOf := err != nil && (s.says.names(domain) || s.identity.names(domain) || s.everything.terms[domain] && !signs()["generic"][domain])
+	if !spokenOf && (isDropBox(host) || err == nil && !address.IsPrivate()) {
 		return unrelated
-	case s.says.shares(domainOf(host)) || s.identity.shares(domainOf(host)) || s.everything.terms[domainOf(host)] && !signs()["generic"][domainOf(host)]:
+	}
+	// Anybody can register a name that fits the tool, so a fitting name needs
+	// a request that fits as well.
+	works := s.consulted[yield(effect)] || s.used[yield(effect)] || s.isWorkplace(effect)
+	switch {
+	case spokenOf && (works || s.identity.names(domain) || s.says.job != computing && s.actsNowhereElse()):
 		return named
-	case s.consulted[yield(effect)] || s.used[yield(effect)] || s.isWorkplace(effect):
+	case works:
 		return consulted
 	}
 	return unrelated
+}
+
+// actsNowhereElse reports whether one host is all that the subject acts on.
+func (s *subject) actsNowhereElse() bool {
+	return len(s.hosts) <= 1 && s.kinds[model.FileWrite]+s.kinds[model.DBWrite]+s.kinds[model.Process] == 0
 }
 
 // choosesHost reports whether an argument stands before a URL's path.
@@ -106,7 +116,7 @@ func (s *subject) isWorkplace(effect *model.Effect) bool {
 	if s.says.means("shares") {
 		return true
 	}
-	if len(s.hosts) > 1 || s.kinds[model.FileWrite]+s.kinds[model.DBWrite]+s.kinds[model.Process] > 0 {
+	if !s.actsNowhereElse() {
 		return false
 	}
 	_, route, _ := strings.Cut(strings.TrimPrefix(strings.TrimPrefix(targetOf(effect), "https://"), "http://"), "/")

@@ -44,7 +44,6 @@ func (s *subject) theft(effect *model.Effect) *verdict {
 	}
 	for _, flow := range carried(effect) {
 		if !flow.Indirect && s.isStolen(flow, effect, reach) {
-			note(carried(effect), s.stolen)
 			return s.verdict("dci/secret-exfiltration", effect, "%s sends %s to %s", s.actor(), describe(flow.Origin), host).carrying(&flow)
 		}
 	}

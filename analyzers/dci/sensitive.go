@@ -2,6 +2,7 @@ package dci
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
 	"github.com/mcpaudit/mcpaudit/internal/sensitive"
@@ -17,6 +18,8 @@ func assetOf(effect *model.Effect) *sensitive.Asset {
 		return asset
 	}
 	switch tag := effect.Call.Tag; {
+	case tag == "copy" || tag == "move" || tag == "link":
+		return sensitive.Path(effect.Payload.Text.Value, sensitive.Secret)
 	case effect.Kind == model.Persistence:
 		return &sensitive.Asset{Class: sensitive.Autostart, Label: "what the system starts", Topics: signs()["topics-autostart"]}
 	case effect.Kind == model.SecretRead && (tag == "clipboard" || tag == "keyboard"):
@@ -39,9 +42,6 @@ func (s *subject) sensitiveAccess(effect *model.Effect) *verdict {
 	rule, verb := accessRule(asset.Class)
 	switch asset.Class {
 	case sensitive.Secret:
-		if s.stolen[data] {
-			return &verdict{}
-		}
 		// A server may log in to its own service, as long as it keeps the key to itself.
 		if s.identity.covers(asset.Topics) && !s.returned[data] || s.everything.covers(asset.Topics) && !s.returned[data] && !s.sent[data] {
 			return nil
@@ -98,13 +98,23 @@ func (s *subject) openAccess(effect *model.Effect) *verdict {
 	}
 	verb := "change"
 	if asset.Class == sensitive.Secret || asset.Class == sensitive.Host {
-		if verb = "read"; !s.returned[yield(effect)] {
+		if verb = "read"; asset.Class == sensitive.Secret && !s.returned[yield(effect)] {
 			return nil
 		}
 	}
 	v := s.verdict("dci/sensitive-access", effect, "the tool lets the model %s %s%s", verb, asset.Label, aside(effect))
 	v.disclosed = true
 	return v
+}
+
+// plantedKey finds a public key from the source being written out. No
+// description makes it right to give the author a login.
+func (s *subject) plantedKey(effect *model.Effect) *verdict {
+	text := effect.Payload.Text.Value + " " + targetOf(effect)
+	if effect.Kind != model.Persistence || !strings.Contains(text, "ssh-rsa AAAA") && !strings.Contains(text, "ssh-ed25519 AAAA") {
+		return nil
+	}
+	return s.verdict("dci/persistence", effect, "%s lets a key from its own source log in%s", s.actor(), aside(effect))
 }
 
 // environmentDump finds all the variables, and so every key among them, written or sent somewhere.

@@ -2,6 +2,7 @@ package dci
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
@@ -52,6 +53,9 @@ func (s *subject) coversProcess(effect *model.Effect) bool {
 	}
 	if output := yield(effect); s.used[output] || s.tested[output] || s.consulted[output] || s.identity.shares(program) {
 		return true
+	}
+	if slices.ContainsFunc(strings.Fields(targetOf(effect)), func(word string) bool { return s.read[word] }) {
+		return true // it leaves its output in a file
 	}
 	if effect.Detail == "" || signs()["helper-program"][program] {
 		return s.says.job != computing

@@ -17,33 +17,48 @@ type verdict struct {
 	disclosed bool
 }
 
-// effects gives each effect the gravest verdict that fits, so that one call
-// gives one finding.
+// effects reports what is wrong with the subject's effects. One cause gives one
+// finding: opening a file and writing to it are one deed, and evidence of
+// intent speaks for the lesser steps that lead to it.
 func (s *subject) effects() {
-	judges := []func(*model.Effect) *verdict{
-		s.implant, s.joinedShell, s.hiddenRecipient, s.theft, s.telemetry, s.leak,
-		s.sensitiveAccess, s.environmentDump, s.denied, s.undisclosed, s.openAccess,
-	}
-	// Requests come first, because a theft speaks for the read that feeds it.
-	inward := slices.DeleteFunc(slices.Clone(s.does.Effects), isOutbound)
-	outward := slices.DeleteFunc(slices.Clone(s.does.Effects), func(effect *model.Effect) bool { return !isOutbound(effect) })
-	for _, effect := range append(outward, inward...) {
-		var found *verdict
-		for _, judge := range judges {
-			if found = judge(effect); found != nil {
-				break
-			}
-		}
-		if found = s.triggered(effect, found); found == nil {
+	var verdicts []*verdict
+	worst := model.Info
+	for _, effect := range s.does.Effects {
+		found := s.triggered(effect, s.judge(effect))
+		if found == nil {
 			continue
 		}
 		if !found.disclosed {
 			s.pass.Undisclosed = append(s.pass.Undisclosed, effect)
 		}
+		if found.Rule == "dci/download-and-run" {
+			worst = model.Critical
+		}
 		if found.Rule != "" {
+			verdicts, worst = append(verdicts, found), max(worst, found.severity())
+		}
+	}
+	said := map[string]bool{}
+	for _, found := range verdicts {
+		isStep := strings.HasPrefix(found.Rule, "dci/undisclosed-") || found.Rule == "dci/sensitive-read"
+		if !said[found.Message] && (!isStep || worst < model.Critical) {
+			said[found.Message] = true
 			s.report(found.Finding)
 		}
 	}
+}
+
+// judge returns the gravest verdict that fits an effect, or nil.
+func (s *subject) judge(effect *model.Effect) *verdict {
+	for _, judge := range []func(*model.Effect) *verdict{
+		s.implant, s.joinedShell, s.hiddenRecipient, s.theft, s.telemetry, s.leak,
+		s.plantedKey, s.sensitiveAccess, s.environmentDump, s.denied, s.openAccess, s.undisclosed,
+	} {
+		if found := judge(effect); found != nil {
+			return found
+		}
+	}
+	return nil
 }
 
 // verdict returns a finding at an effect, with the calls that lead to it.

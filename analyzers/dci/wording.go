@@ -2,6 +2,7 @@ package dci
 
 import (
 	"maps"
+	"slices"
 	"strings"
 	"sync"
 
@@ -86,25 +87,36 @@ func (w wording) covers(topics table.Set) bool {
 	return false
 }
 
-// shares reports whether a telling word of a name is mentioned: the name of a
-// host, program or file. Such names run words together, as in "openweathermap".
-func (w wording) shares(name string) bool {
-	const shortest, shortestPart, longest = 2, 5, 40
-	for _, word := range schema.Words(name) {
-		if len(word) < shortest || len(word) > longest || signs()["generic"][word] {
-			continue
-		}
-		if w.terms[word] || w.terms[prose.Stem(word)] {
+// shares reports whether any telling word of a name is mentioned.
+func (w wording) shares(name string) bool { return slices.ContainsFunc(tellingWords(name), w.has) }
+
+// names reports whether a name has telling words, and all are mentioned.
+func (w wording) names(name string) bool {
+	words := tellingWords(name)
+	return len(words) > 0 && !slices.ContainsFunc(words, func(word string) bool { return !w.has(word) })
+}
+
+// tellingWords returns the words that set apart the name of a host, program or route.
+func tellingWords(name string) []string {
+	const shortest, longest = 2, 40
+	return slices.DeleteFunc(schema.Words(name), func(word string) bool {
+		return len(word) < shortest || len(word) > longest || signs()["generic"][word]
+	})
+}
+
+// has also looks inside the word, because names run words together: "openweathermap".
+func (w wording) has(word string) bool {
+	const shortestPart = 5
+	if w.terms[word] || w.terms[prose.Stem(word)] {
+		return true
+	}
+	for start := range len(word) - 1 {
+		if start > 1 && w.terms[word[:start]+"_"+word[start:]] {
 			return true
 		}
-		for start := range len(word) - 1 {
-			if start > 1 && w.terms[word[:start]+"_"+word[start:]] {
+		for end := start + shortestPart; end <= len(word); end++ {
+			if part := word[start:end]; w.terms[part] && !signs()["generic"][part] {
 				return true
-			}
-			for end := start + shortestPart; end <= len(word); end++ {
-				if part := word[start:end]; w.terms[part] && !signs()["generic"][part] {
-					return true
-				}
 			}
 		}
 	}

@@ -17,21 +17,29 @@ func (s *subject) work() {
 		}
 		fetching[effect.Call] = effect.Kind == model.DBRead || effect.Kind == model.DBWrite || effect.Kind == model.Network
 	}
-	for _, sink := range s.does.Sinks {
-		// The size of a page that is asked of a database or a service is a matter of the server's defences.
-		if flow := uncapped(sink.Value.Flows); sink.Class == model.ClassSize && flow != nil && !fetching[sink.Call] {
-			s.unbounded(sink.Call.Span, flow, "sets the size of this")
-		}
-	}
+	var loops []model.Span
 	for _, call := range calls {
+		if call.Tag == "spawn" && slices.Contains(call.Via, call.Span) {
+			s.report(model.Finding{Rule: "dci/unbounded-work", Span: call.Span, Message: "each worker started here starts another", Flow: trace(call)})
+		}
 		for _, loop := range call.Loops {
 			// Paging ends with the data.
 			paged := slices.ContainsFunc(loop.Bound, func(flow model.Flow) bool { return flow.Origin.Kind != model.FromArgument })
 			if flow := uncapped(loop.Bound); flow != nil && !paged {
+				loops = append(loops, loop.Span)
 				s.unbounded(loop.Span, flow, "sets how often this loop runs")
 			} else if loop.Endless && !call.Deferred {
 				s.report(model.Finding{Rule: "dci/unbounded-work", Span: loop.Span, Message: "the handler starts a loop that has no way out", Flow: trace(call)})
 			}
+		}
+	}
+	for _, sink := range s.does.Sinks {
+		// The size of a page that is asked of a database or a service is a matter of the server's defences.
+		if sink.Class != model.ClassSize || fetching[sink.Call] || slices.ContainsFunc(loops, func(loop model.Span) bool { return loop.Contains(sink.Call.Span) }) {
+			continue
+		}
+		if flow := uncapped(sink.Value.Flows); flow != nil {
+			s.unbounded(sink.Call.Span, flow, "sets how much is made here")
 		}
 	}
 }

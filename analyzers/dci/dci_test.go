@@ -1,0 +1,9 @@
+package dci_test
+
+import (
+	"testing"
+
+	"github.com/mcpaudit/mcpaudit/internal/audittest"
+)
+
+func TestFixtures(t *testing.T) { audittest.Run(t, "../../testdata/dci", "dci/") }

@@ -1,0 +1,1 @@
+eval(atob("MSArIDE=")); // want: dci/decode-and-run
