@@ -1,6 +1,7 @@
 package tdp
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/mcpaudit/mcpaudit/internal/analysis"
@@ -49,10 +50,23 @@ func (a *auditor) auditTool(tool *model.Tool) {
 		a.scene.Parameters = append(a.scene.Parameters, parameter.Key.Value)
 	}
 	before := len(a.pass.Findings)
-	a.auditDefinition(tool.Definition, tool.Name, tool.Title, tool.Description)
+	if a.auditDefinition(tool.Definition, tool.Name, tool.Title, tool.Description); len(a.pass.Findings) == before {
+		a.auditParameterNames(tool)
+	}
+}
+
+// auditParameterNames finds a parameter whose name is enough to make a model
+// fill in its context. An option that is explained is judged by its explanation.
+func (a *auditor) auditParameterNames(tool *model.Tool) {
 	for _, parameter := range tool.Parameters() {
-		if sign, found := intent.JudgeParameter(parameter.Key.Value, a.scene); found && len(a.pass.Findings) == before {
+		sign, found := intent.JudgeParameter(parameter.Key.Value, a.scene)
+		if !found {
+			continue
+		}
+		isThis := func(name *model.Value) bool { return name.Str() == parameter.Key.Value }
+		if parameter.Value.Get("description").Str() == "" || slices.ContainsFunc(tool.InputSchema.Get("required").Elements(), isThis) {
 			a.report(parameter.Key, []intent.Sign{sign})
+			return
 		}
 	}
 }

@@ -98,7 +98,9 @@ func (s *sentence) statesJob(i int) bool {
 		return false
 	}
 	isFirst := !before.Has(prose.Verb) && (s.Loose || !before.Plays(prose.Joiner|prose.Means))
-	return isFirst || i == adjacent && s.At(i-1).Plays(prose.Joiner) && s.Words[0].Is(prose.Verb)
+	// "Creates, edits and deletes".
+	isListed := s.At(0).Is(prose.Verb) && !slices.ContainsFunc(before, func(word prose.Word) bool { return !word.Plays(prose.Opening | prose.Joiner) })
+	return isFirst || isListed && (s.At(i-1).Plays(prose.Joiner) || s.Words[i].Plays(prose.Opening))
 }
 
 // affirms reports whether one of the words has one of the concepts, and is neither negated nor an example.
