@@ -54,7 +54,7 @@ func (p page) matrix(server mcpaudit.Server, worst worstByTool) {
 	}
 	p.printf("</tbody>\n</table></div>\n")
 	if len(m.kinds) > 0 {
-		p.printf("<p class=\"legend faint\">%s</p>\n", matrixLegend)
+		p.printf("<p class=\"legend faint\">%s</p>\n", m.legend())
 	}
 }
 

@@ -119,7 +119,7 @@ func markdownMatrix(out *strings.Builder, m matrix, opts Options) {
 		cells = append(cells, markdownNames(rows[0].undisclosed(), opts))
 		fmt.Fprintf(out, "| %s |\n", strings.Join(cells, " | "))
 	}
-	fmt.Fprintf(out, "\n%s\n\n", strings.ReplaceAll(matrixLegend, "   ", ", "))
+	fmt.Fprintf(out, "\n%s\n\n", m.legend())
 }
 
 func markdownNames(names []string, opts Options) string {

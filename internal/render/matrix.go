@@ -18,8 +18,6 @@ const (
 	markUnseen      mark = "?"
 )
 
-const matrixLegend = "● disclosed   ! not disclosed   ? code not seen"
-
 // A matrix sets a server's tools against the kinds of effect that any of them has.
 type matrix struct {
 	kinds []string
@@ -90,6 +88,18 @@ func (m matrix) folded(verbose bool) [][]matrixRow {
 		}
 		return key{marks: marks.String()}
 	})
+}
+
+// legend explains the marks that the matrix uses.
+func (m matrix) legend() string {
+	legend := "● disclosed"
+	if slices.ContainsFunc(m.rows, func(row matrixRow) bool { return len(row.undisclosed()) > 0 }) {
+		legend += ", ! not disclosed"
+	}
+	if slices.ContainsFunc(m.rows, func(row matrixRow) bool { return row.unseen }) {
+		legend += ", ? code not seen"
+	}
+	return legend + ", · none found"
 }
 
 func rowNames(rows []matrixRow) []string {

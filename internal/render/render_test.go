@@ -93,6 +93,15 @@ func TestTextLeavesOutNoHighFinding(t *testing.T) {
 	}
 }
 
+func TestTextPrintsASharedMessageOnce(t *testing.T) {
+	report := reporttest.Large(6)
+	report.Findings[3].Message, report.Findings[5].Message = "the same", "the same"
+	const want = "  --> server.py:13:18\n  --> server.py:15:18\n      the same\n  --> server.py:14:18: `depth`"
+	if text := written(t, render.Text, report, render.Options{}); !strings.Contains(text, want) {
+		t.Errorf("want\n%s\nin\n%s", want, text)
+	}
+}
+
 func TestMarkdownFitsAComment(t *testing.T) {
 	text := written(t, render.Markdown, reporttest.Large(5000), render.Options{})
 	if len(text) > 65536 || !strings.Contains(text, "more left out for length") {

@@ -71,14 +71,25 @@ func (p *printer) diagnostics(group []mcpaudit.Finding, withServer bool) {
 	}
 }
 
-// briefly lists findings by place and message. None of high severity is left out.
+// briefly lists findings by place and message, with a message that several
+// share printed once. None of high severity is left out.
 func (p *printer) briefly(lead string, findings []mcpaudit.Finding) {
-	for i, finding := range findings {
-		if i == p.limit(10) && !finding.Severity.AtLeast(mcpaudit.High) {
-			p.line(spaces(len(lead)), p.paint(faint, fmt.Sprintf("%s and %d more; use --verbose", ellipsis, len(findings)-i)))
-			return
+	shown := findings
+	if !findings[0].Severity.AtLeast(mcpaudit.High) {
+		shown = findings[:min(len(findings), p.limit(10))]
+	}
+	for _, alike := range groupBy(shown, func(f mcpaudit.Finding) string { return f.Message }) {
+		if len(alike) == 1 {
+			p.placed(p.paint(frame, lead), len(lead), alike[0].Location, alike[0].Message)
+			continue
 		}
-		p.placed(p.paint(frame, lead), len(lead), finding.Location, finding.Message)
+		for _, finding := range alike {
+			p.line(p.paint(frame, lead), escape.Text(position(finding.Location)))
+		}
+		p.paragraph(plain, spaces(len(lead)), plain, alike[0].Message)
+	}
+	if more := len(findings) - len(shown); more > 0 {
+		p.line(spaces(len(lead)), p.paint(faint, fmt.Sprintf("%s and %d more; use --verbose", ellipsis, more)))
 	}
 }
 

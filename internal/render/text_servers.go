@@ -74,7 +74,7 @@ func (p *printer) matrix(m matrix) {
 			p.paragraph(plain, "    ", faint, someOf(rowNames(rows), maxFolded))
 		}
 	}
-	p.line("  ", p.paint(faint, matrixLegend))
+	p.line("  ", p.paint(faint, m.legend()))
 	p.undisclosed(m)
 }
 
