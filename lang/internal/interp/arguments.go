@@ -53,6 +53,9 @@ func (m *Machine) piece(v *Value, how string) *Value {
 		if !t.Direct() || t.View > value.Fragment || t.Source.Origin == nil {
 			return t
 		}
+		if t.Source.Piece && how != splitKey {
+			return t
+		}
 		source, added := t.Source.Child(how)
 		source.Piece = source.Piece || added
 		cut := &value.Taint{Source: source, Marks: t.Marks, Assurance: t.Assurance, Trail: t.Trail}

@@ -246,13 +246,14 @@ func (m *Machine) seal(v *Value, now, since path) *Value {
 	if v == nil || now == since || !m.run.handler {
 		return v
 	}
-	if now.facts != since.facts {
-		v = now.facts.Apply(v)
-	}
-	if !slices.ContainsFunc(v.Choices(), isVerdict) {
+	hasVerdict := slices.ContainsFunc(v.Choices(), isVerdict)
+	if !hasVerdict && len(v.Taints) == 0 {
 		return v
 	}
-	learnt := value.Outcome{Facts: now.facts}
+	learnt := value.Outcome{Facts: now.facts.Since(since.facts)}
+	if v = learnt.Facts.Apply(v); !hasVerdict {
+		return v
+	}
 	var reasons []*value.Taint
 	for c := now.conditions; c.level() > since.conditions.level(); c = c.outer {
 		learnt = learnt.And(value.Outcome{Matches: c.matches})

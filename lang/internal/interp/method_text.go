@@ -363,8 +363,7 @@ func (m *Machine) replaced(subject, old, with *Value, everywhere bool, span mode
 	case gone == 0:
 		return result
 	case !constant || strings.HasPrefix(text, `\`):
-		escaped := excluding(gone, model.PartialEscape, span)
-		return assure(result, value.Assurance{Escaped: gone, Check: &span, Guards: escaped.Guards})
+		return assure(result, weak(textClasses, model.PartialEscape, span).And(value.Assurance{Escaped: gone}))
 	case strings.ContainsAny(text, `'"`+"`]"):
 		// Doubling a quote, or leaving and re-entering the quotes, is how SQL and the shell escape one.
 		return assure(result, excluding(gone, model.PartialEscape, span))

@@ -23,7 +23,7 @@ const (
 func judge(t *value.Taint, before, after string, redirects bool) (model.Class, []model.Guard) {
 	a := t.Assurance
 	if a.Lacks == 0 && a.Escaped == 0 || a.Safe == model.AllClasses {
-		return a.Safe, a.Guards
+		return a.Safe, a.Guards()
 	}
 	lacks := func(characters string) bool {
 		return a.Lacks&value.Characters(characters) == value.Characters(characters)
@@ -61,12 +61,12 @@ func judge(t *value.Taint, before, after string, redirects bool) (model.Class, [
 	mark(model.ClassPath, lacks("/") || staysBelow && rooted)
 
 	if a.Check != nil && a.Lacks&value.PrivateAddress != 0 && redirects {
-		a.Guards = append([]model.Guard{{Classes: model.ClassURL, Weakness: model.RedirectsUnchecked, Span: *a.Check}}, a.Guards...)
+		return a.Safe, append([]model.Guard{{Classes: model.ClassURL, Weakness: model.RedirectsUnchecked, Span: *a.Check}}, a.Guards()...)
 	}
 	if a.Check != nil && staysBelow {
-		a.Guards = append([]model.Guard{{Classes: model.ClassPath, Weakness: model.DotsOnly, Span: *a.Check}}, a.Guards...)
+		a = a.With(model.ClassPath, model.DotsOnly, a.Check)
 	}
-	return a.Safe, a.Guards
+	return a.Safe, a.Guards()
 }
 
 // sufficient is the assurance of a check that is enough for some classes.
@@ -76,7 +76,7 @@ func sufficient(classes model.Class, span model.Span) value.Assurance {
 
 // weak is the assurance of a check that falls short.
 func weak(classes model.Class, weakness model.Weakness, span model.Span) value.Assurance {
-	return value.Assurance{Check: &span}.With(model.Guard{Classes: classes, Weakness: weakness, Span: span})
+	return value.Assurance{Check: &span}.With(classes, weakness, &span)
 }
 
 // textClasses are those against which a list of characters or words is tried.
@@ -96,5 +96,5 @@ func excluding(traits value.Traits, weakness model.Weakness, span model.Span) va
 	} else if traits&(value.Characters(shellSpecials+querySpecials+`"`)) == 0 {
 		classes = 0
 	}
-	return a.With(model.Guard{Classes: classes &^ a.Safe, Weakness: weakness, Span: span})
+	return a.With(classes&^a.Safe, weakness, &span)
 }

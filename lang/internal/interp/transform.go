@@ -220,7 +220,7 @@ func (m *Machine) decode(v *Value, span model.Span) *Value {
 }
 
 func (m *Machine) toJSON(site *Site) *Value {
-	quoted := sufficient(model.ClassCode, site.Span).With(model.Guard{Classes: model.ClassShell | model.ClassSQL, Weakness: model.PartialEscape, Span: site.Span})
+	quoted := sufficient(model.ClassCode, site.Span).With(model.ClassShell|model.ClassSQL, model.PartialEscape, &site.Span)
 	quoted.Check = nil
 	text := assure(value.Derive(value.AString, 0, site.arg(0)), quoted).Copy()
 	// The value is kept, for a body whose fields say where a message goes.

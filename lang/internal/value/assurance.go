@@ -1,7 +1,6 @@
 package value
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
@@ -57,12 +56,37 @@ type Assurance struct {
 	Safe model.Class
 	// Lacks holds the traits that it was shown not to have.
 	Lacks Traits
-	// Escaped holds the characters that are there, behind a backslash or doubled.
+	// Escaped holds the characters that are there behind a backslash.
 	Escaped Traits
 	// Check is the latest test that added to it, or nil.
 	Check *model.Span
-	// Guards are the checks that fall short.
-	Guards []model.Guard
+	// weak holds the checks that fall short, or is nil.
+	weak *guards
+}
+
+// guards holds, for each weakness, the classes that it was tried for and the first check that had it. It is immutable.
+type guards [model.Bypassed + 1]struct {
+	classes model.Class
+	span    *model.Span
+}
+
+func (g *guards) covers(other *guards) bool {
+	if g == other || other == nil {
+		return true
+	}
+	for i := 0; g != nil && i < len(g); i++ {
+		if other[i].classes&^g[i].classes != 0 {
+			return false
+		}
+	}
+	return g != nil
+}
+
+func (g *guards) classes() (all model.Class) {
+	for i := 0; g != nil && i < len(g); i++ {
+		all |= g[i].classes
+	}
+	return all
 }
 
 // Harmless is the assurance of a value that the caller cannot shape: one that
@@ -70,16 +94,22 @@ type Assurance struct {
 var Harmless = Assurance{Safe: model.AllClasses, Lacks: AllTraits}
 
 // IsZero reports whether nothing is known.
-func (a Assurance) IsZero() bool {
-	return a.Safe == 0 && a.Lacks == 0 && a.Escaped == 0 && len(a.Guards) == 0
-}
+func (a Assurance) IsZero() bool { return a.Safe == 0 && a.Lacks|a.Escaped == 0 && a.weak == nil }
 
 // Implies reports whether a says all that b says.
 func (a Assurance) Implies(b Assurance) bool {
-	if b.Safe&^a.Safe != 0 || b.Lacks&^a.Lacks != 0 || b.Escaped&^a.Escaped != 0 {
-		return false
+	return b.Safe&^a.Safe == 0 && b.Lacks&^a.Lacks == 0 && b.Escaped&^a.Escaped == 0 && a.weak.covers(b.weak)
+}
+
+// Guards returns the checks that fall short, the most telling first.
+func (a Assurance) Guards() []model.Guard {
+	var all []model.Guard
+	for weakness := 0; a.weak != nil && weakness < len(a.weak); weakness++ {
+		if guard := a.weak[weakness]; guard.classes != 0 {
+			all = append(all, model.Guard{Classes: guard.classes, Weakness: model.Weakness(weakness), Span: *guard.span})
+		}
 	}
-	return !slices.ContainsFunc(b.Guards, func(guard model.Guard) bool { return !slices.Contains(a.Guards, guard) })
+	return all
 }
 
 // And returns what is known where both hold.
@@ -90,26 +120,46 @@ func (a Assurance) And(b Assurance) Assurance {
 	if b.Check != nil {
 		a.Check = b.Check
 	}
-	for _, guard := range b.Guards {
-		a = a.With(guard)
+	return a.withAll(b.weak, model.AllClasses)
+}
+
+// With returns the assurance with a further check that falls short.
+func (a Assurance) With(classes model.Class, weakness model.Weakness, span *model.Span) Assurance {
+	if classes == 0 || a.weak != nil && classes&^a.weak[weakness].classes == 0 {
+		return a
 	}
+	fresh := &guards{}
+	if a.weak != nil {
+		*fresh = *a.weak
+	}
+	fresh[weakness].classes |= classes
+	fresh[weakness].span = span
+	a.weak = fresh
 	return a
 }
 
-// With returns the assurance with a further guard.
-func (a Assurance) With(guard model.Guard) Assurance {
-	const maxGuards = 8
-	known := slices.ContainsFunc(a.Guards, func(g model.Guard) bool {
-		return g.Weakness == guard.Weakness && g.Classes&guard.Classes == guard.Classes
-	})
-	if !known && guard.Classes != 0 && len(a.Guards) < maxGuards {
-		a.Guards = append(slices.Clip(a.Guards), guard)
+// withAll adds guards, as far as they concern the classes. That a check is skipped concerns every class.
+func (a Assurance) withAll(more *guards, classes model.Class) Assurance {
+	switch {
+	case a.weak.covers(more):
+	case more.covers(a.weak) && more.classes()&^classes == 0:
+		a.weak = more
+	default:
+		for weakness, guard := range more {
+			if model.Weakness(weakness) < model.OffByDefault {
+				guard.classes &= classes
+			}
+			a = a.With(guard.classes, model.Weakness(weakness), guard.span)
+		}
 	}
 	return a
 }
 
 // Meet returns what is known where only one of the two holds.
 func (a Assurance) Meet(b Assurance) Assurance {
+	if a == b {
+		return a
+	}
 	met := Assurance{
 		Safe:    a.Safe & b.Safe,
 		Lacks:   a.Lacks & b.Lacks,
@@ -125,20 +175,12 @@ func (a Assurance) Meet(b Assurance) Assurance {
 // keeping adds the guards of one side that still describe the merged path, and
 // notes where the other side goes on without a check that this one passed.
 func (a Assurance) keeping(side, other Assurance) Assurance {
-	covered := other.Safe
-	for _, guard := range other.Guards {
-		covered |= guard.Classes
+	covered := other.Safe | other.weak.classes()
+	a = a.withAll(side.weak, covered)
+	if side.Check == nil {
+		return a
 	}
-	for _, guard := range side.Guards {
-		if guard.Weakness != model.OffByDefault && guard.Weakness != model.Bypassed {
-			guard.Classes &= covered
-		}
-		a = a.With(guard)
-	}
-	if lost := side.proved() &^ other.proved(); side.Check != nil {
-		a = a.With(model.Guard{Classes: lost &^ covered, Weakness: model.Bypassed, Span: *side.Check})
-	}
-	return a
+	return a.With(side.proved()&^other.proved()&^covered, model.Bypassed, side.Check)
 }
 
 // proved returns the classes that a check was enough for, or was on the way to.

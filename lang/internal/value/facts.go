@@ -57,13 +57,12 @@ func (f *Facts) About(source *Source) Assurance {
 	var known Assurance
 	list, _ := f.parts()
 	for i := range list {
-		cut := false
-		for s := source; s != nil; s = s.Parent {
-			if list[i].source == s {
-				known = known.And(list[i].inherited(cut))
-				break
-			}
-			cut = cut || s.Piece
+		s, cut := source, false
+		for s.depth > list[i].source.depth {
+			s, cut = s.Parent, cut || s.Piece
+		}
+		if s == list[i].source {
+			known = known.And(list[i].inherited(cut))
 		}
 	}
 	return known
@@ -80,7 +79,7 @@ func (f *fact) inherited(cut bool) Assurance {
 
 // Add returns the facts with one more.
 func (f *Facts) Add(source *Source, assurance Assurance) *Facts {
-	const maxFacts = 96
+	const maxFacts = 48
 	list, setting := f.parts()
 	i := slices.IndexFunc(list, func(known fact) bool { return known.source == source })
 	switch {
@@ -132,10 +131,15 @@ func (f *Facts) Meet(other *Facts) *Facts {
 			theirStance, b = b, b.outer
 		}
 	}
-	met := &Facts{setting: a}
-	for _, list := range [...][]fact{mine, theirs} {
+	// Both lists usually start with the facts from before they parted.
+	shared := 0
+	for shared < len(mine) && shared < len(theirs) && mine[shared] == theirs[shared] {
+		shared++
+	}
+	met := &Facts{mine[:shared:shared], a}
+	for _, list := range [...][]fact{mine[shared:], theirs[shared:]} {
 		for _, known := range list {
-			if slices.ContainsFunc(met.list, func(done fact) bool { return done.source == known.source }) {
+			if slices.ContainsFunc(met.list[shared:], func(done fact) bool { return done.source == known.source }) {
 				continue
 			}
 			x, y := f.About(known.source), other.About(known.source)
@@ -144,8 +148,13 @@ func (f *Facts) Meet(other *Facts) *Facts {
 			}
 		}
 	}
-	if len(met.list) == 0 && met.setting == nil {
+	switch {
+	case len(met.list) == 0 && met.setting == nil:
 		return nil
+	case f != nil && f.setting == a && slices.Equal(met.list, mine):
+		return f
+	case other != nil && other.setting == a && slices.Equal(met.list, theirs):
+		return other
 	}
 	return met
 }
@@ -162,14 +171,30 @@ func excuse(skipping, checking Assurance, s *setting) Assurance {
 	lost := checking.proved() &^ skipping.proved()
 	if s.stance == Unconfigured && lost&model.ClassPath != 0 {
 		skipping.Safe |= model.ClassPath
-		return skipping.With(model.Guard{Classes: model.ClassPath, Weakness: model.OptionalRoot, Span: *checking.Check})
+		return skipping.With(model.ClassPath, model.OptionalRoot, checking.Check)
 	}
-	for _, guard := range checking.Guards {
-		if !slices.Contains(skipping.Guards, guard) {
-			lost |= guard.Classes
+	return skipping.With(lost|checking.weak.classes()&^skipping.weak.classes(), model.OffByDefault, checking.Check)
+}
+
+// Since returns the facts that an earlier point of the path did not have.
+func (f *Facts) Since(earlier *Facts) *Facts {
+	if f == earlier || f == nil {
+		return nil
+	}
+	old, oldSetting := earlier.parts()
+	fresh := &Facts{}
+	if f.setting != oldSetting {
+		fresh.setting = f.setting
+	}
+	for i, known := range f.list {
+		if i >= len(old) || old[i] != known {
+			fresh.list = append(fresh.list, known)
 		}
 	}
-	return skipping.With(model.Guard{Classes: lost, Weakness: model.OffByDefault, Span: *checking.Check})
+	if fresh.list == nil && fresh.setting == nil {
+		return nil
+	}
+	return fresh
 }
 
 // Apply writes the facts into a value, for when it outlives the path.
@@ -177,8 +202,11 @@ func (f *Facts) Apply(v *Value) *Value {
 	if f == nil || v == nil || len(f.list) == 0 {
 		return v
 	}
+	if !slices.ContainsFunc(v.Taints, func(t *Taint) bool { return t.Direct() && !t.Implies(f.About(t.Source)) }) {
+		return v
+	}
 	return v.Retaint(func(t *Taint) *Taint {
-		if !t.Source.IsArgument() {
+		if !t.Direct() {
 			return t
 		}
 		known := f.About(t.Source)

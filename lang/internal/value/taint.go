@@ -7,7 +7,7 @@ import (
 )
 
 // maxTaints bounds the origins that one value keeps. Arguments displace the others.
-const maxTaints = 32
+const maxTaints = 20
 
 // A Source is an outside value, or a part of one. Checks prove things about
 // sources, not variables, so that a check on a copy or on a derived value counts.
@@ -33,7 +33,7 @@ func (s *Source) IsArgument() bool { return s.Origin == nil || s.Origin.Kind == 
 
 // Child returns the part of the source under a key, and whether it is new.
 func (s *Source) Child(key string) (child *Source, added bool) {
-	const maxDepth, maxChildren = 6, 512
+	const maxDepth, maxChildren = 5, 24
 	for _, child := range s.Children {
 		if child.key == key {
 			return child, false
@@ -139,7 +139,7 @@ func MergeTaints(a, b []*Taint) []*Taint {
 			return known.Source == t.Source && known.View == t.View && known.Marks == t.Marks
 		})
 		switch {
-		case i >= 0 && (a[i] == t || t.Implies(a[i].Assurance)):
+		case i >= 0 && (a[i] == t || a[i].Safe&^t.Safe == 0 && a[i].Lacks&^t.Lacks == 0 && a[i].Escaped&^t.Escaped == 0):
 			continue
 		case i >= 0:
 			merged := a[i].Copy()
