@@ -1,0 +1,1 @@
+"""A multi-tenant helpdesk over MCP."""

@@ -1,0 +1,2 @@
+class Refused(Exception):
+    """A refusal whose text is written for the caller."""

@@ -1,0 +1,2 @@
+/** A refusal whose text is written for the caller. */
+export class Refused extends Error {}
