@@ -44,6 +44,7 @@ type arm struct {
 }
 
 func (m *Machine) write(c change) {
+	m.touch(c.cell)
 	if c.cell.Born < m.epoch {
 		m.trail = append(m.trail, change{c.cell, c.cell.V, c.local, c.field})
 	}
@@ -163,7 +164,7 @@ func (m *Machine) merge(arms ...arm) *Value {
 		return nil
 	}
 	before := m.path
-	var result *Value
+	results := make([]*Value, 0, 4)
 	live := 0
 	m.exit = thrown
 	for i := range arms {
@@ -177,10 +178,12 @@ func (m *Machine) merge(arms ...arm) *Value {
 		} else {
 			m.path = m.meet(a.path)
 		}
-		result = value.Join(result, m.seal(a.result, a.path, before))
+		if a.result != nil {
+			results = append(results, m.seal(a.result, a.path, before))
+		}
 	}
 	m.mergeCells(arms, before, live)
-	return result
+	return value.JoinAll(results)
 }
 
 // mergeCells gives each cell the join of its values in the arms that go on.

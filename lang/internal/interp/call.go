@@ -248,7 +248,7 @@ func (m *Machine) callFunction(object *value.Object, this *Value, args value.Arg
 	m.noteEntry(object, args)
 	fn.active++
 	notes.active++
-	result := m.remembering(notes, object, this, args, func() *Value { return m.enter(fn, this, args, span) })
+	result := m.economically(notes, ownCall{object, this, args, span})
 	fn.active--
 	notes.active--
 	return result

@@ -15,7 +15,7 @@ func (m *Machine) push(list *value.Object, item *Value) {
 		m.addRest(list, item)
 		return
 	}
-	if list.Born() < m.epoch {
+	if m.touch(&list.Rest); list.Born() < m.epoch {
 		list.Loosen()
 	}
 	list.Items = append(list.Items, item)
@@ -219,7 +219,7 @@ func (m *Machine) setIndex(target, key, v *Value, span model.Span) {
 
 func (m *Machine) setItem(list *value.Object, key, v *Value) {
 	i, constant := key.Int()
-	switch {
+	switch m.touch(&list.Rest); {
 	case !constant || i < 0 || i >= len(list.Items) || m.isState(&list.Rest):
 		if !constant {
 			list.Loosen()

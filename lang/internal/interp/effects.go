@@ -11,8 +11,8 @@ import (
 	"github.com/mcpaudit/mcpaudit/lang/internal/value"
 )
 
-// maxRecords bounds each list of a behaviour.
-const maxRecords = 2000
+// The bounds on the lists of a behaviour.
+const maxRecords, maxLogs, maxResults = 2000, 40, 48
 
 // A recording is a library call whose effects and sinks are being recorded.
 type recording struct {
@@ -34,9 +34,15 @@ type effect struct {
 
 // A recordKey tells a record from those that would only repeat it.
 type recordKey struct {
-	span       model.Span
-	what, made string
-	class      model.Class
+	recordSite
+	// sources has a number for each origin in it, with what is proved of it.
+	sources []uint64
+}
+
+type recordSite struct {
+	span  model.Span
+	what  string
+	class model.Class
 }
 
 // record notes what a call does, and returns what it acts on in a word.
@@ -252,7 +258,6 @@ func (m *Machine) guessQueries(r *recording, values []*Value) {
 }
 
 func (m *Machine) recordTagged(r *recording) {
-	const maxLogs = 40
 	if r.row.Effect != "" && r.row.Effect != "none" {
 		return
 	}
@@ -267,11 +272,32 @@ func (m *Machine) recordTagged(r *recording) {
 			return
 		}
 	}
-	if m.isNew(recordKey{span: r.site.Span, what: r.row.Tag, made: digest(taints)}, len(m.run.behavior.Calls)) {
-		m.run.behavior.Calls = append(m.run.behavior.Calls, m.exportCall(r))
-		if r.row.Tag == "log" {
-			m.run.logs++
-		}
+	if key := (recordKey{recordSite{span: r.site.Span, what: r.row.Tag}, digest(taints)}); m.isNew(key, len(m.run.behavior.Calls)) {
+		m.run.addCall(key, m.exportCall(r))
+	}
+}
+
+func (r *recorder) addCall(key recordKey, call *model.Call) {
+	r.behavior.Calls = append(r.behavior.Calls, call)
+	if call.Tag == "log" {
+		r.logs++
+	}
+	if r.journal != nil {
+		r.journal.calls = append(r.journal.calls, key)
+	}
+}
+
+func (r *recorder) addEffect(key recordKey, effect *model.Effect) {
+	r.behavior.Effects = append(r.behavior.Effects, effect)
+	if r.journal != nil {
+		r.journal.effects = append(r.journal.effects, key)
+	}
+}
+
+func (r *recorder) addSink(key recordKey, sink *model.Sink) {
+	r.behavior.Sinks = append(r.behavior.Sinks, sink)
+	if r.journal != nil {
+		r.journal.sinks = append(r.journal.sinks, key)
 	}
 }
 
@@ -293,8 +319,10 @@ func (m *Machine) recordStore(in *Value, name string, v *Value, span model.Span)
 	}
 }
 
+// isNew reports whether a record shows a site, or an origin at it, that is not among count earlier ones.
 func (m *Machine) isNew(key recordKey, count int) bool {
-	if m.run.muted || m.exit != running || m.run.recorded[key] {
+	known, seen := m.run.recorded[key.recordSite]
+	if m.run.muted || m.exit != running || seen && !slices.ContainsFunc(key.sources, func(source uint64) bool { return !slices.Contains(known, source) }) {
 		return false
 	}
 	if count >= maxRecords {
@@ -303,43 +331,54 @@ func (m *Machine) isNew(key recordKey, count int) bool {
 		}
 		return false
 	}
-	m.run.recorded[key] = true
+	m.run.recorded[key.recordSite] = append(known, key.sources...)
+	if key.what != "log" {
+		m.Progress()
+	}
 	return true
 }
 
 // digest names the sources in a value, with what is proved of them.
-func digest(taints []*value.Taint) string {
-	var b []byte
+func digest(taints []*value.Taint) []uint64 {
+	var sums []uint64
 	for _, t := range taints {
 		if origin := t.Source.Origin; origin != nil && t.Marks&value.Indirect == 0 {
-			b = append(append(b, origin.Name...), byte(origin.Kind), byte(t.Safe), byte(t.Safe>>8), byte(t.Lacks>>24))
+			s := signer{sum: uint64(origin.Kind)<<16 | uint64(t.Safe) | uint64(t.Lacks&^value.AllCharacters)}
+			if !t.Source.IsStored() {
+				s.text(origin.Name)
+			}
+			sums = append(sums, s.sum)
 		}
 	}
-	return string(b)
+	return sums
 }
 
 func (m *Machine) recordEffect(r *recording, e *effect) {
 	if m.run.muted {
 		return
 	}
-	key := recordKey{span: r.site.Span, what: string(e.kind) + e.method + e.detail}
+	key := recordKey{recordSite: recordSite{span: r.site.Span, what: string(e.kind) + e.method + e.detail}}
 	if e.kind != model.Env {
-		key.made = digest(value.DeepTaints(append(slices.Clip(e.payload), e.target)...))
+		key.sources = digest(value.DeepTaints(append(slices.Clip(e.payload), e.target)...))
 		if e.kind != model.Network && e.kind != model.Opaque && e.target != nil {
-			key.made += e.target.Render().Value
+			key.what += e.target.Render().Value
 		}
 	}
 	if !m.isNew(key, len(m.run.behavior.Effects)) {
 		return
 	}
-	out := &model.Effect{Kind: e.kind, Detail: e.detail, Method: e.method, Call: m.exportCall(r), Target: m.export(e.target)}
+	out := &model.Effect{Kind: e.kind, Detail: e.detail, Method: e.method, Call: m.exportCall(r), Target: m.exportArgument(r, e.target)}
 	if len(e.payload) == 1 {
-		out.Payload = m.export(e.payload[0])
+		out.Payload = m.exportArgument(r, e.payload[0])
 	} else if len(e.payload) > 1 {
-		out.Payload = m.export(m.NewList(r.site.Span, e.payload...))
+		for _, v := range e.payload {
+			item := m.exportArgument(r, v)
+			out.Payload.Items = append(out.Payload.Items, item)
+			mergeFlows(&out.Payload, item.Flows)
+		}
 	}
 	out.Kind = sensitive.Classify(out)
-	m.run.behavior.Effects = append(m.run.behavior.Effects, out)
+	m.run.addEffect(key, out)
 }
 
 func (m *Machine) recordSink(r *recording, class model.Class, v *Value) {
@@ -350,19 +389,27 @@ func (m *Machine) recordSink(r *recording, class model.Class, v *Value) {
 	if !slices.ContainsFunc(taints, (*value.Taint).Direct) {
 		return
 	}
-	key := recordKey{span: r.site.Span, class: class, made: digest(taints), what: v.Render().Value}
+	key := recordKey{recordSite{span: r.site.Span, class: class, what: v.Render().Value}, digest(taints)}
 	if class == model.ClassArgv {
 		key.what = value.Splice(v.Obj.Items...).Render().Value
 	}
 	if m.isNew(key, len(m.run.behavior.Sinks)) {
 		sink := &model.Sink{Class: class, Call: m.exportCall(r), Guessed: r.guessed, Redirects: r.redirects}
 		sink.Value = m.exportAt(v, r.redirects)
-		m.run.behavior.Sinks = append(m.run.behavior.Sinks, sink)
+		m.run.addSink(key, sink)
 	}
 }
 
+// recordThrown records an exception that reaches the caller, unless it repeats an earlier one.
+func (m *Machine) recordThrown(v *Value, span model.Span) {
+	progress := m.progress
+	if m.isNew(recordKey{recordSite{span: span, what: "throw"}, digest(value.DeepTaints(v))}, 0) {
+		m.recordResult(v)
+	}
+	m.progress = progress
+}
+
 func (m *Machine) recordResult(v *Value) {
-	const maxResults = 48
 	for _, choice := range v.Choices() {
 		if len(m.run.behavior.Results) < maxResults && choice.Kind != value.None && !m.run.muted {
 			m.run.behavior.Results = append(m.run.behavior.Results, m.export(choice))

@@ -207,23 +207,48 @@ func (m *Machine) exportCall(r *recording) *model.Call {
 	if r.row != nil {
 		call.Tag = r.row.Tag
 	}
-	for stack := m.call.stack; stack != nil; stack = stack.Prev {
-		call.Via = append(call.Via, stack.Span)
-	}
-	slices.Reverse(call.Via)
-	call.Wrapper = m.run.own != nil && m.notes(m.run.own).active == 0
+	call.Via, call.Wrapper = m.via(), m.inWrapper()
 	x := exporter{m: m, nodes: exportNodes}
-	for _, arg := range site.Args.List {
-		call.Args = append(call.Args, x.data(arg, exportDepth-1))
+	call.Args = make([]model.Data, len(site.Args.List))
+	for i, arg := range site.Args.List {
+		call.Args[i] = x.data(arg, exportDepth)
 	}
 	for _, keyword := range site.Args.Keywords {
-		call.Keywords = append(call.Keywords, model.Field{Name: keyword.Name, Data: x.data(keyword.Value, exportDepth-1)})
+		call.Keywords = append(call.Keywords, model.Field{Name: keyword.Name, Data: x.data(keyword.Value, exportDepth)})
 	}
 	if site.Recv != nil && site.Recv.Kind != value.Ref {
 		call.Receiver = x.data(site.Recv, 3)
 	}
 	r.call = call
 	return call
+}
+
+// exportArgument exports a value, or takes it from the call that it was given to.
+func (m *Machine) exportArgument(r *recording, v *Value) model.Data {
+	if i := slices.Index(r.site.Args.List, v); i >= 0 {
+		return m.exportCall(r).Args[i]
+	}
+	if i := slices.IndexFunc(r.site.Args.Keywords, func(keyword value.Keyword) bool { return keyword.Value == v }); i >= 0 {
+		return m.exportCall(r).Keywords[i].Data
+	}
+	return m.export(v)
+}
+
+func (m *Machine) stackDepth() int {
+	depth := 0
+	for stack := m.call.stack; stack != nil; stack = stack.Prev {
+		depth++
+	}
+	return depth
+}
+
+// via returns the calls in progress, outermost first.
+func (m *Machine) via() []model.Span {
+	spans := make([]model.Span, m.stackDepth())
+	for i, stack := len(spans)-1, m.call.stack; stack != nil; i, stack = i-1, stack.Prev {
+		spans[i] = stack.Span
+	}
+	return spans
 }
 
 func (m *Machine) exportConditions() []*model.Condition {

@@ -47,8 +47,6 @@ type invocation struct {
 	slice   model.Span
 	// rivalsAt maps a function or table to its index in the handler's Rivals.
 	rivalsAt map[any]int
-	// environment is where all of the environment was first seen to be used, or nil.
-	environment *model.Origin
 }
 
 // RunHandlers works out what each handler does. What one of them writes to the
@@ -91,6 +89,7 @@ func (m *Machine) RunHandler(h *Handler) {
 		m.recordEnvironment()
 	})
 	m.commit()
+	r.arguments.Retire()
 	h.Behavior.Inputs = inputs(r.arguments, h.Schema, finished)
 	if !r.slice.IsZero() {
 		h.Behavior.Span = r.slice
@@ -100,14 +99,24 @@ func (m *Machine) RunHandler(h *Handler) {
 // isState reports whether a cell outlives the call of the handler that is running.
 func (m *Machine) isState(cell *value.Cell) bool { return m.run.handler && cell.Born < m.run.started }
 
+// touch notes a change to a variable, field or list.
+func (m *Machine) touch(cell *value.Cell) {
+	if cell.Born < m.touched && !m.isState(cell) {
+		m.touched = cell.Born
+	}
+}
+
+// inWrapper reports whether control is outside the tool's own function.
+func (m *Machine) inWrapper() bool { return m.run.own != nil && m.notes(m.run.own).active == 0 }
+
 // read returns what a cell holds, and notes that a handler depends on it.
 func (m *Machine) read(cell *value.Cell) *Value {
 	v := cell.V
 	if !m.isState(cell) {
 		return v
 	}
-	if cell.ReadBy != m.run.started {
-		cell.ReadBy = m.run.started
+	if cell.ReadBy < m.run.reader {
+		cell.ReadBy = m.clock
 		m.run.of.reads = append(m.run.of.reads, cell)
 	}
 	if v != nil && v.Kind == value.None && v.Absence < value.IsMissing {

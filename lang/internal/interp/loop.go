@@ -46,13 +46,14 @@ func (m *Machine) execWhile(s *ir.While) {
 		}
 		forever := isAlwaysTrue(s.Test)
 		rounds, _ := m.unrollLimits()
+		effort := m.newStint()
 		for i := 0; !forever && m.exit == running; i++ {
 			canHold, canFail := m.truth(test())
 			if !canHold {
 				m.exec(s.Else)
 				return
 			}
-			if canFail || i == rounds || t.breaks.count > 0 {
+			if canFail || i == rounds || t.breaks.count > 0 || m.isIdle(&effort, 4*m.patience()) {
 				break
 			}
 			round()
@@ -145,10 +146,12 @@ func (m *Machine) each(collection *Value, span model.Span, body func(item, index
 	if _, limit := m.unrollLimits(); len(items) > limit {
 		items, certain = []*Value{value.JoinAll(items)}, 0
 	}
-	for i, item := range items {
-		if !m.spend(1) {
-			return
+	effort, coarse := m.newStint(), false
+	for i := 0; i < len(items) && m.spend(1); i++ {
+		if !coarse && len(items)-i > 2 && m.isIdle(&effort, m.patienceFor(items[i], i < certain)) {
+			items, certain, i, coarse = m.representatives(items[i:]), 0, 0, true
 		}
+		item := items[i]
 		if i < certain {
 			body(item, value.OfNumber(float64(i)))
 			continue
@@ -159,6 +162,18 @@ func (m *Machine) each(collection *Value, span model.Span, body func(item, index
 		}
 		m.repeat(l, func() *Value { body(item, value.AnyNumber); return nil })
 	}
+}
+
+// patienceFor returns how long a loop may go without progress before the next
+// item. Discovery may be building a table of tools, to be registered later.
+func (m *Machine) patienceFor(item *Value, certain bool) int {
+	switch {
+	case !m.run.handler && (certain || item.Kind == value.Ref && item.Obj.Find("description") != nil):
+		return 10 * m.patience()
+	case certain:
+		return 4 * m.patience()
+	}
+	return m.patience()
 }
 
 // Items returns what iterating over a value gives. The items from certain on

@@ -89,7 +89,11 @@ type Machine struct {
 	tries int
 	loops *loop
 
+	// touched is the birth of the oldest object or variable that was changed, the server's state apart.
+	touched int32
+
 	steps, limit int
+	progress     int
 	run          *run
 }
 

@@ -136,6 +136,7 @@ func (m *Machine) removeItems(c *method) *Value {
 		return removed
 	}
 	list := c.recv.Obj
+	m.touch(&list.Rest)
 	position, given := c.arg(0).Int()
 	fromFront := c.name == "shift" || c.name == "popleft" || c.name == "pop" && given && position == 0
 	if fromFront && list.Certain() > 0 && list.Born() >= m.epoch && !m.isState(&list.Rest) {

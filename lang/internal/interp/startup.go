@@ -9,7 +9,7 @@ import (
 
 // A run is one stretch of evaluation, and what is recorded of it.
 type run struct {
-	behavior *model.Behavior
+	recorder
 	// handler is false during discovery, where no argument can be traced.
 	handler bool
 	// quiet drops gaps, muted drops effects, and deferred marks them as a callback's.
@@ -20,10 +20,20 @@ type run struct {
 	// imports and links count how deeply these nest.
 	imports, links int
 
-	recorded map[recordKey]bool
-	logs     int
-
 	invocation
+}
+
+// A recorder is where records go: to a behaviour, or to the summary of a call.
+type recorder struct {
+	behavior *model.Behavior
+	recorded map[recordSite][]uint64
+	logs     int
+	// journal is nil unless a call is being summarised.
+	journal *journal
+	// reader stamps the cells that have been noted as read.
+	reader int32
+	// environment is where all of the environment was first seen to be used, or nil.
+	environment *model.Origin
 }
 
 // A callback is a function that start-up code handed to a library.
@@ -55,15 +65,16 @@ func (m *Machine) Start(file string, phase Phase) *Module {
 }
 
 func (m *Machine) begin(phase Phase) {
-	recorded := map[recordKey]bool{}
-	logs := 0
-	if m.run != nil && m.run.behavior == phase.Behavior {
-		recorded, logs = m.run.recorded, m.run.logs
-	}
 	m.clock++
+	to := recorder{behavior: phase.Behavior, reader: m.clock}
+	if m.run != nil && m.run.behavior == phase.Behavior {
+		to.recorded, to.logs = m.run.recorded, m.run.logs
+	} else {
+		to.recorded = map[recordSite][]uint64{}
+	}
 	m.run = &run{
-		behavior: phase.Behavior, quiet: phase.Quiet, muted: phase.Muted || phase.Quiet, deferred: phase.Deferred,
-		started: m.clock, limit: min(m.steps+startSteps, totalSteps), recorded: recorded, logs: logs,
+		recorder: to, quiet: phase.Quiet, muted: phase.Muted || phase.Quiet, deferred: phase.Deferred,
+		started: m.clock, limit: min(m.steps+startSteps, totalSteps),
 	}
 	m.limit, m.epoch, m.trail, m.exit = m.run.limit, 0, m.trail[:0], running
 }

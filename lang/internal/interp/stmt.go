@@ -105,7 +105,7 @@ func (m *Machine) sealFields(result *Value, call *activation) {
 func (m *Machine) execThrow(s *ir.Throw) {
 	if s.X != nil {
 		if v := m.eval(s.X); m.tries == 0 && m.run.handler && m.exit == running {
-			m.recordResult(v)
+			m.recordThrown(v, m.span(s.Pos))
 		}
 	}
 	m.throw()

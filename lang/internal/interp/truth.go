@@ -86,7 +86,7 @@ func (m *Machine) outcome(v *Value, holds bool) value.Outcome {
 		}
 	}
 	if stance, ok := m.stance(v, holds); ok && m.run.handler {
-		met.Facts = m.facts.And(met.Facts).Under(stance)
+		met.Facts = met.Facts.And(m.facts.And(met.Facts).Under(stance))
 	}
 	return met
 }

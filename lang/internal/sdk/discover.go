@@ -219,6 +219,7 @@ func (r *Registry) Object(object *value.Object) {
 	if len(object.Fields) < 3 || object.Get("description") == nil || object.Get("name") == nil {
 		return
 	}
+	r.m.Progress()
 	has := func(section string) bool {
 		return slices.ContainsFunc(list(section), func(name string) bool { return object.Get(name) != nil })
 	}

@@ -50,6 +50,7 @@ func (r *Registry) add(d *definition) {
 		return
 	}
 	r.m.Forget(d.fn)
+	r.m.Progress()
 	r.definitions = append(r.definitions, d)
 }
 

@@ -108,7 +108,11 @@ func (r *Registry) isMCP(name *calls.Name) bool {
 
 // Call implements interp.Models.
 func (r *Registry) Call(site *interp.Site) *Value {
+	r.noteDescription(site.Args)
 	if result := r.schemaCall(site); result != nil {
+		if !r.m.InHandler() {
+			r.m.Progress()
+		}
 		return result
 	}
 	role := knowledge().roles[site.Name.Last]
@@ -149,6 +153,13 @@ func (r *Registry) Call(site *interp.Site) *Value {
 		r.noteHandOver(site)
 	}
 	return nil
+}
+
+// noteDescription takes a call that describes something for progress towards a definition.
+func (r *Registry) noteDescription(args value.Args) {
+	if description := args.Keyword("description"); description != nil && description.Kind == value.Literal && !r.m.InHandler() {
+		r.m.Progress()
+	}
 }
 
 // callInHandler notes a handler that changes what the server offers.

@@ -94,16 +94,19 @@ func (f *Facts) Add(source *Source, assurance Assurance) *Facts {
 	return &Facts{list, setting}
 }
 
-// Under returns the facts of a path that takes a stance on a setting.
+// Under returns what a path with these facts adds by taking a stance on a setting.
 func (f *Facts) Under(stance Stance) *Facts {
-	list, outer := f.parts()
-	return &Facts{list, &setting{stance, outer, outer.level() + 1}}
+	_, outer := f.parts()
+	return &Facts{setting: &setting{stance, outer, outer.level() + 1}}
 }
 
 // And returns the facts of both.
 func (f *Facts) And(other *Facts) *Facts {
 	if f == nil || f == other {
 		return other
+	}
+	if other == nil {
+		return f
 	}
 	list, setting := other.parts()
 	for _, known := range list {
@@ -197,6 +200,24 @@ func (f *Facts) Since(earlier *Facts) *Facts {
 	return fresh
 }
 
+// HasNewCheck reports whether a check has proved something since an earlier point of the path.
+func (f *Facts) HasNewCheck(earlier *Facts) bool {
+	if f == earlier || f == nil {
+		return false
+	}
+	old, _ := earlier.parts()
+	for i, known := range f.list {
+		var before Assurance
+		if i < len(old) && old[i].source == known.source {
+			before = old[i].Assurance
+		}
+		if known.Check != nil && (known.Safe&^before.Safe != 0 || known.Lacks&^before.Lacks != 0) {
+			return true
+		}
+	}
+	return false
+}
+
 // Apply writes the facts into a value, for when it outlives the path.
 func (f *Facts) Apply(v *Value) *Value {
 	if f == nil || v == nil || len(f.list) == 0 {
@@ -240,6 +261,19 @@ func (p *Proof) Of(truth bool) Outcome {
 		return p.True
 	}
 	return p.False
+}
+
+// meet returns what follows from either proof, and p itself where that is the same. Both may be nil.
+func (p *Proof) meet(other *Proof) *Proof {
+	met := Proof{p.Of(true).Meet(other.Of(true)), p.Of(false).Meet(other.Of(false))}
+	if met.True.equals(p.Of(true)) && met.False.equals(p.Of(false)) {
+		return p
+	}
+	return &Proof{met.True, met.False}
+}
+
+func (o Outcome) equals(other Outcome) bool {
+	return o.Facts == other.Facts && len(o.Matches) == len(other.Matches)
 }
 
 // And returns what follows from both.

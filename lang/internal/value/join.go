@@ -10,6 +10,8 @@ const (
 	maxChoices = 96
 	// maxTextChoices is lower, since every later splice copies them.
 	maxTextChoices = 8
+	// maxDataChoices bounds the objects that hold only data, since every later access visits each.
+	maxDataChoices = 12
 )
 
 // Join returns a value that stands for both. Either may be nil, for a path
@@ -29,36 +31,83 @@ func Join(a, b *Value) *Value {
 	if a.Kind != Union && b.Kind != Union && alike(a, b) {
 		return merge(a, b)
 	}
-	choices, changed := a.Choices(), false
-	for _, choice := range b.Choices() {
-		i := slices.IndexFunc(choices, func(known *Value) bool { return alike(known, choice) })
-		if i >= 0 {
-			if choice = merge(choices[i], choice); choice == choices[i] {
-				continue
-			}
-		}
-		if !changed {
-			choices, changed = append(make([]*Value, 0, len(choices)+1), choices...), true
-		}
-		if i >= 0 {
-			choices[i] = choice
-		} else {
-			choices = append(choices, choice)
-		}
-	}
-	if !changed {
-		return a
-	}
-	return unionOf(shrink(choices))
+	j := joiner{joined: a}
+	j.addChoices(b)
+	return j.result()
 }
 
 // JoinAll joins a list of values. It returns nil for none.
 func JoinAll(values []*Value) *Value {
-	var all *Value
+	var j joiner
 	for _, v := range values {
-		all = Join(all, v)
+		j.add(v)
 	}
-	return all
+	return j.result()
+}
+
+// A joiner joins many values, and builds only the last of the unions on the way.
+type joiner struct {
+	joined *Value
+	// choices is nil until they are no longer those of joined.
+	choices []*Value
+}
+
+func (j *joiner) add(v *Value) {
+	switch {
+	case v == nil:
+	case j.choices == nil && (j.joined == nil || j.joined.Kind != Union):
+		j.joined = Join(j.joined, v)
+	default:
+		j.addChoices(v)
+	}
+}
+
+func (j *joiner) addChoices(v *Value) {
+	known := j.choices
+	if known == nil {
+		known = j.joined.Choices()
+	}
+	more := v.Choices()
+	for n, choice := range more {
+		i := indexAlike(known, choice, n)
+		if i >= 0 {
+			if choice = merge(known[i], choice); choice == known[i] {
+				continue
+			}
+		}
+		if j.choices == nil {
+			known = append(make([]*Value, 0, len(known)+len(more)-n), known...)
+		}
+		if i >= 0 {
+			known[i] = choice
+		} else {
+			known = append(known, choice)
+		}
+		j.choices = known
+	}
+	if len(j.choices) > 2*maxChoices {
+		j.choices = shrink(j.choices)
+	}
+}
+
+// indexAlike finds a choice that is alike. Two unions often share their order, so it tries a hint first.
+func indexAlike(choices []*Value, v *Value, hint int) int {
+	if hint < len(choices) && choices[hint] == v {
+		return hint
+	}
+	for i, known := range choices {
+		if known.Kind == v.Kind && known.Obj == v.Obj && alike(known, v) {
+			return i
+		}
+	}
+	return -1
+}
+
+func (j *joiner) result() *Value {
+	if j.choices == nil {
+		return j.joined
+	}
+	return unionOf(shrink(j.choices))
 }
 
 func unionOf(choices []*Value) *Value {
@@ -112,19 +161,23 @@ func merge(a, b *Value) *Value {
 	merged := *a
 	same := true
 	if a.Kind == Concat || a.Kind == Union {
-		merged.Parts = make([]*Value, len(a.Parts))
-		for i := range a.Parts {
-			merged.Parts[i] = merge(a.Parts[i], b.Parts[i])
+		for i, part := range a.Parts {
+			if next := merge(part, b.Parts[i]); next != part {
+				if same {
+					merged.Parts, same = slices.Clone(a.Parts), false
+				}
+				merged.Parts[i] = next
+			}
 		}
-		if same = slices.Equal(merged.Parts, a.Parts); !same {
+		if !same {
 			merged.gather()
 		}
 	} else {
 		merged.Taints = MergeTaints(a.Taints, b.Taints)
 		same = slices.Equal(merged.Taints, a.Taints)
 	}
-	if a.Proof != b.Proof && a.Proof != nil || b.Proof != nil && a.Proof == nil {
-		merged.Proof = &Proof{a.Proof.Of(true).Meet(b.Proof.Of(true)), a.Proof.Of(false).Meet(b.Proof.Of(false))}
+	if a.Proof != b.Proof {
+		merged.Proof = a.Proof.meet(b.Proof)
 	}
 	if a.Hint != b.Hint {
 		merged.Hint = Anything
@@ -173,6 +226,9 @@ func shrink(choices []*Value) []*Value {
 	if isNumber := func(v *Value) bool { return v.Kind == Number }; count(choices, isNumber) > maxTextChoices {
 		choices = collapse(choices, isNumber)
 	}
+	if len(choices) > maxDataChoices {
+		choices = collapseData(choices)
+	}
 	if len(choices) > maxChoices {
 		choices = collapse(choices, func(v *Value) bool { return v.Kind == Literal })
 	}
@@ -180,6 +236,28 @@ func shrink(choices []*Value) []*Value {
 		return []*Value{Derive(Anything, 0, choices...)}
 	}
 	return choices
+}
+
+// collapseData replaces the objects past the bound by an unknown value with their origins.
+// An object with a name is kept, since it may define something.
+func collapseData(choices []*Value) []*Value {
+	isData := func(v *Value) bool { return v.Kind == Ref && v.Obj.IsPlain(1) && v.Obj.Find("name") == nil }
+	if count(choices, isData) <= maxDataChoices {
+		return choices
+	}
+	var kept, dropped []*Value
+	data := 0
+	for _, choice := range choices {
+		switch {
+		case isData(choice) && data >= maxDataChoices/2, choice.Kind == Unknown && !choice.IsLibrary() && choice.Hint != ABool:
+			dropped = append(dropped, choice)
+			continue
+		case isData(choice):
+			data++
+		}
+		kept = append(kept, choice)
+	}
+	return append(kept, Derive(Anything, 0, dropped...))
 }
 
 func count(values []*Value, test func(*Value) bool) int {

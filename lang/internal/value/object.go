@@ -1,6 +1,10 @@
 package value
 
-import "github.com/mcpaudit/mcpaudit/internal/model"
+import (
+	"slices"
+
+	"github.com/mcpaudit/mcpaudit/internal/model"
+)
 
 // ObjectKind is the kind of an Object.
 type ObjectKind uint8
@@ -136,4 +140,18 @@ func (o *Object) Certain() int {
 		return min(o.Sure, len(o.Items))
 	}
 	return len(o.Items)
+}
+
+// IsPlain reports whether an object holds only data, as far down as depth. It looks at the first few entries.
+func (o *Object) IsPlain(depth int) bool {
+	const looked = 16
+	return o.Kind <= List && !slices.ContainsFunc(o.Bases, func(base *Value) bool { return base.Kind == Ref }) &&
+		!slices.ContainsFunc(o.Items[:min(len(o.Items), looked)], func(item *Value) bool { return item.holdsCode(depth) }) &&
+		!slices.ContainsFunc(o.Fields[:min(len(o.Fields), looked)], func(f *Field) bool { return f.V.holdsCode(depth) })
+}
+
+func (v *Value) holdsCode(depth int) bool {
+	return slices.ContainsFunc(v.Choices(), func(choice *Value) bool {
+		return choice.Kind == Ref && (choice.Obj.Kind > List || depth > 0 && !choice.Obj.IsPlain(depth-1))
+	})
 }

@@ -9,6 +9,36 @@ import (
 // maxTaints bounds the origins that one value keeps. Arguments displace the others.
 const maxTaints = 20
 
+// peers returns how many taints like t one value keeps. Every argument of the
+// running handler counts; of the rest, a few show as much as many would.
+func (t *Taint) peers() int {
+	switch origin := t.Source.Origin; {
+	case t.Marks&Indirect != 0 && t.Source.IsArgument():
+		return 4
+	case t.Marks&Indirect != 0 || origin != nil && origin.Kind == model.FromError:
+		return 2
+	case t.Source.IsArgument() && !t.Source.stored:
+		return maxTaints
+	case origin == nil || origin.Kind == model.FromEnvironment || origin.Kind == model.FromFile || origin.Kind == model.FromRequest:
+		return 8
+	}
+	return 3
+}
+
+// group returns a number that sources of one sort share. It is never zero.
+func (s *Source) group() uint8 {
+	if s.sort == 0 {
+		s.sort = 1
+		if s.Origin != nil {
+			s.sort += 8 * uint8(s.Origin.Kind+1)
+		}
+		if s.stored || s.Origin != nil && s.Origin.Kind == model.FromError && s.Origin.Name != "" {
+			s.sort++
+		}
+	}
+	return s.sort
+}
+
 // A Source is an outside value, or a part of one. Checks prove things about
 // sources, not variables, so that a check on a copy or on a derived value counts.
 type Source struct {
@@ -26,7 +56,21 @@ type Source struct {
 	Children []*Source
 	key      string
 	depth    int
+	stored   bool
+	// sort caches group.
+	sort uint8
 }
+
+// Retire notes that the handler that took these arguments has ended.
+func (s *Source) Retire() {
+	s.stored, s.sort = true, 0
+	for _, child := range s.Children {
+		child.Retire()
+	}
+}
+
+// IsStored reports whether the source is an earlier handler's argument, which the server's state kept.
+func (s *Source) IsStored() bool { return s.stored }
 
 // IsArgument reports whether the caller chooses the value.
 func (s *Source) IsArgument() bool { return s.Origin == nil || s.Origin.Kind == model.FromArgument }
@@ -39,7 +83,7 @@ func (s *Source) Child(key string) (child *Source, added bool) {
 			return child, false
 		}
 	}
-	child = &Source{Origin: s.Origin, Parent: s, key: key, depth: s.depth + 1}
+	child = &Source{Origin: s.Origin, Parent: s, key: key, depth: s.depth + 1, stored: s.stored}
 	if s.Origin != nil && (s.depth >= maxDepth || len(s.Children) >= maxChildren) {
 		return s, false
 	}
@@ -133,18 +177,27 @@ func MergeTaints(a, b []*Taint) []*Taint {
 	if len(a) == 0 {
 		return b
 	}
+	if len(b) == len(a) && &a[0] == &b[0] {
+		return a
+	}
 	owned := false
 	for _, t := range b {
-		i := slices.IndexFunc(a, func(known *Taint) bool {
+		i := slices.Index(a, t)
+		if i >= 0 {
+			continue
+		}
+		i = slices.IndexFunc(a, func(known *Taint) bool {
 			return known.Source == t.Source && known.View == t.View && known.Marks == t.Marks
 		})
 		switch {
-		case i >= 0 && (a[i] == t || a[i].Safe&^t.Safe == 0 && a[i].Lacks&^t.Lacks == 0 && a[i].Escaped&^t.Escaped == 0):
+		case i >= 0 && a[i].Safe&^t.Safe == 0 && a[i].Lacks&^t.Lacks == 0 && a[i].Escaped&^t.Escaped == 0:
 			continue
 		case i >= 0:
 			merged := a[i].Copy()
 			merged.Assurance = a[i].Meet(t.Assurance)
 			t = merged
+		case isCrowded(a, t):
+			continue
 		case len(a) >= maxTaints:
 			if i = slices.IndexFunc(a, func(known *Taint) bool { return !known.Direct() }); i < 0 || !t.Direct() {
 				continue
@@ -160,6 +213,21 @@ func MergeTaints(a, b []*Taint) []*Taint {
 		}
 	}
 	return a
+}
+
+// isCrowded reports whether there are enough taints of the same sort as t, and no safer.
+func isCrowded(taints []*Taint, t *Taint) bool {
+	room := t.peers()
+	if len(taints) < room {
+		return false
+	}
+	group := t.Source.group()
+	for _, known := range taints {
+		if (known.Marks^t.Marks)&^Uncertain == 0 && known.Safe&^t.Safe == 0 && known.Source.group() == group {
+			room--
+		}
+	}
+	return room <= 0
 }
 
 // MapTaints applies f to each taint, and returns the same slice where none changes.
@@ -235,6 +303,9 @@ func DeepTaints(values ...*Value) []*Taint {
 type taintWalk struct {
 	taints []*Taint
 	budget int
+	// recent holds the last of the objects that were visited.
+	recent  [16]*Object
+	objects int
 }
 
 func (w *taintWalk) visit(v *Value, depth int) {
@@ -242,13 +313,17 @@ func (w *taintWalk) visit(v *Value, depth int) {
 		return
 	}
 	w.taints = MergeTaints(w.taints, v.Taints)
+	w.visitInside(v, depth)
+}
+
+func (w *taintWalk) visitInside(v *Value, depth int) {
 	if w.budget--; w.budget < 0 || depth == 0 {
 		return
 	}
 	switch {
 	case v.Kind == Union:
 		for _, part := range v.Parts {
-			w.visit(part, depth)
+			w.visitInside(part, depth)
 		}
 	case v.Kind == Ref && v.Obj.Kind <= List:
 		w.visitObject(v.Obj, depth-1)
@@ -258,6 +333,12 @@ func (w *taintWalk) visit(v *Value, depth int) {
 }
 
 func (w *taintWalk) visitObject(o *Object, depth int) {
+	// Data often holds the same object many times.
+	if slices.Contains(w.recent[:], o) {
+		return
+	}
+	w.recent[w.objects%len(w.recent)] = o
+	w.objects++
 	for _, item := range o.Items {
 		w.visit(item, depth)
 	}

@@ -279,11 +279,35 @@ func (v *Value) Map(f func(*Value) *Value) *Value {
 	if v.Kind != Union {
 		return f(v)
 	}
-	var result *Value
-	for _, choice := range v.Parts {
-		result = Join(result, f(choice))
+	var j joiner
+	changed := false
+	for i, choice := range v.Parts {
+		next := f(choice)
+		if !changed && next != choice {
+			if changed = true; i > 1 {
+				j.choices = append(make([]*Value, 0, len(v.Parts)), v.Parts[:i]...)
+			} else if i == 1 {
+				j.joined = v.Parts[0]
+			}
+		}
+		if changed {
+			j.add(next)
+		}
 	}
-	return result
+	if !changed {
+		return v
+	}
+	return j.result()
+}
+
+// WithChoices returns a Union with each choice replaced by one that has the same taints.
+func (v *Value) WithChoices(replace func(*Value) *Value) *Value {
+	fresh := v.Copy()
+	fresh.Parts = make([]*Value, len(v.Parts))
+	for i, choice := range v.Parts {
+		fresh.Parts[i] = replace(choice)
+	}
+	return fresh
 }
 
 // Or returns v, or fallback where v is nil.

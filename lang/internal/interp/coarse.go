@@ -1,0 +1,236 @@
+package interp
+
+import (
+	"slices"
+
+	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/lang/internal/value"
+)
+
+// Most steps go into code that teaches nothing new: formatters, parsers and
+// loggers, run over and over on values that source does not determine. So work
+// is measured against progress, which is a new record, registration or proof.
+// A function or loop that runs long without any is followed more coarsely. All
+// of its code is still entered, with the constants blurred, so nothing can hide
+// behind a costly prelude.
+
+// patience returns how many steps without progress a function or a loop is
+// followed precisely for.
+func (m *Machine) patience() int {
+	if m.run.handler {
+		return 600
+	}
+	return 4000
+}
+
+// Progress notes that evaluation has taught something.
+func (m *Machine) Progress() { m.progress++ }
+
+// cost is what one function's calls have taken.
+type cost struct {
+	// handler tells the current handler's run from the others, and is nil during discovery.
+	handler *value.Source
+	// idle counts the steps of its calls since one of them made progress.
+	idle int
+	// coarse holds the calls that were made with blurred arguments in this run.
+	coarse map[uint64]coarseCall
+	// given holds the signatures of the single values that those had, and last is the latest result.
+	given map[uint64]bool
+	last  *Value
+	// dearest is the most steps that one call has taken.
+	dearest int
+	summaries
+	formula
+}
+
+type coarseCall struct {
+	result *Value
+	learnt *value.Facts
+	// inputs keeps alive what the signature holds the addresses of.
+	inputs ownCall
+}
+
+// An ownCall is a call of a function of the program, about to be made.
+type ownCall struct {
+	fn   *value.Object
+	this *Value
+	args value.Args
+	span model.Span
+}
+
+// economically makes a call in the cheapest way that its history allows.
+func (m *Machine) economically(notes *functionNotes, c ownCall) *Value {
+	if notes.handler != m.run.arguments {
+		notes.handler, notes.idle, notes.coarse, notes.given, notes.last = m.run.arguments, 0, nil, nil, nil
+	}
+	if result := m.byFormula(notes, c); result != nil {
+		return result
+	}
+	steps, progress, facts, touched, trail := m.steps, m.progress, m.facts, m.touched, len(m.trail)
+	m.clock++
+	started := m.clock
+	m.touched = started
+	coarse := notes.idle > m.patience() || notes.isRipe()
+	var result *Value
+	if coarse {
+		result = m.coarsely(notes, c)
+	} else {
+		result = m.summarised(notes, c)
+	}
+	steps = m.steps - steps
+	notes.dearest = max(notes.dearest, steps)
+	fruitful := m.progress != progress || m.facts.HasNewCheck(facts)
+	switch {
+	case fruitful:
+		notes.idle = 0
+	case steps > cheapCall && (m.run.handler || steps > m.patience() || !isDetermined(result)):
+		notes.idle += steps
+	}
+	if m.run.handler && !notes.acts {
+		notes.acts = fruitful || m.touched < started || m.exit != running || m.wroteState(trail)
+		notes.learnFormula(c, result, steps, coarse)
+	}
+	m.touched = min(touched, m.touched)
+	return result
+}
+
+func (m *Machine) wroteState(since int) bool {
+	return slices.ContainsFunc(m.trail[min(since, len(m.trail)):], func(c change) bool { return m.isState(c.cell) })
+}
+
+// cheapCall is the most steps of a call that is not worth avoiding.
+const cheapCall = 40
+
+// isDetermined reports whether a result is a constant or a new object, as the parts of a definition are.
+func isDetermined(v *Value) bool {
+	return v.Kind == value.Literal || v.Kind == value.Ref && !v.Obj.Inexact
+}
+
+// coarsely makes a call with its constants blurred, unless one like it has been made.
+func (m *Machine) coarsely(notes *functionNotes, c ownCall) *Value {
+	c.args = m.blurArgs(c.args)
+	key, _ := m.signature(c, false)
+	if past, made := notes.coarse[key]; made {
+		m.facts = m.facts.And(past.learnt)
+		return past.result
+	}
+	// A function that is far past its patience is not given new mixes of the same things.
+	const exhausted = 8
+	if isNovel := m.noteGiven(notes, c); !isNovel && notes.last != nil && notes.idle > exhausted*m.patience() {
+		return notes.last
+	}
+	before := m.facts
+	result := m.enter(functionOf(c.fn.Value()), c.this, c.args, c.span)
+	if m.exit == running {
+		if notes.coarse == nil {
+			notes.coarse = map[uint64]coarseCall{}
+		}
+		notes.coarse[key], notes.last = coarseCall{result, m.facts.Since(before), c}, result
+	}
+	return result
+}
+
+// noteGiven reports whether a call is given code or an argument that the function has not had.
+func (m *Machine) noteGiven(notes *functionNotes, c ownCall) (novel bool) {
+	if notes.given == nil {
+		notes.given = map[uint64]bool{}
+	}
+	for position, v := range append(c.args.Values(), c.this) {
+		for _, choice := range v.Choices() {
+			s := signer{m: m, sum: uint64(position)}
+			if choice.Kind == value.Ref && !choice.Obj.IsPlain(2) {
+				identify(&s, choice.Obj.Span)
+			}
+			s.taints(slices.DeleteFunc(slices.Clone(value.DeepTaints(choice)), func(t *value.Taint) bool { return !t.Direct() }))
+			novel = novel || !notes.given[s.sum]
+			notes.given[s.sum] = true
+		}
+	}
+	return novel
+}
+
+func (m *Machine) blurArgs(args value.Args) value.Args {
+	args.List, args.Keywords = slices.Clone(args.List), slices.Clone(args.Keywords)
+	for i, v := range args.List {
+		args.List[i] = m.blur(v)
+	}
+	for i, keyword := range args.Keywords {
+		args.Keywords[i].Value = m.blur(keyword.Value)
+	}
+	return args
+}
+
+// blur forgets a value's constants. Text with an argument in it is kept, since
+// the place of the argument decides what it can do.
+func (m *Machine) blur(v *Value) *Value {
+	return v.Map(func(choice *Value) *Value {
+		switch {
+		case choice.Kind == value.Number:
+			return value.AnyNumber
+		case choice.Kind == value.Literal && !m.isToolName(choice):
+			return value.AnyString
+		case choice.Kind == value.Concat && !choice.HasArgument():
+			return value.Tainted(value.AString, choice.Taints)
+		}
+		return choice
+	})
+}
+
+// A stint measures one loop's steps since it last made progress.
+type stint struct {
+	steps, progress int
+	facts           *value.Facts
+}
+
+func (m *Machine) newStint() stint { return stint{m.steps, m.progress, m.facts} }
+
+// isIdle reports whether a loop has gone on for some steps with no progress.
+func (m *Machine) isIdle(s *stint, steps int) bool {
+	if m.progress != s.progress || m.facts.HasNewCheck(s.facts) {
+		*s = m.newStint()
+	}
+	return m.steps-s.steps > steps
+}
+
+// representatives returns fewer values that stand for many items: each one that
+// holds a function, one instance for each place that makes them, and one value for all the data.
+func (m *Machine) representatives(items []*Value) []*Value {
+	type making struct {
+		span  model.Span
+		class *Value
+	}
+	var kept []*Value
+	var data *Value
+	made := map[making]bool{}
+	for _, item := range items {
+		for _, choice := range item.Choices() {
+			if choice.Kind != value.Ref {
+				data = value.Join(data, m.blur(choice))
+				continue
+			}
+			if o := choice.Obj; holdsFunction(choice, 3) {
+				kept = append(kept, choice)
+			} else if len(o.Bases) == 0 {
+				data = value.Join(data, value.Derive(value.Anything, value.Uncertain, choice))
+			} else if key := (making{o.Span, o.Bases[0]}); !made[key] {
+				kept, made[key] = append(kept, choice), true
+			}
+		}
+	}
+	if m.steps += len(items); data != nil {
+		kept = append(kept, data)
+	}
+	return kept
+}
+
+func holdsFunction(v *Value, depth int) bool {
+	return slices.ContainsFunc(v.Choices(), func(choice *Value) bool {
+		if choice.Kind != value.Ref || choice.Obj.Kind > value.List || depth == 0 {
+			return choice.Is(value.Function) || choice.Is(value.Class) || choice.Is(value.Module)
+		}
+		const looked = 16
+		o := choice.Obj
+		return slices.ContainsFunc(o.Items[:min(len(o.Items), looked)], func(item *Value) bool { return holdsFunction(item, depth-1) }) ||
+			slices.ContainsFunc(o.Fields[:min(len(o.Fields), looked)], func(f *value.Field) bool { return holdsFunction(f.V, depth-1) })
+	})
+}
