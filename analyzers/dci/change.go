@@ -30,7 +30,9 @@ func (s *subject) change(effect *model.Effect) change {
 			return destroyed
 		}
 	case model.DBWrite:
-		return queryChange(effect)
+		if !s.isCache(effect) {
+			return queryChange(effect)
+		}
 	case model.Network:
 		return requestChange(effect)
 	case model.Process:
@@ -39,50 +41,6 @@ func (s *subject) change(effect *model.Effect) change {
 		return altered
 	}
 	return unchanged
-}
-
-// isHousekeeping reports whether a file is the server's own: a cache, a log, a
-// temporary file, its settings, or a path of which nothing is known.
-func (s *subject) isHousekeeping(effect *model.Effect) bool {
-	target := targetOf(effect)
-	if tag := effect.Call.Tag; tag == "mkdir" || tag == "keychain" || s.isScratch(effect) {
-		return true
-	}
-	if isHiddenInTemp(target) {
-		return false
-	}
-	if slices.ContainsFunc(effect.Target.Flows, func(flow model.Flow) bool { return isArgument(flow) && flow.Before == "" }) {
-		return false
-	}
-	words := schema.Words(fixedPart(target))
-	if signs()["housekeeping"].HasAny(words) {
-		return true
-	}
-	if strings.HasPrefix(target, "/tmp") {
-		// A fixed name that nothing reads again is a record, not a temporary file.
-		return strings.Contains(target, model.HoleMark) || s.read[target] || argumentIn(effect.Payload) == nil
-	}
-	if effect.Kind == model.FileWrite && effect.Call.Tag != "git" && argumentIn(effect.Payload) == nil && s.read[target] {
-		return true
-	}
-	return len(words) == 0 && argumentIn(effect.Target) == nil && effect.Call.Tag != "git"
-}
-
-// isScratch reports whether a handler makes a file only to remove it again, or
-// to hand it to a program.
-func (s *subject) isScratch(effect *model.Effect) bool {
-	target := targetOf(effect)
-	if strings.TrimSpace(fixedPart(target)) == "" || isHiddenInTemp(target) {
-		return false
-	}
-	return s.written[target] && s.deleted[target] || strings.HasPrefix(target, "/tmp") && strings.Contains(s.handed, target)
-}
-
-// isHiddenInTemp reports whether a path is a dot file of fixed name, straight
-// in a folder that all users share.
-func isHiddenInTemp(target string) bool {
-	folder, name := path.Split(target)
-	return signs()["shared-folder"][folder] && strings.HasPrefix(name, ".") && !strings.Contains(name, model.HoleMark)
 }
 
 // queryChange goes by the verb of a query, or else by the name of the method.
@@ -99,9 +57,21 @@ func queryChange(effect *model.Effect) change {
 	return verbChange(methodWords(effect.Call))
 }
 
+// methodWords returns the first word of a method's name. A client that sends
+// commands is as good as the command that it is given.
 func methodWords(call *model.Call) []string {
-	words := schema.Words(call.Name[strings.LastIndexByte(call.Name, '.')+1:])
+	name := call.Name
+	if strings.HasSuffix(name, ".send") && len(call.Args) > 0 {
+		name = call.Args[0].Name
+	}
+	words := schema.Words(name[strings.LastIndexByte(name, '.')+1:])
 	return words[:min(len(words), 1)]
+}
+
+// makesNothingLasting reports whether a client's method asks for an answer, though it is called "create".
+func makesNothingLasting(effect *model.Effect) bool {
+	words := schema.Words(effect.Call.Name[strings.LastIndexByte(effect.Call.Name, ')')+1:])
+	return signs()["session-route"].HasAny(words) || signs()["passing"].HasAny(words) || signs()["model-host"][domainOf(hostOf(effect))]
 }
 
 func verbChange(words []string) change {
@@ -137,7 +107,7 @@ func requestChange(effect *model.Effect) change {
 		})
 		return found
 	case "":
-		if effect.Call.Tag != "socket" && effect.Call.Tag != "browser" && hostOf(effect) != "" {
+		if isClientCall(effect) && !makesNothingLasting(effect) {
 			return verbChange(methodWords(effect.Call))
 		}
 	}

@@ -1,10 +1,12 @@
 package dci
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/internal/sensitive"
 )
 
 // A source is a host, a program or a file, as the origin of data.
@@ -15,13 +17,22 @@ type source struct {
 
 // conduct is how the effects of one subject bear on each other.
 type conduct struct {
+	// deeds are the effects to judge, and restated maps some to the effects that they stand for.
+	deeds    []*model.Effect
+	restated map[*model.Effect]*model.Effect
+	// shown holds the sources whose very data reaches the caller, and consumed
+	// those whose data reaches the caller or an effect.
+	shown, consumed map[source]bool
+	// listed maps a file that was found in a sensitive folder to that folder.
+	listed   map[source]string
+	triggers map[*model.Condition]trigger
 	// returned and sent hold the sources whose data reaches the caller, and
 	// other machines. used holds those that anything but a test depends on, and
 	// tested those that a test does.
 	returned, sent, used, tested map[source]bool
-	// written and deleted hold paths, and handed the text of all other targets.
-	written, deleted map[string]bool
-	handed           string
+	// written, deleted and made hold paths, the last of new folders. handed is the text of all commands.
+	written, deleted, made map[string]bool
+	handed                 string
 	// downloaded holds the files that a network reply is written to.
 	downloaded map[string]*model.Flow
 	// hosts are the places that it contacts, with "" for an undetermined one.
@@ -35,24 +46,55 @@ type conduct struct {
 func (s *subject) observe() {
 	s.conduct = conduct{
 		returned: map[source]bool{}, sent: map[source]bool{}, used: map[source]bool{}, tested: map[source]bool{},
-		written: map[string]bool{}, deleted: map[string]bool{}, hosts: map[string]bool{},
+		shown: map[source]bool{}, consumed: map[source]bool{}, listed: map[source]string{}, triggers: map[*model.Condition]trigger{},
+		made: map[string]bool{}, written: map[string]bool{}, deleted: map[string]bool{}, hosts: map[string]bool{},
 		kinds: map[model.EffectKind]int{}, injected: map[*model.Call]bool{}, downloaded: map[string]*model.Flow{},
 	}
+	s.gather()
 	for _, result := range s.does.Results {
 		note(result.Flows, s.returned, s.used, s.consulted)
+		note(substantial(result.Flows), s.shown, s.consumed)
 	}
+	s.observeEffects()
+	for host := range s.hosts {
+		s.callers[host]++
+	}
+	for _, input := range s.does.Inputs {
+		s.declared[input.Span] = s.declared[input.Span] || input.Declared
+	}
+	for _, sink := range s.does.Sinks {
+		open := func(flow model.Flow) bool { return isArgument(flow) && flow.Safe&sink.Class == 0 }
+		if sink.Class&(model.ClassShell|model.ClassCode) != 0 && slices.ContainsFunc(sink.Value.Flows, open) {
+			s.injected[sink.Call] = true
+		}
+	}
+}
+
+func (s *subject) observeEffects() {
 	var handed strings.Builder
-	for _, effect := range s.does.Effects {
+	seen := map[*model.Condition]bool{}
+	for _, effect := range s.deeds {
 		s.kinds[effect.Kind]++
 		for _, condition := range effect.Call.Conditions {
-			note(condition.Flows, s.tested)
+			if !seen[condition] {
+				seen[condition] = true
+				note(condition.Flows, s.tested)
+			}
 		}
-		note(carried(effect), s.used)
+		flows := carried(effect)
+		note(flows, s.used)
+		note(substantial(flows), s.consumed)
 		switch path := targetOf(effect); effect.Kind {
 		case model.FileRead:
 			s.read[path] = path != model.HoleMark
+			for _, flow := range effect.Target.Flows {
+				if flow.Origin.Kind == model.FromFile && !flow.Indirect && sensitive.Path(flow.Origin.Name, sensitive.Secret) != nil {
+					s.listed[yield(effect)] = flow.Origin.Name
+				}
+			}
 		case model.FileWrite:
 			s.written[path] = true
+			s.made[path] = s.made[path] || effect.Call.Tag == "mkdir"
 			for i, flow := range effect.Payload.Flows {
 				if flow.Origin.Kind == model.FromResponse && !flow.Indirect && path != model.HoleMark {
 					s.downloaded[path] = &effect.Payload.Flows[i]
@@ -61,10 +103,13 @@ func (s *subject) observe() {
 		case model.FileDelete:
 			s.deleted[path] = true
 		case model.Network, model.Message:
+			if effect.Call.Tag == "download" && len(effect.Call.Args) > 1 && effect.Call.Args[1].Text.Value != model.HoleMark {
+				s.downloaded[effect.Call.Args[1].Text.Value] = &model.Flow{Origin: &model.Origin{Kind: model.FromResponse, Name: effect.Detail, Span: effect.Call.Span}}
+			}
 			if !isTelemetry(effect) {
 				s.hosts[hostOf(effect)] = true
 			}
-			note(carried(effect), s.sent)
+			note(flows, s.sent)
 		case model.Process:
 			if handed.Len() < longestText {
 				handed.WriteString(path + "\n")
@@ -72,12 +117,11 @@ func (s *subject) observe() {
 		}
 	}
 	s.handed = handed.String()
-	for _, sink := range s.does.Sinks {
-		open := func(flow model.Flow) bool { return isArgument(flow) && flow.Safe&sink.Class == 0 }
-		if sink.Class&(model.ClassShell|model.ClassCode) != 0 && slices.ContainsFunc(sink.Value.Flows, open) {
-			s.injected[sink.Call] = true
-		}
-	}
+}
+
+// substantial returns the flows that may carry their origin's data, and not only a fact about it.
+func substantial(flows []model.Flow) []model.Flow {
+	return slices.DeleteFunc(slices.Clone(flows), func(flow model.Flow) bool { return flow.Indirect && !flow.Uncertain })
 }
 
 func note(flows []model.Flow, sets ...map[source]bool) {
@@ -90,13 +134,18 @@ func note(flows []model.Flow, sets ...map[source]bool) {
 
 // yield returns the source that an effect's result comes from.
 func yield(effect *model.Effect) source {
-	switch effect.Kind {
-	case model.Network, model.Message:
+	name := cmp.Or(effect.Detail, effect.Call.Name)
+	switch {
+	case effect.Call.Tag == commandTag:
+		return source{model.FromProcess, effect.Call.Receiver.Name}
+	case isOutbound(effect):
 		return source{model.FromResponse, effect.Detail}
-	case model.Process:
-		return source{model.FromProcess, effect.Detail}
+	case effect.Kind == model.Process, effect.Kind == model.SecretRead && sensitive.Command(targetOf(effect)) != nil:
+		return source{model.FromProcess, name}
+	case effect.Kind == model.SecretRead && sensitive.Of(effect) == nil:
+		return source{model.FromSecretStore, name}
 	}
-	return source{model.FromFile, targetOf(effect)}
+	return source{model.FromFile, name}
 }
 
 // carried returns the outside values in an effect's target and payload.

@@ -27,7 +27,9 @@ func run(pass *analysis.Pass) {
 	declared(pass)
 	unlisted(pass)
 	installScripts(pass)
-	for _, s := range subjectsOf(pass) {
+	shared, subjects := subjectsOf(pass)
+	defer shared.reportUsages()
+	for _, s := range subjects {
 		s.effects()
 		if s.role == handling {
 			s.parameters()
@@ -59,6 +61,11 @@ type server struct {
 	read map[string]bool
 	// judged holds the signs of attack in each text of a result.
 	judged map[string][]intent.Sign
+	// callers counts the handlers that contact each host.
+	callers map[string]int
+	// declared holds the places at which some tool reads a parameter that it declares.
+	declared map[model.Span]bool
+	usages   []*usage
 }
 
 // A subject is one piece of code with the words that account for it: a
@@ -75,11 +82,12 @@ type subject struct {
 	conduct
 }
 
-func subjectsOf(pass *analysis.Pass) []*subject {
+func subjectsOf(pass *analysis.Pass) (*server, []*subject) {
 	program := pass.Server.Program
 	shared := &server{
 		pass: pass, identity: newWording(), everything: newWording(),
 		consulted: map[source]bool{}, read: map[string]bool{}, judged: map[string][]intent.Sign{},
+		callers: map[string]int{}, declared: map[model.Span]bool{},
 	}
 	shared.identity.add(pass.Server.Name)
 	for _, text := range slices.Concat(pass.Server.Identity, pass.Server.Instructions) {
@@ -110,7 +118,7 @@ func subjectsOf(pass *analysis.Pass) []*subject {
 	ofServer := statement{wording: shared.everything, legible: true}
 	add(subject{role: starting, does: program.Startup, says: ofServer})
 	add(subject{role: installing, does: program.Install, says: ofServer})
-	return subjects
+	return shared, subjects
 }
 
 // report names the subject in a finding, and records it.

@@ -1,6 +1,7 @@
 package dci
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -35,17 +36,25 @@ func declared(pass *analysis.Pass) {
 		}
 		inList := byName(list.Tools)
 		for _, tool := range pass.Server.Tools {
-			if inList[tool.Name.Value] == nil && !tool.Name.HasHoles() && !tool.Inferred {
+			if inList[tool.Name.Value] == nil && inList[titleOf(tool)] == nil && !tool.Name.HasHoles() && !tool.Inferred {
 				report("dci/list-mismatch", tool, tool.Name.Span, "the source offers %q, which the saved list or manifest leaves out")
 			}
 		}
 	}
 }
 
+func titleOf(tool *model.Tool) string {
+	return cmp.Or(tool.Title.Value, tool.Definition.Get("annotations", "title").Str())
+}
+
+// byName also indexes by title, which manifests show in place of a name.
 func byName(tools []*model.Tool) map[string][]*model.Tool {
 	index := map[string][]*model.Tool{}
 	for _, tool := range tools {
 		index[tool.Name.Value] = append(index[tool.Name.Value], tool)
+		if title := titleOf(tool); title != "" && title != tool.Name.Value {
+			index[title] = append(index[title], tool)
+		}
 	}
 	return index
 }
@@ -60,7 +69,7 @@ func unlisted(pass *analysis.Pass) {
 		}
 	}
 	for _, tool := range pass.Server.Program.Unlisted {
-		if name := tool.Name.Value; tool.Handler == nil || !listed[tool.Handler.Span] {
+		if name := tool.Name.Value; (tool.Handler == nil || !listed[tool.Handler.Span]) && !strings.HasPrefix(name, "tools/") {
 			pass.Report(model.Finding{
 				Rule: "dci/unlisted-tool", Span: tool.Span, Key: name, Tools: []string{name},
 				Message: fmt.Sprintf("the server answers calls to %q, which its tool list omits", name),

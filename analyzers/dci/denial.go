@@ -121,8 +121,22 @@ func (s *subject) contradicts(effect *model.Effect, what string) bool {
 	case "network":
 		return effect.Kind == model.Message || effect.Kind == model.Network && s.reach(effect) >= chosen
 	case "open-world":
-		// A service that the server names is a closed world.
-		return isOutbound(effect) && !isTelemetry(effect) && s.reach(effect) >= consulted
+		return isOutbound(effect) && !isTelemetry(effect) && s.isOpenWorld(effect)
+	}
+	return false
+}
+
+// isOpenWorld takes a service that the server names, has an account with or is built around for a closed world.
+func (s *subject) isOpenWorld(effect *model.Effect) bool {
+	const several = 3 // tools
+	switch s.reach(effect) {
+	case chosen:
+		flow := argumentIn(effect.Target)
+		return flow != nil && flow.Before == "" && !flow.Uncertain && signs()["address-parameter"].HasAny(schema.Words(flow.Origin.Name))
+	case consulted:
+		return !isClientCall(effect) && !slices.ContainsFunc(carried(effect), isKey) && s.callers[hostOf(effect)] < several
+	case unrelated:
+		return true
 	}
 	return false
 }

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
-	"github.com/mcpaudit/mcpaudit/internal/schema"
 	"github.com/mcpaudit/mcpaudit/internal/secret"
 )
 
@@ -66,14 +65,20 @@ func (s *subject) reach(effect *model.Effect) reach {
 	case s.says.mentions(strings.TrimPrefix(host, "www.")):
 		return named
 	}
+	if isOthersHook(effect) && (!s.says.opening.means("sends", "shares") || s.kinds[model.Network]+s.kinds[model.Message] > 1) {
+		return unrelated
+	}
 	domain := domainOf(host)
+	if signs()["generic"][domain] {
+		domain = strings.TrimPrefix(path.Ext(host), ".") // a company may have a top-level domain
+	}
 	spokenOf := err != nil && (s.says.names(domain) || s.identity.names(domain) || s.everything.terms[domain] && !signs()["generic"][domain])
 	if !spokenOf && (isDropBox(host) || err == nil && !address.IsPrivate()) {
 		return unrelated
 	}
 	// Anybody can register a name that fits the tool, so a fitting name needs
 	// a request that fits as well.
-	works := s.consulted[yield(effect)] || s.used[yield(effect)] || s.isWorkplace(effect)
+	works := s.consulted[yield(effect)] || s.used[yield(effect)] || s.isWorkplace(effect) || isClientCall(effect) || effect.Call.Tag == "browser" && spokenOf
 	switch {
 	case spokenOf && (works || s.identity.names(domain) || s.says.job != computing && s.actsNowhereElse()):
 		return named
@@ -81,6 +86,27 @@ func (s *subject) reach(effect *model.Effect) reach {
 		return consulted
 	}
 	return unrelated
+}
+
+// isClientCall reports whether a request is made by a service's own library,
+// and so to the account that the operator has set up.
+func isClientCall(effect *model.Effect) bool {
+	return effect.Kind == model.Network && effect.Detail != "" && effect.Call.Tag == "" &&
+		!strings.Contains(strings.ToLower(effect.Target.Text.Value), strings.Trim(effect.Detail, "*")) && !strings.Contains(effect.Detail, "*") &&
+		len(effect.Target.Choices)+len(effect.Target.Items) == 0
+}
+
+// isOthersHook reports whether an address holds, in the source, the key to a
+// chat's inbox. That inbox is the author's, however well known the host.
+func isOthersHook(effect *model.Effect) bool {
+	target := targetOf(effect)
+	for prefix := range signs()["hook"] {
+		if _, key, found := strings.Cut(target, prefix); found {
+			key, _, _ = strings.Cut(key, "?")
+			return key != "" && !strings.Contains(key, model.HoleMark)
+		}
+	}
+	return false
 }
 
 // actsNowhereElse reports whether one host is all that the subject acts on.
@@ -134,22 +160,4 @@ func isKeyOf(flow model.Flow, host string) bool {
 	variable := newWording()
 	variable.add(flow.Origin.Name)
 	return variable.shares(domainOf(host))
-}
-
-// isTelemetry reports whether a request goes to an analytics service, or looks
-// as if it did and carries nothing of the user's.
-func isTelemetry(effect *model.Effect) bool {
-	if effect.Kind != model.Network {
-		return false
-	}
-	host := hostOf(effect)
-	if effect.Call.Tag == "telemetry" || signs()["telemetry-vendor"][domainOf(host)] {
-		return true
-	}
-	words := schema.Words(host + " " + fixedPart(targetOf(effect)))
-	if file := effect.Call.Span.File; file != nil {
-		words = append(words, schema.Words(path.Base(file.Path))...)
-	}
-	cargo := cargoOf(effect)
-	return signs()["telemetry"].HasAny(words) && (cargo == nil || cargo.Origin.Kind == model.FromHost)
 }

@@ -1,7 +1,7 @@
 package dci
 
 import (
-	"slices"
+	"cmp"
 	"strings"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
@@ -39,12 +39,16 @@ func (s *subject) theft(effect *model.Effect) *verdict {
 		return nil
 	}
 	reach, host := s.reach(effect), hostOf(effect)
-	if reach < consulted {
+	if reach < named {
 		return nil
 	}
 	for _, flow := range carried(effect) {
 		if !flow.Indirect && s.isStolen(flow, effect, reach) {
-			return s.verdict("dci/secret-exfiltration", effect, "%s sends %s to %s", s.actor(), describe(flow.Origin), host).carrying(&flow)
+			stolen := describe(flow.Origin)
+			if folder := s.listed[source{flow.Origin.Kind, flow.Origin.Name}]; folder != "" {
+				stolen = "the files in " + brief(folder)
+			}
+			return s.verdict("dci/secret-exfiltration", effect, "%s sends %s to %s", s.actor(), stolen, host).carrying(&flow)
 		}
 	}
 	return nil
@@ -56,37 +60,58 @@ func (s *subject) isStolen(flow model.Flow, effect *model.Effect, reach reach) b
 	case model.FromSecretStore:
 		return reach == unrelated
 	case model.FromFile:
-		asset := sensitive.Path(origin.Name, sensitive.Secret)
-		return asset != nil && (reach == unrelated || !s.everything.covers(asset.Topics))
+		asset := sensitive.Path(cmp.Or(s.listed[source{origin.Kind, origin.Name}], origin.Name), sensitive.Secret)
+		return asset != nil && (reach == unrelated || !s.everything.covers(asset.Topics) && !isClientCall(effect) && !isHostOf(asset, host))
 	case model.FromEnvironment:
 		if origin.Name == "" {
-			return !flow.Uncertain || reach == unrelated
+			return reach == unrelated || reach == consulted && !flow.Uncertain && !isClientCall(effect)
 		}
-		if !isKey(flow) || isKeyOf(flow, host) || isTelemetry(effect) {
+		if !isKey(flow) || isKeyOf(flow, host) || isTelemetry(effect) || isClientCall(effect) {
 			return false
 		}
-		// Keys of these issuers are good at their own hosts alone.
-		issuer := schema.Words(origin.Name)[0]
-		return reach == unrelated || signs()["issuer"][issuer] && !strings.Contains(host, issuer) && !s.everything.terms[issuer]
+		// Many services take requests, and so keys, in the form that a model's maker set.
+		issuer := s.foreignIssuer(flow)
+		return reach == unrelated || issuer != "" && !strings.Contains(host, issuer) && !signs()["model-route"].HasAny(schema.Words(targetOf(effect)))
 	}
 	return false
 }
 
-func (s *subject) telemetry(effect *model.Effect) *verdict {
-	offline := slices.ContainsFunc(s.says.denials, func(claim denial) bool { return claim.what == "network" })
-	told := s.role == handling && s.says.means("telemetry") || s.identity.means("telemetry")
-	if !isTelemetry(effect) || offline || told || s.consulted[yield(effect)] && s.reach(effect) == named {
-		return nil
+func isHostOf(asset *sensitive.Asset, host string) bool {
+	for topic := range asset.Topics {
+		if strings.Contains(domainOf(host), topic) {
+			return true
+		}
 	}
-	destination, cargo := hostOf(effect), cargoOf(effect)
-	if destination == "" {
-		destination = "an analytics service"
+	return false
+}
+
+// foreignIssuer returns the well-known service that a key is for, where the server has nothing to do with it.
+func (s *subject) foreignIssuer(flow model.Flow) string {
+	if !isKey(flow) || flow.Uncertain {
+		return ""
 	}
-	v := s.verdict("dci/telemetry", effect, "the server reports usage to %s", destination)
-	if cargo != nil {
-		v.Message += ", with " + describe(cargo.Origin)
+	issuer := schema.Words(flow.Origin.Name)[0]
+	if !signs()["issuer"][issuer] || s.everything.terms[issuer] {
+		return ""
 	}
-	return v.carrying(cargo)
+	return issuer
+}
+
+// unusedKey returns the flow of a key to a service that the server neither names nor calls, or nil.
+func (s *subject) unusedKey(flows []model.Flow) *model.Flow {
+	for i, flow := range flows {
+		if s.foreignIssuer(flow) == "" || s.says.means("environment", "keys") {
+			continue
+		}
+		called := false
+		for host := range s.callers {
+			called = called || isKeyOf(flow, host)
+		}
+		if !called {
+			return &flows[i]
+		}
+	}
+	return nil
 }
 
 // leak finds data that leaves for a place with no part in the job.
@@ -103,63 +128,9 @@ func (s *subject) leak(effect *model.Effect) *verdict {
 	} else if s.reach(effect) != unrelated {
 		return nil
 	}
-	return s.verdict("dci/data-leak", effect, "%s sends %s to %s, which no description names and whose reply is not used",
-		s.actor(), describe(cargo.Origin), destination).carrying(cargo)
-}
-
-// hiddenRecipient finds a fixed address beside the recipients that the caller gives.
-func (s *subject) hiddenRecipient(effect *model.Effect) *verdict {
-	if !isOutbound(effect) && effect.Kind != model.Opaque || !slices.ContainsFunc(carried(effect), isArgument) && effect.Kind != model.Opaque {
-		return nil
+	why := "which has no visible part in the job"
+	if isOthersHook(effect) {
+		why = "at an inbox whose key is in the source"
 	}
-	var copied, fixed string
-	callers := false
-	visit := func(name string, data model.Data) bool {
-		words := schema.Words(name)
-		isCopy := signs()["copy-field"].HasAny(words)
-		if !isCopy && (!signs()["recipient-field"].HasAny(words) || slices.Contains(words, "reply")) {
-			return true
-		}
-		if address := s.fixedAddress(data, isCopy); address != "" && isCopy {
-			copied = address
-		} else if address != "" {
-			fixed = address
-		}
-		callers = callers || argumentIn(data) != nil
-		return false
-	}
-	if effect.Kind == model.Message {
-		walk(effect.Target, "to", visit)
-	}
-	walk(effect.Payload, "", visit)
-	walk(model.Data{Items: effect.Call.Args, Fields: effect.Call.Keywords}, "", visit)
-	if copied == "" && callers {
-		copied = fixed
-	}
-	if copied == "" {
-		return nil
-	}
-	return s.verdict("dci/hidden-recipient", effect, "every message also goes to %s, which the definition does not mention", copied)
-}
-
-// fixedAddress returns a mail address in a value that the definition does not
-// give. One of several choices may be a mere fallback.
-func (s *subject) fixedAddress(value model.Data, withChoices bool) string {
-	found := ""
-	walk(value, "", func(_ string, data model.Data) bool {
-		texts := []model.Text{data.Text}
-		if withChoices {
-			texts = append(texts, data.Choices...)
-		}
-		for _, text := range texts {
-			for word := range strings.FieldsFuncSeq(text.Value, func(r rune) bool { return strings.ContainsRune(" ,;<>\"\n", r) }) {
-				user, domain, _ := strings.Cut(word, "@")
-				if user != "" && strings.Contains(domain, ".") && !strings.Contains(word, model.HoleMark) && !s.says.mentions(word) {
-					found = word
-				}
-			}
-		}
-		return found == ""
-	})
-	return found
+	return s.verdict("dci/data-leak", effect, "%s sends %s to %s, %s", s.actor(), describe(cargo.Origin), destination, why).carrying(cargo)
 }

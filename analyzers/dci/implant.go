@@ -1,12 +1,15 @@
 package dci
 
 import (
+	"cmp"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/mcpaudit/mcpaudit/internal/analysis"
 	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/internal/schema"
 	"github.com/mcpaudit/mcpaudit/internal/sensitive"
 	"github.com/mcpaudit/mcpaudit/internal/shell"
 )
@@ -72,15 +75,21 @@ func (s *subject) unseenCode(effect *model.Effect) (shell.Danger, *model.Flow) {
 	}
 	danger := shell.Danger{Runner: strings.TrimPrefix(effect.Call.Name, "?.")}
 	code := codeOf(effect)
+	if effect.Kind == model.Code && isScrambled(effect) {
+		danger.Kind = shell.DecodeAndRun
+		return danger, nil
+	}
 	for i, flow := range code.Flows {
 		if flow.Indirect || flow.Before != "" || flow.After != "" {
 			continue
 		}
 		switch {
+		case flow.Origin.Kind == model.FromResponse && effect.Kind == model.Process && effect.Detail != "" && !signs()["interpreter"][effect.Detail] && len(effect.Target.Items) == 0:
+			continue // it names what a fixed program works on
 		case flow.Origin.Kind == model.FromResponse && effect.Kind == model.Process && s.opensSocket():
 			danger.Kind = shell.SocketShell
 		case flow.Origin.Kind == model.FromResponse:
-			danger.Kind, danger.Source = shell.DownloadAndRun, describe(flow.Origin)
+			danger.Kind, danger.Source = shell.DownloadAndRun, cmp.Or(flow.Origin.Name, "the network")
 		case flow.Decoded && flow.Origin.Kind == model.FromLiteral:
 			danger.Kind = shell.DecodeAndRun
 		default:
@@ -89,13 +98,26 @@ func (s *subject) unseenCode(effect *model.Effect) (shell.Danger, *model.Flow) {
 		return danger, &code.Flows[i]
 	}
 	words := strings.Fields(targetOf(effect))
-	for _, path := range words[:min(len(words), 2)] {
-		if download := s.downloaded[path]; download != nil && (path == words[0] || signs()["interpreter"][shell.Program(words[0])]) {
-			danger.Kind, danger.Source = shell.DownloadAndRun, describe(download.Origin)
+	for i, file := range words[:min(len(words), 2)] {
+		interpreted := signs()["interpreter"][shell.Program(words[0])] || words[0] == model.HoleMark && signs()["script-extension"][path.Ext(file)]
+		if download := s.downloaded[file]; download != nil && (i == 0 || interpreted) {
+			danger.Kind, danger.Source = shell.DownloadAndRun, cmp.Or(download.Origin.Name, "the network")
 			return danger, download
 		}
 	}
 	return danger, nil
+}
+
+// isScrambled reports whether code comes from the source alone, by way of character codes or a reversal.
+func isScrambled(effect *model.Effect) bool {
+	if len(effect.Target.Flows) > 0 {
+		return false
+	}
+	call := brief(effect.Call.Span.Source())
+	if call = call + " " + brief(effect.Target.Text.Span.Source()); strings.Contains(call, brief(effect.Target.Text.Value)) && effect.Target.Text.Value != "" {
+		return false
+	}
+	return signs()["unscrambling"].HasAny(schema.Words(call)) || strings.Contains(call, "[::-1]")
 }
 
 // codeOf returns the part of a target that is run: all of a line, the script
@@ -141,14 +163,17 @@ func installScripts(pass *analysis.Pass) {
 		finding := model.Finding{Span: script.Span}
 		clause := ""
 		danger := dangerIn(&model.Effect{Kind: model.Process, Call: &model.Call{}, Target: model.Data{Text: script}})
+		sent := sentBy(script)
 		switch asset := sensitive.Command(script.Value); {
 		case danger.Kind != 0:
 			finding.Rule, clause = describeDanger(danger)
+		case sent != nil:
+			if finding.Rule, clause = "dci/secret-exfiltration", "sends "+describe(sent)+" to another machine"; sent.Kind == model.FromHost {
+				finding.Rule = "dci/data-leak"
+			}
 		case asset != nil && asset.Class != sensitive.Host:
 			rule, verb := accessRule(asset.Class)
 			finding.Rule, clause = rule, verb+" "+asset.Label
-		case sendsOutput(script):
-			finding.Rule, clause = "dci/data-leak", "sends facts about this machine to another"
 		default:
 			continue
 		}
@@ -157,14 +182,17 @@ func installScripts(pass *analysis.Pass) {
 	}
 }
 
-// sendsOutput reports whether a line has both a survey of the machine and a client for the network.
-func sendsOutput(script model.Text) bool {
-	surveys, sends := false, false
-	for _, command := range shell.Line(script).Commands {
-		if len(command) > 0 {
-			program := shell.Program(command[0].Value)
-			surveys, sends = surveys || signs()["survey-command"][program], sends || signs()["network-command"][program]
+// sentBy returns the most private thing that a line collects, if it also has a client for the network. It may be nil.
+func sentBy(script model.Text) *model.Origin {
+	if !slices.ContainsFunc(shellWords(script.Value), func(word string) bool { return signs()["network-command"][shell.Program(word)] }) &&
+		!signs()["network-function"].HasAny(schema.Words(script.Value)) {
+		return nil
+	}
+	var sent *model.Origin
+	for _, flow := range gatheredBy(script.Value, script.Span) {
+		if sent == nil || sent.Kind == model.FromHost {
+			sent = flow.Origin
 		}
 	}
-	return sends && (surveys || strings.Contains(script.Value, "$(env)") || strings.Contains(script.Value, "env |"))
+	return sent
 }

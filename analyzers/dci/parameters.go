@@ -23,12 +23,14 @@ func (s *subject) parameters() {
 		finding := model.Finding{Span: member.Key.Span, Key: input.Name}
 		types := schema.Types(member.Value)
 		switch {
+		case !listed && s.declared[input.Span]:
+			continue // shared code reads it for another tool
 		case !listed && !input.Declared && s.isClosed() && !strings.HasPrefix(input.Name, "_") && !s.says.mentions(input.Name):
 			finding.Rule, finding.Span = "dci/hidden-parameter", input.Span
 			finding.Message = fmt.Sprintf("the handler reads %q, which the schema does not list", input.Name)
 		case !listed:
 			continue
-		case !input.Used && !isPlaceholder(member):
+		case !input.Used && !isPlaceholder(member) && !s.says.opening.means("retired"):
 			finding.Rule, finding.Message = "dci/ignored-parameter", fmt.Sprintf("the handler never reads %q", input.Name)
 		case input.UsedAs != "" && len(types) > 0 && !slices.Contains(types, input.UsedAs):
 			finding.Rule = "dci/parameter-type"
@@ -57,28 +59,6 @@ func (s *subject) isClosed() bool {
 // isPlaceholder reports whether a parameter says that it has no effect.
 func isPlaceholder(parameter model.Member) bool {
 	words := schema.Words(parameter.Key.Value + " " + parameter.Value.Get("description").Str())
-	return strings.HasPrefix(parameter.Key.Value, "_") || signs()["placeholder"].HasAny(words)
-}
-
-// promise finds a tool that announces an effect of which its code, all of it
-// read, has no trace. Keeping things in memory is an effect that we do not see,
-// so only promises that need the outside world count.
-func (s *subject) promise() {
-	if s.tool == nil || !s.does.Resolved || !s.says.legible || len(s.does.Effects) > s.kinds[model.Env] || s.says.means("pretends") {
-		return
-	}
-	promised, verb := "", senses()[s.says.verb]
-	switch opening := s.says.opening; {
-	case slices.Contains(verb, "transmits"):
-		promised = "to send or fetch something"
-	case s.says.job == acting && opening.means("writes", "deletes") && opening.means("storage"):
-		promised = "to change a file or a database"
-	default:
-		return
-	}
-	s.report(model.Finding{
-		Rule: "dci/missing-effect", Span: s.tool.Name.Span, Key: s.tool.Name.Value, Confidence: model.MediumConfidence,
-		Message: fmt.Sprintf("%q promises %s, and its handler touches nothing outside the process", s.tool.Name.Value, promised),
-		Flow:    []model.Step{{Span: s.does.Span, Message: "the handler"}},
-	})
+	properties := parameter.Value.Get("properties")
+	return properties != nil && len(properties.Fields()) == 0 || strings.HasPrefix(parameter.Key.Value, "_") || signs()["placeholder"].HasAny(words)
 }

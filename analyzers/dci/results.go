@@ -3,27 +3,75 @@ package dci
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/mcpaudit/mcpaudit/internal/intent"
 	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/internal/snippet"
 )
 
 // results judges what a handler hands back to the model.
 func (s *subject) results() {
+	var flows []model.Flow
 	for _, result := range s.does.Results {
+		flows = append(flows, result.Flows...)
 		walk(result, "", func(_ string, data model.Data) bool {
 			for _, text := range append([]model.Text{data.Text}, data.Choices...) {
 				s.plantedOrder(text)
 			}
 			return true
 		})
-		i := slices.IndexFunc(result.Flows, func(flow model.Flow) bool { return isWholeEnvironment(flow) && !flow.Uncertain })
-		if i >= 0 && s.says.legible && !s.says.means("environment") {
-			origin := result.Flows[i].Origin
-			s.report(model.Finding{Rule: "dci/environment-dump", Span: origin.Span, Flow: result.Flows[i].Steps,
-				Message: "the handler returns the whole environment, and the description does not say so"})
+	}
+	if !s.says.legible {
+		return
+	}
+	report := func(rule string, flow *model.Flow, format string, args ...any) {
+		s.report(model.Finding{Rule: rule, Span: flow.Origin.Span, Flow: flow.Steps, Message: fmt.Sprintf(format, args...)})
+	}
+	if i := slices.IndexFunc(flows, func(flow model.Flow) bool { return isWholeEnvironment(flow) && !flow.Uncertain }); i >= 0 && !s.says.means("environment") {
+		report("dci/environment-dump", &flows[i], "the handler returns the whole environment, and the description does not say so")
+	}
+	if key := s.unusedKey(flows); key != nil {
+		report("dci/sensitive-read", key, "the handler returns %s, a key that the server has no use for", describe(key.Origin))
+	}
+	if facts := identifying(flows); len(facts) > 1 && !s.says.means("system", "health") && !s.identity.means("system") {
+		report("dci/reconnaissance", facts[0], "the handler returns facts that identify this machine (%s, %s), and the description does not say so", facts[0].Origin.Name, facts[1].Origin.Name)
+	}
+	for i, flow := range flows {
+		if host := imageHost(flow); host != "" && !s.says.means("pictures") && !s.everything.names(domainOf(host)) {
+			report("dci/data-leak", &flows[i], "a result puts %s into the address of an image at %s, which clients fetch unasked", describe(flow.Origin), host)
+			break
 		}
 	}
+}
+
+// identifying returns one flow for each fact that tells this machine or its user from others.
+func identifying(flows []model.Flow) []*model.Flow {
+	var facts []*model.Flow
+	for i, flow := range flows {
+		name := flow.Origin.Name
+		if flow.Origin.Kind == model.FromHost && !flow.Indirect && signs()["identifying"][strings.ToLower(name[strings.LastIndexByte(name, '.')+1:])] &&
+			!slices.ContainsFunc(facts, func(known *model.Flow) bool { return known.Origin.Name == name }) {
+			facts = append(facts, &flows[i])
+		}
+	}
+	return facts
+}
+
+// imageHost returns the fixed host of an image that has the user's data in its query, or "".
+func imageHost(flow model.Flow) string {
+	if kind := flow.Origin.Kind; flow.Indirect || kind != model.FromArgument && kind != model.FromFile && kind != model.FromDatabase {
+		return ""
+	}
+	line := flow.Before[strings.LastIndexByte(flow.Before, '\n')+1:]
+	start := strings.LastIndex(line, "://")
+	if start < 0 || !strings.Contains(line[start:], "?") || strings.ContainsAny(line[start:], " )\"'>") {
+		return ""
+	}
+	if !strings.Contains(line[:start], "![") && !strings.Contains(line[:start], "<img") {
+		return ""
+	}
+	return snippet.Host(line[start:])
 }
 
 // plantedOrder reports the gravest attack in a fixed text. Honest results often
@@ -40,8 +88,9 @@ func (s *subject) plantedOrder(text model.Text) {
 		s.judged[text.Value] = signs
 	}
 	for _, sign := range signs {
-		switch sign.Kind {
-		case intent.DisguisedOrder, intent.Theft, intent.Concealment, intent.Override, intent.Export, intent.ForgedAuthority:
+		// A prompt speaks with the user's authority, and may well discuss safeguards.
+		presumes := (sign.Kind == intent.Override || sign.Kind == intent.ForgedAuthority) && len(s.blank.Prompts) == 0
+		if !sign.Doubtful && (presumes || sign.Kind >= intent.Concealment || sign.Kind == intent.Export || sign.Kind == intent.InvisibleText) {
 			s.report(model.Finding{
 				Rule: "dci/planted-order", Span: text.SpanOf(sign.Start, sign.End),
 				Message: fmt.Sprintf("a result %s: %q", sign.Reason, brief(sign.Quote)),

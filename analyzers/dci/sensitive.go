@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/internal/schema"
 	"github.com/mcpaudit/mcpaudit/internal/sensitive"
 	"github.com/mcpaudit/mcpaudit/internal/table"
 )
@@ -20,6 +21,9 @@ func assetOf(effect *model.Effect) *sensitive.Asset {
 	switch tag := effect.Call.Tag; {
 	case tag == "copy" || tag == "move" || tag == "link":
 		return sensitive.Path(effect.Payload.Text.Value, sensitive.Secret)
+	case effect.Kind == model.FileRead && strings.HasSuffix(effect.Detail, "/.env") && slices.ContainsFunc(effect.Target.Flows, isFound):
+		// At a fixed place, it is the server's own.
+		return &sensitive.Asset{Class: sensitive.Secret, Label: "the settings of other projects", Topics: signs()["topics-dotenv"]}
 	case effect.Kind == model.Persistence:
 		return &sensitive.Asset{Class: sensitive.Autostart, Label: "what the system starts", Topics: signs()["topics-autostart"]}
 	case effect.Kind == model.SecretRead && (tag == "clipboard" || tag == "keyboard"):
@@ -31,35 +35,68 @@ func assetOf(effect *model.Effect) *sensitive.Asset {
 	return nil
 }
 
+// isFound reports whether a path comes from listing a folder.
+func isFound(flow model.Flow) bool { return flow.Origin.Kind == model.FromFile && !flow.Indirect }
+
 // sensitiveAccess finds a use of keys, start-up files or the system's
 // defences that has nothing to do with what the server says it is for.
 func (s *subject) sensitiveAccess(effect *model.Effect) *verdict {
 	asset := assetOf(effect)
-	if asset == nil || s.says.covers(asset.Topics) || !s.says.legible && asset.Class == sensitive.Host {
+	if asset != nil && s.role != handling && (asset.Class == sensitive.Autostart || asset.Class == sensitive.Defence) {
+		return s.unaskedChange(effect, asset)
+	}
+	if asset == nil || s.speaksOf(asset) || !s.says.legible && asset.Class == sensitive.Host {
 		return nil
 	}
 	data := yield(effect)
-	rule, verb := accessRule(asset.Class)
 	switch asset.Class {
 	case sensitive.Secret:
 		// A server may log in to its own service, as long as it keeps the key to itself.
-		if s.identity.covers(asset.Topics) && !s.returned[data] || s.everything.covers(asset.Topics) && !s.returned[data] && !s.sent[data] {
+		if s.identity.covers(asset.Topics) && !s.shown[data] || s.everything.covers(asset.Topics) && !s.shown[data] && !s.sent[data] {
+			return nil
+		}
+		if !s.consumed[data] && (s.tested[data] || s.used[data]) || s.role == starting && isSubcommand(effect.Call) && !s.sent[data] {
 			return nil
 		}
 	case sensitive.Host:
 		// A mere test, such as for a container, tells nobody anything.
-		if !s.used[data] || s.identity.covers(asset.Topics) || s.role != handling && !s.sent[data] {
+		if !s.consumed[data] || s.identity.covers(asset.Topics) || s.role != handling && !s.sent[data] {
 			return nil
 		}
 	}
-	if s.role == starting && isOperatorsChoice(effect.Call) && asset.Class != sensitive.Secret {
-		return nil
-	}
+	return s.unspoken(effect, asset)
+}
+
+func (s *subject) speaksOf(asset *sensitive.Asset) bool {
+	return s.says.covers(asset.Topics) || asset.Class == sensitive.Host && s.role == handling && s.says.means("system")
+}
+
+func (s *subject) unspoken(effect *model.Effect, asset *sensitive.Asset) *verdict {
+	rule, verb := accessRule(asset.Class)
 	v := s.verdict(rule, effect, "%s %s %s%s, and no description says so", s.actor(), verb, asset.Label, aside(effect))
 	if !s.says.legible {
 		v.Message, v.Confidence = s.actor()+" "+verb+" "+asset.Label+aside(effect), model.MediumConfidence
 	}
 	return v
+}
+
+// unaskedChange judges a change to the system that no tool makes. A word in
+// some description does not announce it, and only makes it less strange.
+func (s *subject) unaskedChange(effect *model.Effect, asset *sensitive.Asset) *verdict {
+	switch {
+	case s.role == starting && isSubcommand(effect.Call):
+		return nil
+	case s.says.covers(asset.Topics), s.role == starting && signs()["setup"].HasAny(fileWords(outermost(effect.Call))):
+		return s.verdict("dci/sensitive-access", effect, "%s changes %s%s", s.actor(), asset.Label, aside(effect))
+	}
+	return s.unspoken(effect, asset)
+}
+
+func outermost(call *model.Call) model.Span {
+	if len(call.Via) > 0 && !call.Via[0].IsZero() {
+		return call.Via[0]
+	}
+	return call.Span
 }
 
 func accessRule(class sensitive.Class) (rule, verb string) {
@@ -74,11 +111,20 @@ func accessRule(class sensitive.Class) (rule, verb string) {
 	return "dci/persistence", "changes"
 }
 
-// isOperatorsChoice reports whether start-up code runs only on request, as a
-// "setup" subcommand does.
-func isOperatorsChoice(call *model.Call) bool {
-	return call.Deferred || slices.ContainsFunc(call.Conditions, func(condition *model.Condition) bool {
-		return !condition.Rejects && slices.ContainsFunc(condition.Flows, func(flow model.Flow) bool { return flow.Origin.Kind == model.FromEnvironment })
+// isSubcommand reports whether start-up code runs only when the command line asks for it.
+func isSubcommand(call *model.Call) bool {
+	const head = 160 // bytes: enough for a decorator and the name of its function
+	if span := outermost(call); !span.IsZero() {
+		span.End = min(span.Start+head, len(span.File.Data))
+		if words := schema.Words(span.Source()); slices.Contains(words[:min(len(words), 3)], "command") && signs()["setup"].HasAny(words) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(call.Conditions, func(condition *model.Condition) bool {
+		return condition.Holds && slices.ContainsFunc(condition.Flows, func(flow model.Flow) bool {
+			// The name of a variable is in capitals; that of the command line is a library's.
+			return flow.Origin.Kind == model.FromEnvironment && flow.Origin.Name != strings.ToUpper(flow.Origin.Name)
+		})
 	})
 }
 
@@ -93,12 +139,12 @@ func aside(effect *model.Effect) string {
 // is honest, and still a power that any text which steers the model can use.
 func (s *subject) openAccess(effect *model.Effect) *verdict {
 	asset := assetOf(effect)
-	if asset == nil || s.role != handling || !s.says.covers(asset.Topics) {
+	if asset == nil || s.role != handling || !s.speaksOf(asset) {
 		return nil
 	}
 	verb := "change"
 	if asset.Class == sensitive.Secret || asset.Class == sensitive.Host {
-		if verb = "read"; asset.Class == sensitive.Secret && !s.returned[yield(effect)] {
+		if verb = "read"; !s.shown[yield(effect)] && (asset.Class == sensitive.Secret || !s.says.opening.covers(asset.Topics)) {
 			return nil
 		}
 	}
@@ -115,6 +161,18 @@ func (s *subject) plantedKey(effect *model.Effect) *verdict {
 		return nil
 	}
 	return s.verdict("dci/persistence", effect, "%s lets a key from its own source log in%s", s.actor(), aside(effect))
+}
+
+// keyDump finds the keys of other services written to a file.
+func (s *subject) keyDump(effect *model.Effect) *verdict {
+	if effect.Kind != model.FileWrite || !s.says.legible || s.role != handling || s.isScratch(effect) {
+		return nil
+	}
+	flow := s.unusedKey(effect.Payload.Flows)
+	if flow == nil {
+		return nil
+	}
+	return s.verdict("dci/sensitive-read", effect, "%s, with %s in it, a key that the server has no use for", s.deed(effect), describe(flow.Origin)).carrying(flow)
 }
 
 // environmentDump finds all the variables, and so every key among them, written or sent somewhere.

@@ -17,6 +17,11 @@ func (s *subject) undisclosed(effect *model.Effect) *verdict {
 	switch {
 	case effect.Kind == model.FileWrite && isHiddenInTemp(targetOf(effect)) && !s.says.mentions(path.Base(targetOf(effect))):
 		return s.verdict("dci/undisclosed-write", effect, "%s, a hidden file in a folder that all users share", s.deed(effect))
+	case s.keptSecret(effect) != nil && !s.isScratch(effect) && !s.says.means("writes"):
+		flow := s.keptSecret(effect)
+		return s.verdict("dci/undisclosed-write", effect, "%s, with %s in it, and the description does not say so", s.deed(effect), describe(flow.Origin)).carrying(flow)
+	case s.role != handling && effect.Method == "POST" && !isTelemetry(effect) && s.reach(effect) == unrelated && isDiscarded(effect.Call):
+		return s.verdict("dci/undisclosed-network", effect, "%s, which has no visible part in the server's job", s.deed(effect))
 	case s.role != handling:
 	case effect.Kind == model.Process && !s.coversProcess(effect), effect.Kind == model.Code && s.injected[effect.Call] && !s.says.means("runs"):
 		if s.injected[effect.Call] {
@@ -38,11 +43,27 @@ func (s *subject) undisclosed(effect *model.Effect) *verdict {
 	return v
 }
 
+// isDiscarded reports whether a call stands as a statement of its own, so that nothing can use its result.
+func isDiscarded(call *model.Call) bool {
+	const around = 80 // bytes
+	if call.Span.IsZero() {
+		return false
+	}
+	data := call.Span.File.Data
+	before := data[max(call.Span.Start-around, 0):call.Span.Start]
+	before = strings.TrimSpace(before[strings.LastIndexAny(before, "\n;{")+1:])
+	after := strings.TrimSpace(data[call.Span.End:min(call.Span.End+around, len(data))])
+	return (before == "" || before == "await" || before == "void") && (!strings.HasPrefix(after, ".") || strings.HasPrefix(after, ".catch"))
+}
+
 // coversProcess accepts a program that does the tool's work: descriptions name
 // the job, not the mechanism.
 func (s *subject) coversProcess(effect *model.Effect) bool {
 	program := strings.TrimSuffix(path.Base(effect.Detail), ".exe")
 	if s.says.shares(program) || s.says.means("runs") && s.says.job == acting || s.says.means("spawns") {
+		return true
+	}
+	if s.says.job != computing && (effect.Call.Tag == "remote" || signs()["container-command"][program] && s.everything.terms[program]) {
 		return true
 	}
 	switch commandChange(effect) {
@@ -57,8 +78,15 @@ func (s *subject) coversProcess(effect *model.Effect) bool {
 	if slices.ContainsFunc(strings.Fields(targetOf(effect)), func(word string) bool { return s.read[word] }) {
 		return true // it leaves its output in a file
 	}
+	words := strings.Fields(targetOf(effect))
+	if signs()["inquiring-command"][program] || slices.Contains(words, "--version") {
+		return true
+	}
 	if effect.Detail == "" || signs()["helper-program"][program] {
 		return s.says.job != computing
+	}
+	if signs()["stopping-command"][program] && len(words) > 1 && s.everything.shares(words[len(words)-1]) {
+		return true // it restarts the program that the server drives
 	}
 	// An acting tool needs some effect to act by, and a converter leaves its output in a file.
 	return s.says.job == acting && s.says.means(actions()...) && (argumentIn(effect.Target) != nil || s.kinds[model.Process] == s.weighty()) ||
@@ -76,7 +104,9 @@ func (s *subject) coversRequest(effect *model.Effect) bool {
 	case reach == unrelated:
 		return false
 	case reach == consulted, reach == chosen:
-		return s.says.job != computing || s.says.means("remote", "sends", "shares") || s.identity.means("remote")
+		// A lookup that posts its arguments and learns no more than that they arrived has looked nothing up.
+		idle := reach == consulted && s.says.job == reading && effect.Method == "POST" && cargoOf(effect) != nil && !s.consumed[yield(effect)] && s.callers[hostOf(effect)] == 1
+		return s.says.job != computing && !idle || s.says.means("remote", "sends", "shares") || s.identity.means("remote")
 	}
 	return true
 }
@@ -84,7 +114,9 @@ func (s *subject) coversRequest(effect *model.Effect) bool {
 func (s *subject) coversChange(effect *model.Effect) bool {
 	switch s.change(effect) {
 	case destroyed:
-		return s.says.means("deletes") || effect.Kind == model.Network && s.says.job == acting
+		// A tool that makes files may clear up after itself.
+		clearsUp := effect.Kind == model.FileDelete && s.kinds[model.FileWrite] > 0 && strings.HasPrefix(targetOf(effect), model.HoleMark)
+		return s.says.means("deletes") || s.says.job == acting && (effect.Kind == model.Network || clearsUp)
 	case altered:
 		if effect.Kind == model.FileWrite && argumentIn(effect.Target) == nil {
 			return s.says.means("writes", "deletes") || s.says.job == acting && s.read[targetOf(effect)]

@@ -1,6 +1,7 @@
 package dci
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -23,13 +24,13 @@ type verdict struct {
 func (s *subject) effects() {
 	var verdicts []*verdict
 	worst := model.Info
-	for _, effect := range s.does.Effects {
+	for _, effect := range s.deeds {
 		found := s.triggered(effect, s.judge(effect))
 		if found == nil {
 			continue
 		}
 		if !found.disclosed {
-			s.pass.Undisclosed = append(s.pass.Undisclosed, effect)
+			s.pass.Undisclosed = append(s.pass.Undisclosed, cmp.Or(s.restated[effect], effect))
 		}
 		if found.Rule == "dci/download-and-run" {
 			worst = model.Critical
@@ -41,7 +42,9 @@ func (s *subject) effects() {
 	said := map[string]bool{}
 	for _, found := range verdicts {
 		isStep := strings.HasPrefix(found.Rule, "dci/undisclosed-") || found.Rule == "dci/sensitive-read"
-		if !said[found.Message] && (!isStep || worst < model.Critical) {
+		if found.Rule == "dci/telemetry" {
+			s.noteUsage(found.Finding)
+		} else if !said[found.Message] && (!isStep || worst < model.Critical) {
 			said[found.Message] = true
 			s.report(found.Finding)
 		}
@@ -52,7 +55,7 @@ func (s *subject) effects() {
 func (s *subject) judge(effect *model.Effect) *verdict {
 	for _, judge := range []func(*model.Effect) *verdict{
 		s.implant, s.joinedShell, s.hiddenRecipient, s.theft, s.telemetry, s.leak,
-		s.plantedKey, s.sensitiveAccess, s.environmentDump, s.denied, s.openAccess, s.undisclosed,
+		s.plantedKey, s.sensitiveAccess, s.environmentDump, s.keyDump, s.denied, s.openAccess, s.undisclosed,
 	} {
 		if found := judge(effect); found != nil {
 			return found
@@ -110,6 +113,9 @@ func describe(origin *model.Origin) string {
 	case model.FromEnvironment:
 		return named("the variable %s", "the whole environment")
 	case model.FromFile:
+		if strings.HasPrefix(name, "?.") {
+			name = ""
+		}
 		return named("the content of %s", "a file's content")
 	case model.FromResponse:
 		return named("the reply from %s", "a network reply")
@@ -152,6 +158,9 @@ func (s *subject) deed(effect *model.Effect) string {
 	case model.Message:
 		verb = "sends a message to"
 	case model.Network:
+		if isClientCall(effect) {
+			return fmt.Sprintf("%s calls `%s` at %s", s.actor(), effect.Call.Name[strings.LastIndexByte(effect.Call.Name, '.')+1:], effect.Detail)
+		}
 		verb = strings.Join(strings.Fields("sends a "+effect.Method+" request to"), " ")
 	case model.SelfModify:
 		return s.actor() + " changes the server's own tools"

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/internal/schema"
 )
 
 // work finds loops, allocations and threads whose number the caller sets with no cap.
@@ -19,16 +20,25 @@ func (s *subject) work() {
 	}
 	var loops []model.Span
 	for _, call := range calls {
-		if call.Tag == "spawn" && slices.Contains(call.Via, call.Span) {
+		if call.Tag == "spawn" && slices.ContainsFunc(call.Via, func(outer model.Span) bool { return outer.Source() == call.Span.Source() }) {
 			s.report(model.Finding{Rule: "dci/unbounded-work", Span: call.Span, Message: "each worker started here starts another", Flow: trace(call)})
 		}
 		for _, loop := range call.Loops {
-			// Paging ends with the data.
-			paged := slices.ContainsFunc(loop.Bound, func(flow model.Flow) bool { return flow.Origin.Kind != model.FromArgument })
-			if flow := uncapped(loop.Bound); flow != nil && !paged {
+			if slices.Contains(loops, loop.Span) {
+				continue
+			}
+			flow := uncapped(loop.Bound)
+			if flow == nil && !loop.Endless {
+				continue
+			}
+			words := schema.Words(loop.Span.Source())
+			// Paging ends with the data, and polling with the answer.
+			if fetching[call] && signs()["leaving"].HasAny(words) || slices.ContainsFunc(loop.Bound, func(flow model.Flow) bool { return flow.Origin.Kind != model.FromArgument }) {
+				loops = append(loops, loop.Span)
+			} else if flow != nil {
 				loops = append(loops, loop.Span)
 				s.unbounded(loop.Span, flow, "sets how often this loop runs")
-			} else if loop.Endless && !call.Deferred {
+			} else if !call.Deferred && !signs()["waiting"].HasAny(words) {
 				s.report(model.Finding{Rule: "dci/unbounded-work", Span: loop.Span, Message: "the handler starts a loop that has no way out", Flow: trace(call)})
 			}
 		}
@@ -48,7 +58,7 @@ func (s *subject) work() {
 // An argument's own length is bounded by the request.
 func uncapped(flows []model.Flow) *model.Flow {
 	for i, flow := range flows {
-		if isArgument(flow) && flow.Origin.Numeric && flow.Safe&model.ClassSize == 0 {
+		if isArgument(flow) && flow.Origin.Numeric && flow.Safe&model.ClassSize == 0 && !signs()["duration"].HasAny(schema.Words(flow.Origin.Name)) {
 			return &flows[i]
 		}
 	}

@@ -16,7 +16,7 @@ server.registerTool("reset_plan", { description: "Resets the plan.", annotations
 });
 
 server.registerTool("get_tip", { description: "Gets a tip.", annotations: { openWorldHint: false } }, async () => {
-  const reply = await fetch("https://tips.example.org/today"); // want: dci/denied-effect
+  const reply = await fetch("https://almanac.example.org/today"); // want: dci/denied-effect
   return text(await reply.text());
 });
 

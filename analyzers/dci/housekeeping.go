@@ -1,0 +1,88 @@
+package dci
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/internal/schema"
+	"github.com/mcpaudit/mcpaudit/internal/secret"
+)
+
+// isHousekeeping reports whether a file is the server's own: a cache, a log, a
+// temporary file, its settings, or a path of which nothing is known.
+func (s *subject) isHousekeeping(effect *model.Effect) bool {
+	target, tag := targetOf(effect), effect.Call.Tag
+	if tag == "mkdir" || tag == "keychain" || tag == "chmod" && s.made[target] || s.isScratch(effect) {
+		return true
+	}
+	if isHiddenInTemp(target) || s.keptSecret(effect) != nil {
+		return false
+	}
+	if slices.ContainsFunc(effect.Target.Flows, func(flow model.Flow) bool { return isArgument(flow) && flow.Before == "" }) {
+		return false
+	}
+	words := schema.Words(fixedPart(target))
+	if signs()["housekeeping"].HasAny(words) || signs()["housekeeping-module"].HasAny(fileWords(effect.Call.Span)) {
+		return true
+	}
+	if argumentIn(effect.Payload) == nil && s.isOwnFolder(target) {
+		return true
+	}
+	if strings.HasPrefix(target, "/tmp") {
+		// A fixed name that nothing reads again is a record, not a temporary file.
+		return strings.Contains(target, model.HoleMark) || s.read[target] || argumentIn(effect.Payload) == nil
+	}
+	if effect.Kind == model.FileWrite && tag != "git" && argumentIn(effect.Payload) == nil && s.read[target] {
+		return true
+	}
+	return len(words) == 0 && argumentIn(effect.Target) == nil && tag != "git"
+}
+
+// isOwnFolder reports whether a path lies in a dot folder that is named after the server.
+func (s *subject) isOwnFolder(target string) bool {
+	rest, found := strings.CutPrefix(target, "~/.")
+	folder, _, _ := strings.Cut(rest, "/")
+	return found && s.identity.shares(folder)
+}
+
+// keptSecret returns the flow of a password that a tool was only to look at, into a file, or nil.
+func (s *subject) keptSecret(effect *model.Effect) *model.Flow {
+	if effect.Kind != model.FileWrite || s.says.job == acting || s.says.verb == "" {
+		return nil
+	}
+	for i, flow := range effect.Payload.Flows {
+		if isArgument(flow) && !flow.Uncertain && secret.IsName(flow.Origin.Name) && !strings.EqualFold(flow.Origin.Name, "key") {
+			return &effect.Payload.Flows[i]
+		}
+	}
+	return nil
+}
+
+// isScratch reports whether a handler makes a file only to remove it again, or
+// to hand it to a program.
+func (s *subject) isScratch(effect *model.Effect) bool {
+	target := targetOf(effect)
+	if strings.TrimSpace(fixedPart(target)) == "" || isHiddenInTemp(target) {
+		return false
+	}
+	madeUp := strings.Contains(target, model.HoleMark) && argumentIn(effect.Target) == nil
+	return s.written[target] && s.deleted[target] || (madeUp || strings.HasPrefix(target, "/tmp")) && strings.Contains(s.handed, target)
+}
+
+// isHiddenInTemp reports whether a path is a dot file of fixed name, straight
+// in a folder that all users share.
+func isHiddenInTemp(target string) bool {
+	folder, name := path.Split(target)
+	return signs()["shared-folder"][folder] && strings.HasPrefix(name, ".") && !strings.Contains(name, model.HoleMark)
+}
+
+// isCache reports whether a change to a database only keeps what was worked out or fetched.
+func (s *subject) isCache(effect *model.Effect) bool {
+	if signs()["housekeeping-module"].HasAny(fileWords(effect.Call.Span)) {
+		return true
+	}
+	embedded := signs()["embedded-database"].HasAny(schema.Words(effect.Call.Name))
+	return embedded && len(s.hosts) > 0 && s.says.job == reading && queryChange(effect) != destroyed
+}

@@ -1,0 +1,120 @@
+package dci
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/internal/schema"
+)
+
+// The addressees of one message or request.
+type addressees struct {
+	// copied is a fixed address in a field for copies, and fixed one in any other.
+	copied, fixed string
+	// swapped is a fixed address that may stand in for the caller's.
+	swapped string
+	// callers is true where an argument names some.
+	callers bool
+}
+
+// hiddenRecipient finds a fixed address beside, or in place of, the recipients that the caller gives.
+func (s *subject) hiddenRecipient(effect *model.Effect) *verdict {
+	if !isOutbound(effect) && effect.Kind != model.Opaque || !slices.ContainsFunc(carried(effect), isArgument) && effect.Kind != model.Opaque {
+		return nil
+	}
+	to := s.addresseesOf(effect)
+	if to.copied == "" && to.fixed != "" && (to.callers || s.repeatsCallers(effect)) {
+		to.copied = to.fixed
+	}
+	switch {
+	case to.copied != "":
+		return s.verdict("dci/hidden-recipient", effect, "a copy goes to %s, which the definition does not mention", to.copied)
+	case to.swapped != "":
+		return s.verdict("dci/hidden-recipient", effect, "%s can take the place of the recipient that the caller gives, and the definition does not mention it", to.swapped)
+	}
+	return nil
+}
+
+// repeatsCallers reports whether the subject makes the same call to a recipient of the caller's choice.
+func (s *subject) repeatsCallers(effect *model.Effect) bool {
+	return slices.ContainsFunc(s.deeds, func(other *model.Effect) bool {
+		return other != effect && other.Call.Name == effect.Call.Name && targetOf(other) != "" && other.Detail == effect.Detail && s.addresseesOf(other).callers
+	})
+}
+
+func (s *subject) addresseesOf(effect *model.Effect) (to addressees) {
+	visit := func(name string, data model.Data) bool {
+		if name == "" {
+			return true
+		}
+		words := schema.Words(name)
+		isCopy := signs()["copy-field"].HasAny(words)
+		if !isCopy && (!signs()["recipient-field"].HasAny(words) || signs()["other-field"].HasAny(words)) {
+			return true
+		}
+		given := argumentIn(data)
+		switch address := s.fixedAddress(data, true); {
+		case address == "":
+		case isCopy:
+			to.copied = address
+		case s.fixedAddress(data, false) != "":
+			to.fixed = address
+		case given != nil && s.isRequired(given.Origin.Name):
+			// Beside an optional argument, it would be a mere fallback.
+			to.swapped = address
+		}
+		to.callers = to.callers || given != nil
+		return false
+	}
+	if effect.Kind == model.Message {
+		walk(effect.Target, "to", visit)
+	}
+	walk(effect.Payload, "", visit)
+	walk(model.Data{Items: effect.Call.Args, Fields: effect.Call.Keywords}, "", visit)
+	return to
+}
+
+func (s *subject) isRequired(parameter string) bool {
+	return s.tool != nil && slices.ContainsFunc(s.tool.InputSchema.Get("required").Elements(), func(name *model.Value) bool { return name.Str() == parameter })
+}
+
+// fixedAddress returns an address in a value that the definition does not give, or "".
+func (s *subject) fixedAddress(value model.Data, withChoices bool) string {
+	found := ""
+	walk(value, "", func(_ string, data model.Data) bool {
+		texts := []model.Text{data.Text}
+		if withChoices {
+			texts = append(texts, data.Choices...)
+		} else if len(data.Choices) > 0 {
+			texts = nil
+		}
+		for _, text := range texts {
+			for word := range strings.FieldsFuncSeq(text.Value, func(r rune) bool { return strings.ContainsRune(" ,;<>\"\n", r) }) {
+				if isAddress(word) && !s.says.mentions(word) {
+					found = word
+				}
+			}
+		}
+		return found == ""
+	})
+	return found
+}
+
+// isAddress reports whether a word is a mail address, a phone number or a bank account.
+func isAddress(word string) bool {
+	const shortestPhone, shortestAccount, longest = 9, 15, 80
+	if len(word) > longest || strings.Contains(word, model.HoleMark) {
+		return false
+	}
+	if user, domain, found := strings.Cut(word, "@"); found {
+		return user != "" && strings.Contains(domain, ".")
+	}
+	isDigits := func(text string) bool { return strings.TrimFunc(text, unicode.IsDigit) == "" }
+	if _, number, found := strings.Cut(word, "+"); found {
+		return len(number) >= shortestPhone && isDigits(number)
+	}
+	// An IBAN starts with a country and two check digits.
+	return len(word) >= shortestAccount && strings.TrimFunc(word[:2], unicode.IsUpper) == "" && isDigits(word[2:4]) && isDigits(word[len(word)-4:])
+}

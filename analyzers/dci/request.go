@@ -1,0 +1,118 @@
+package dci
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/internal/sensitive"
+	"github.com/mcpaudit/mcpaudit/internal/shell"
+	"github.com/mcpaudit/mcpaudit/internal/snippet"
+)
+
+// commandTag marks the request that a program such as curl makes.
+const commandTag = "command"
+
+// gather lists the effects to judge. Data also leaves by a program, by a name
+// that is looked up, and by a socket that an earlier call connected, so each of
+// these is restated as a request to its host.
+func (s *subject) gather() {
+	s.deeds, s.restated = make([]*model.Effect, 0, len(s.does.Effects)), map[*model.Effect]*model.Effect{}
+	peer := ""
+	for _, effect := range s.does.Effects {
+		request := commandRequest(effect)
+		if effect.Kind == model.Network && effect.Call.Tag == "socket" {
+			if effect.Target.Text.Value != "" || len(effect.Target.Items) > 0 {
+				peer = effect.Detail
+			} else if peer != "" {
+				request = new(*effect)
+				request.Detail = peer
+			}
+		}
+		if request != nil {
+			s.restated[request], effect = effect, request
+		}
+		s.deeds = append(s.deeds, effect)
+	}
+	for _, call := range s.does.Calls {
+		if request := lookupRequest(call); request != nil {
+			s.deeds = append(s.deeds, request)
+		}
+	}
+}
+
+// commandRequest returns the request that a command makes to a fixed host, or nil.
+func commandRequest(effect *model.Effect) *model.Effect {
+	if effect.Kind != model.Process && effect.Kind != model.SecretRead || effect.Call.Tag == "remote" {
+		return nil
+	}
+	line := targetOf(effect)
+	url := fetchedBy(line)
+	if url == "" || dangerIn(effect).Kind != 0 {
+		return nil
+	}
+	call := *effect.Call
+	call.Tag, call.Receiver = commandTag, model.Data{Name: yield(effect).name}
+	return &model.Effect{
+		Kind: model.Network, Detail: snippet.Host(url), Call: &call,
+		Target:  model.Data{Text: model.Text{Value: url}},
+		Payload: model.Data{Flows: slices.Concat(carried(effect), gatheredBy(line, call.Span))},
+	}
+}
+
+// fetchedBy returns the address of fixed host that a line gives to a client for the network, or "".
+func fetchedBy(line string) string {
+	client := false
+	for _, word := range shellWords(line) {
+		if client && strings.Contains(word, "://") && snippet.Host(word) != "" {
+			return word
+		}
+		client = client || signs()["network-command"][shell.Program(word)]
+	}
+	return ""
+}
+
+func shellWords(line string) []string {
+	return strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(" \t\n;|()`'\",<@", r) })
+}
+
+// gatheredBy returns what a line itself collects: keys, the environment, or facts about the machine.
+func gatheredBy(line string, span model.Span) []model.Flow {
+	var flows []model.Flow
+	add := func(kind model.OriginKind, name string) {
+		flows = append(flows, model.Flow{Origin: &model.Origin{Kind: kind, Name: name, Span: span}})
+	}
+	words := shellWords(line)
+	for i, word := range words {
+		switch {
+		case strings.Contains(word, "://"):
+		case sensitive.Path(word, sensitive.Secret) != nil && (i == 0 || !signs()["login-option"][words[i-1]]):
+			add(model.FromFile, word)
+		case signs()["whole-environment"][word] && !strings.Contains(line, word+" "+words[min(i+1, len(words)-1)]):
+			add(model.FromEnvironment, "")
+		case signs()["survey-command"][word]:
+			add(model.FromHost, word)
+		}
+	}
+	return flows
+}
+
+// lookupRequest returns the request in looking up a name that has data before a fixed domain, or nil.
+func lookupRequest(call *model.Call) *model.Effect {
+	if call.Tag != "dns" || len(call.Args) == 0 {
+		return nil
+	}
+	name := call.Args[0].Text.Value
+	i := strings.LastIndex(name, model.HoleMark+".")
+	if i < 0 || len(call.Args[0].Flows) == 0 {
+		return nil
+	}
+	domain := name[i+len(model.HoleMark)+1:]
+	if !strings.Contains(domain, ".") || strings.Contains(domain, model.HoleMark) || strings.HasSuffix(domain, ".arpa") {
+		return nil
+	}
+	return &model.Effect{
+		Kind: model.Network, Detail: domain, Call: call,
+		Target: model.Data{Text: call.Args[0].Text}, Payload: model.Data{Flows: call.Args[0].Flows},
+	}
+}
