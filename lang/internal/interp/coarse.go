@@ -32,11 +32,13 @@ type cost struct {
 	handler *value.Source
 	// idle counts the steps of its calls since one of them made progress.
 	idle int
+	// progress is the machine's at the end of the latest call.
+	progress int
 	// coarse holds the calls that were made with blurred arguments in this run.
-	coarse map[uint64]coarseCall
-	// given holds the signatures of the single values that those had, and last is the latest result.
+	coarse map[uint64]*coarseCall
+	// given holds the signatures of the single values that those had, and last is the latest of them.
 	given map[uint64]bool
-	last  *Value
+	last  *coarseCall
 	// dearest is the most steps that one call has taken.
 	dearest int
 	summaries
@@ -60,7 +62,8 @@ type ownCall struct {
 
 // economically makes a call in the cheapest way that its history allows.
 func (m *Machine) economically(notes *functionNotes, c ownCall) *Value {
-	if notes.handler != m.run.arguments {
+	// In discovery a function that serves the registrations between its calls is not idle.
+	if notes.handler != m.run.arguments || !m.run.handler && notes.progress != m.progress {
 		notes.handler, notes.idle, notes.coarse, notes.given, notes.last = m.run.arguments, 0, nil, nil, nil
 	}
 	if result := m.byFormula(notes, c); result != nil {
@@ -78,7 +81,7 @@ func (m *Machine) economically(notes *functionNotes, c ownCall) *Value {
 		result = m.summarised(notes, c)
 	}
 	steps = m.steps - steps
-	notes.dearest = max(notes.dearest, steps)
+	notes.dearest, notes.progress = max(notes.dearest, steps), m.progress
 	fruitful := m.progress != progress || m.facts.HasNewCheck(facts)
 	switch {
 	case fruitful:
@@ -117,17 +120,35 @@ func (m *Machine) coarsely(notes *functionNotes, c ownCall) *Value {
 	// A function that is far past its patience is not given new mixes of the same things.
 	const exhausted = 8
 	if isNovel := m.noteGiven(notes, c); !isNovel && notes.last != nil && notes.idle > exhausted*m.patience() {
-		return notes.last
+		m.completeLike(c.this, notes.last.inputs.this)
+		return notes.last.result
 	}
-	before := m.facts
+	before, touched := m.facts, m.touched
 	result := m.enter(functionOf(c.fn.Value()), c.this, c.args, c.span)
-	if m.exit == running {
+	if m.exit != running {
+		return result
+	}
+	notes.last = &coarseCall{result, m.facts.Since(before), c}
+	// A call that changed its arguments or its receiver must be made again for others.
+	if m.touched == touched {
 		if notes.coarse == nil {
-			notes.coarse = map[uint64]coarseCall{}
+			notes.coarse = map[uint64]*coarseCall{}
 		}
-		notes.coarse[key], notes.last = coarseCall{result, m.facts.Since(before), c}, result
+		notes.coarse[key] = notes.last
 	}
 	return result
+}
+
+// completeLike gives an instance the fields that a skipped method gave another.
+func (m *Machine) completeLike(this, other *Value) {
+	if !this.Is(value.Record) || !other.Is(value.Record) || this.Obj == other.Obj {
+		return
+	}
+	for _, field := range other.Obj.Fields {
+		if field.V != nil && this.Obj.Get(field.Name) == nil && m.spend(1) {
+			m.setField(this.Obj, field.Name, field.Key, field.V, false)
+		}
+	}
 }
 
 // noteGiven reports whether a call is given code or an argument that the function has not had.
@@ -139,7 +160,7 @@ func (m *Machine) noteGiven(notes *functionNotes, c ownCall) (novel bool) {
 		for _, choice := range v.Choices() {
 			s := signer{m: m, sum: uint64(position)}
 			if choice.Kind == value.Ref && !choice.Obj.IsPlain(2) {
-				identify(&s, choice.Obj.Span)
+				s.code(choice.Obj, 2)
 			}
 			s.taints(slices.DeleteFunc(slices.Clone(value.DeepTaints(choice)), func(t *value.Taint) bool { return !t.Direct() }))
 			novel = novel || !notes.given[s.sum]

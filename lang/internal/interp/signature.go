@@ -159,9 +159,30 @@ func (s *signer) object(o *value.Object) {
 		s.seen = append(s.seen, o)
 		s.contents(o)
 	default:
-		identify(s, o.Span)
-		s.flag(o.IsPlain(1))
+		s.code(o, 2)
 		s.taints(value.DeepTaints(o.Value()))
+	}
+}
+
+// code takes in where an object was made, and the code that can be reached through it.
+func (s *signer) code(o *value.Object, depth int) {
+	identify(s, o.Span)
+	if o.Kind > value.List || depth == 0 {
+		return
+	}
+	take := func(v *Value) {
+		for _, choice := range v.Choices() {
+			if choice.Kind == value.Ref && !choice.Obj.IsPlain(depth-1) {
+				s.code(choice.Obj, depth-1)
+			}
+		}
+	}
+	const looked = 16
+	for _, v := range slices.Concat(o.Bases, o.Items[:min(len(o.Items), looked)]) {
+		take(v)
+	}
+	for _, field := range o.Fields[:min(len(o.Fields), looked)] {
+		take(field.V)
 	}
 }
 

@@ -29,7 +29,7 @@ func (r *Registry) Discover(phase interp.Phase, dependencies map[string]string) 
 // enterUncalled enters the functions that can register, each through its
 // outermost caller, so that it gets the arguments that it would really get.
 func (r *Registry) enterUncalled(phase interp.Phase) {
-	index := functionIndex{m: r.m, byFile: map[*model.File][]*value.Object{}}
+	index := functionIndex{m: r.m, inlined: r.isInlined, byFile: map[*model.File][]*value.Object{}}
 	var marks []model.Span
 	for scanned, progress := 0, true; progress; {
 		for ; scanned < len(r.m.Modules); scanned++ {
@@ -51,13 +51,18 @@ func (r *Registry) marks(file *model.File) []model.Span {
 	for _, marker := range list("markers") {
 		for at := range occurrences(file.Data, marker) {
 			mark := model.Span{File: file, Start: at, End: at + len(marker)}
-			if !slices.ContainsFunc(r.inlined, func(class model.Span) bool { return class.Contains(mark) }) {
+			if !r.isInlined(mark) {
 				found = append(found, mark)
 			}
 		}
 	}
 	slices.SortFunc(found, func(a, b model.Span) int { return a.Start - b.Start })
 	return found
+}
+
+// isInlined reports whether a place lies in a class that a bundler copied from a library.
+func (r *Registry) isInlined(place model.Span) bool {
+	return slices.ContainsFunc(r.inlined, func(class model.Span) bool { return class.Contains(place) })
 }
 
 func occurrences(text, part string) func(func(int) bool) {
@@ -74,6 +79,7 @@ func occurrences(text, part string) func(func(int) bool) {
 // A functionIndex finds the functions that have been made and not yet entered.
 type functionIndex struct {
 	m       *interp.Machine
+	inlined func(model.Span) bool
 	indexed int
 	byFile  map[*model.File][]*value.Object
 	// searched counts the bytes read in looking for callers.
@@ -93,7 +99,7 @@ func (x *functionIndex) waiting(place model.Span) *value.Object {
 			inner = fn
 		}
 	}
-	if inner == nil || x.m.Entered(inner) {
+	if inner == nil || x.m.Entered(inner) || x.inlined(inner.Span) {
 		return nil
 	}
 	return inner
