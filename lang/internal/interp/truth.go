@@ -80,7 +80,7 @@ func (m *Machine) outcome(v *Value, holds bool) value.Outcome {
 		}
 	}
 	// In `x || default`, a choice that is absent says as much about x as x being empty.
-	if !holds && v.Kind == value.Union {
+	if !holds && v.Kind == value.Union && !slices.ContainsFunc(v.Parts, func(choice *Value) bool { return choice.Absence == value.IsFalsy }) {
 		if present := v.Present(); present != nil && present.Kind == value.Unknown {
 			met.Facts = met.Facts.And(m.emptiness(present))
 		}
@@ -213,7 +213,7 @@ func (m *Machine) narrow(v *Value, holds bool) *Value {
 		case choice.Kind == value.None && holds:
 			return nil
 		case !holds && choice.Kind != value.Bool && choice.Kind != value.Number && choice.Kind != value.Literal:
-			return value.Undefined
+			return value.Falsy
 		}
 		return choice
 	})

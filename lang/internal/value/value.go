@@ -79,6 +79,8 @@ type Absence uint8
 const (
 	IsNull Absence = iota
 	IsUndefined
+	// IsFalsy is the left side of an "and" that failed. It says nothing of the right side.
+	IsFalsy
 	// IsMissing is a field that only some paths set.
 	IsMissing
 	// IsUnset is a None in the server's state, as a handler sees it: code that
@@ -94,6 +96,7 @@ var (
 	AnyBool   = &Value{Hint: ABool}
 	Null      = &Value{Kind: None}
 	Undefined = &Value{Kind: None, Absence: IsUndefined}
+	Falsy     = &Value{Kind: None, Absence: IsFalsy}
 	Missing   = &Value{Kind: None, Absence: IsMissing}
 	Unset     = &Value{Kind: None, Absence: IsUnset}
 	True      = &Value{Kind: Bool, Truth: true}
