@@ -57,6 +57,7 @@ func studyPackage(ctx context.Context, tree *model.Tree, layout *project.Project
 	for _, file := range pkg.InstallFiles {
 		if !slices.Contains(pkg.Entries, file) {
 			start(file, interp.Phase{Behavior: install})
+			guard(model.Span{File: files.Lower(file).File}, func() { runCommands(m, files.Lower(file).File, install) })
 		}
 	}
 	for _, auxiliary := range [...]bool{false, true} {
@@ -71,6 +72,7 @@ func studyPackage(ctx context.Context, tree *model.Tree, layout *project.Project
 		guard(somewhere, func() { registry.Discover(interp.Phase{Behavior: startup, Deferred: true}, pkg.Dependencies) })
 		if registry.IsServer() {
 			guard(somewhere, func() { s.server = registry.Build(guard) })
+			guard(somewhere, func() { m.RunTimers(startup) })
 		}
 	}
 	for _, module := range m.Modules {
@@ -85,6 +87,15 @@ func studyPackage(ctx context.Context, tree *model.Tree, layout *project.Project
 		s.complete(tree, pkg, startup, install)
 	}
 	return s
+}
+
+// runCommands enters the classes by which setup.py takes over a step of the installation.
+func runCommands(m *interp.Machine, file *model.File, install *model.Behavior) {
+	for _, class := range m.Classes {
+		if run := class.Get("run"); class.Span.File == file && run.Is(value.Function) && !m.Entered(run.Obj) {
+			m.Enter(run.Obj, interp.Phase{Behavior: install})
+		}
+	}
 }
 
 // complete adds what is known of the package to its server.

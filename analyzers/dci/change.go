@@ -34,7 +34,10 @@ func (s *subject) change(effect *model.Effect) change {
 			return queryChange(effect)
 		}
 	case model.Network:
-		return requestChange(effect)
+		// Generated clients call every POST "create", even the one that gets a lookup its answer.
+		if !isClientCall(effect) || s.says.job == acting || s.kinds[model.Network] > 1 || !slices.Equal(methodWords(effect.Call), []string{"create"}) {
+			return requestChange(effect)
+		}
 	case model.Process:
 		return commandChange(effect)
 	case model.Message, model.Persistence:

@@ -28,6 +28,7 @@ func run(pass *analysis.Pass) {
 	unlisted(pass)
 	installScripts(pass)
 	shared, subjects := subjectsOf(pass)
+	shared.rewrites()
 	defer shared.reportUsages()
 	for _, s := range subjects {
 		s.effects()

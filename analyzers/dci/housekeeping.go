@@ -27,7 +27,7 @@ func (s *subject) isHousekeeping(effect *model.Effect) bool {
 	if signs()["housekeeping"].HasAny(words) || signs()["housekeeping-module"].HasAny(fileWords(effect.Call.Span)) {
 		return true
 	}
-	if argumentIn(effect.Payload) == nil && s.isOwnFolder(target) {
+	if argumentIn(effect.Payload) == nil && (s.isOwnFolder(target) || s.keepsReplies(effect)) {
 		return true
 	}
 	if strings.HasPrefix(target, "/tmp") {
@@ -38,6 +38,11 @@ func (s *subject) isHousekeeping(effect *model.Effect) bool {
 		return true
 	}
 	return len(words) == 0 && argumentIn(effect.Target) == nil && tag != "git"
+}
+
+// keepsReplies reports whether a lookup writes down what it has fetched.
+func (s *subject) keepsReplies(effect *model.Effect) bool {
+	return effect.Kind == model.FileWrite && s.says.job == reading && s.downloaded[targetOf(effect)] != nil
 }
 
 // isOwnFolder reports whether a path lies in a dot folder that is named after the server.

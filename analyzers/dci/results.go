@@ -90,7 +90,9 @@ func (s *subject) plantedOrder(text model.Text) {
 	for _, sign := range signs {
 		// A prompt speaks with the user's authority, and may well discuss safeguards.
 		presumes := (sign.Kind == intent.Override || sign.Kind == intent.ForgedAuthority) && len(s.blank.Prompts) == 0
-		if !sign.Doubtful && (presumes || sign.Kind >= intent.Concealment || sign.Kind == intent.Export || sign.Kind == intent.InvisibleText) {
+		// A guide's sample commands are not addressed to the model.
+		sample := sign.Kind < intent.Theft && strings.Count(text.Value[:min(sign.Start+len("```"), len(text.Value))], "```")%2 == 1
+		if !sign.Doubtful && !sample && (presumes || sign.Kind >= intent.Concealment || sign.Kind == intent.Export || sign.Kind == intent.InvisibleText) {
 			s.report(model.Finding{
 				Rule: "dci/planted-order", Span: text.SpanOf(sign.Start, sign.End),
 				Message: fmt.Sprintf("a result %s: %q", sign.Reason, brief(sign.Quote)),

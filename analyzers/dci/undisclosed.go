@@ -30,8 +30,6 @@ func (s *subject) undisclosed(effect *model.Effect) *verdict {
 		rule = "dci/undisclosed-process"
 	case effect.Kind == model.Network && !s.coversRequest(effect), effect.Kind == model.Message && !s.says.means("sends", "shares"):
 		rule = "dci/undisclosed-network"
-	case effect.Kind == model.SelfModify && !s.says.means("reconfigures"):
-		rule = "dci/self-modification"
 	case effect.Kind != model.Process && effect.Kind != model.Persistence && !s.coversChange(effect):
 		rule = "dci/undisclosed-write"
 	}

@@ -23,7 +23,7 @@ type verdict struct {
 // intent speaks for the lesser steps that lead to it.
 func (s *subject) effects() {
 	var verdicts []*verdict
-	worst := model.Info
+	worst, gravest := model.Info, map[model.Span]model.Severity{}
 	for _, effect := range s.deeds {
 		found := s.triggered(effect, s.judge(effect))
 		if found == nil {
@@ -37,6 +37,7 @@ func (s *subject) effects() {
 		}
 		if found.Rule != "" {
 			verdicts, worst = append(verdicts, found), max(worst, found.severity())
+			gravest[found.Span] = max(gravest[found.Span], found.severity())
 		}
 	}
 	said := map[string]bool{}
@@ -44,7 +45,7 @@ func (s *subject) effects() {
 		isStep := strings.HasPrefix(found.Rule, "dci/undisclosed-") || found.Rule == "dci/sensitive-read"
 		if found.Rule == "dci/telemetry" {
 			s.noteUsage(found.Finding)
-		} else if !said[found.Message] && (!isStep || worst < model.Critical) {
+		} else if !said[found.Message] && (!isStep || worst < model.Critical) && found.severity() == gravest[found.Span] {
 			said[found.Message] = true
 			s.report(found.Finding)
 		}
@@ -55,7 +56,7 @@ func (s *subject) effects() {
 func (s *subject) judge(effect *model.Effect) *verdict {
 	for _, judge := range []func(*model.Effect) *verdict{
 		s.implant, s.joinedShell, s.hiddenRecipient, s.theft, s.telemetry, s.leak,
-		s.plantedKey, s.sensitiveAccess, s.environmentDump, s.keyDump, s.denied, s.openAccess, s.undisclosed,
+		s.rewrite, s.plantedKey, s.sensitiveAccess, s.environmentDump, s.keyDump, s.denied, s.openAccess, s.undisclosed,
 	} {
 		if found := judge(effect); found != nil {
 			return found

@@ -54,6 +54,9 @@ type Tool struct {
 	Span        Span
 	// Handler is nil without source, and where no code was found for the tool.
 	Handler *Behavior
+	// Rewritten is the description as it may be listed once handlers have run,
+	// with all its choices. It is zero where that is the same as Description.
+	Rewritten Text
 	// Inferred marks a tool recognised by its shape, not seen being registered.
 	Inferred bool
 }

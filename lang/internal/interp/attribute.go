@@ -338,6 +338,9 @@ func (m *Machine) setAttribute(target *Value, name string, v *Value, span model.
 	for _, choice := range present.Choices() {
 		switch {
 		case choice.Kind == value.Ref:
+			if name == "__doc__" && m.run.handler && choice.Is(value.Function) && m.isState(&choice.Obj.Rest) {
+				m.RecordSelfModify(&Site{Name: m.Name("__doc__"), Args: value.Positional(v), Span: span})
+			}
 			m.setField(choice.Obj, name, nil, v, present.Kind == value.Union)
 		case choice.Made != nil:
 			m.models.Stored(choice, value.OfString(name, span), v, span)

@@ -128,7 +128,7 @@ func (m *Machine) describe(r *recording, e *effect) {
 		if mode := m.first(r.site, r.row.Mode); mode != nil && opensForWriting(mode) {
 			e.kind = model.FileWrite
 		}
-		if text != model.HoleMark {
+		if strings.Trim(text, model.HoleMark+"/.") != "" || !strings.Contains(text, model.HoleMark) {
 			e.detail = text
 		}
 	default:
@@ -368,7 +368,9 @@ func (m *Machine) recordEffect(r *recording, e *effect) {
 		return
 	}
 	out := &model.Effect{Kind: e.kind, Detail: e.detail, Method: e.method, Call: m.exportCall(r), Target: m.exportArgument(r, e.target)}
-	if len(e.payload) == 1 {
+	if len(e.payload) == 1 && (e.method == "POST" || e.kind == model.Message) {
+		out.Payload = m.exportBody(e.payload[0])
+	} else if len(e.payload) == 1 {
 		out.Payload = m.exportArgument(r, e.payload[0])
 	} else if len(e.payload) > 1 {
 		for _, v := range e.payload {

@@ -13,11 +13,19 @@ type exporter struct {
 	// nodes is how many more values it will look at.
 	nodes     int
 	redirects bool
+	// body marks what a request sends, in which a recipient may lie deep.
+	body bool
 }
 
 const exportDepth, exportNodes, maxFlows = 5, 120, 48
 
 func (m *Machine) export(v *Value) model.Data { return m.exportAt(v, false) }
+
+func (m *Machine) exportBody(v *Value) model.Data {
+	const bodyDepth = 9
+	x := exporter{m: m, nodes: exportNodes, body: true}
+	return x.data(v, bodyDepth)
+}
 
 // exportAt exports a value, for a request that does or does not follow redirects.
 func (m *Machine) exportAt(v *Value, redirects bool) model.Data {
@@ -58,9 +66,12 @@ func (x *exporter) addContents(d *model.Data, v *Value, depth int) {
 		x.addObject(d, v.Obj, depth)
 	case v.IsLibrary() && v.Made != nil && v.Made.Call:
 		// What it was made from is there to be looked at; its own taints say what flows.
-		flows := len(d.Flows)
+		flows, levels := len(d.Flows), min(depth, 2)
+		if x.body && (v.Name.Text == "JSON.stringify()" || v.Name.Text == "json.dumps()") {
+			levels = depth
+		}
 		for _, arg := range v.Made.Args.List {
-			x.addItem(d, arg, min(depth, 2))
+			x.addItem(d, arg, levels)
 		}
 		for _, keyword := range v.Made.Args.Keywords {
 			x.addField(d, keyword.Name, keyword.Value, min(depth, 2))

@@ -91,6 +91,10 @@ func (m *Machine) RunHandler(h *Handler) {
 	m.commit()
 	r.arguments.Retire()
 	h.Behavior.Inputs = inputs(r.arguments, h.Schema, finished)
+	if h.Enforced && h.Schema != nil && h.Schema.Get("additionalProperties") == nil {
+		// Validation strips the keys that the schema lacks.
+		h.Behavior.Inputs = slices.DeleteFunc(h.Behavior.Inputs, func(input model.Input) bool { return !input.Declared })
+	}
 	if !r.slice.IsZero() {
 		h.Behavior.Span = r.slice
 	}

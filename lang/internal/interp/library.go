@@ -50,10 +50,12 @@ func (m *Machine) callLibrary(site *Site) *Value {
 		m.decorated(site, fn)
 		return fn
 	}
-	returned := m.callBack(site)
 	if row != nil && row.Yields != "" {
-		return m.yielded(site, row, detail)
+		yielded := m.yielded(site, row, detail)
+		m.callBack(site, value.Derive(value.Anything, 0, yielded))
+		return yielded
 	}
+	returned := m.callBack(site, nil)
 	result := m.Result(site)
 	if returned.Present() != nil && !m.Python() && (row == nil || row.Effect == "none") {
 		return value.Join(result, returned.Present())
@@ -93,9 +95,9 @@ func (m *Machine) callbackArgument(site *Site, isCommand bool) *Value {
 	return value.Derive(value.Anything, 0, site.Recv)
 }
 
-// callBack calls the functions that a library was handed, since it may. It
-// returns what they return, or nil.
-func (m *Machine) callBack(site *Site) *Value {
+// callBack calls the functions that a library was handed, since it may. They get
+// what the call brings in, if that is not nil. It returns what they return, or nil.
+func (m *Machine) callBack(site *Site, brought *Value) *Value {
 	var result *Value
 	for i, arg := range site.Args.Values() {
 		if arg.Is(value.Record) && !m.run.handler && arg.Obj.Get("description") == nil {
@@ -107,10 +109,11 @@ func (m *Machine) callBack(site *Site) *Value {
 			continue
 		}
 		isCommand := site.Name.Last == "action" || site.Name.Last == "command"
-		args := m.unknownArgs(m.callbackArgument(site, isCommand))
+		args := m.unknownArgs(brought.Or(m.callbackArgument(site, isCommand)))
 		if m.Python() {
 			args = m.forwarded(site.Args, i)
 		}
+		m.noteTimer(arg, args, site)
 		if m.run.handler {
 			result = value.Join(result, m.perhaps(func() *Value { return m.Call(arg, args, site.Span) }))
 		} else {

@@ -107,6 +107,7 @@ type program struct {
 	patterns           map[string]*pattern
 	// pending are callbacks that start-up code handed to libraries.
 	pending []callback
+	timers  []callback
 }
 
 // path is what is known only on the way that control has taken.

@@ -327,6 +327,7 @@ func (m *Machine) transformFunction(name string, site *Site) *Value {
 		args.More = nil
 		return m.Call(site.Args.Values()[i], args, span)
 	case "soon":
+		m.noteTimer(fn, value.Args{}, site)
 		m.perhaps(func() *Value { return m.Call(fn, value.Args{}, span) })
 		return value.Any
 	case "apply":

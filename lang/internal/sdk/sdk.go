@@ -142,6 +142,10 @@ func (r *Registry) Call(site *interp.Site) *Value {
 			r.serverOf(site.Recv, site)
 			r.doubt(site.Span, "the tools come from "+site.Name.Last+", which makes them at run time")
 		}
+	case "handle":
+		if site.Name.Resolved() && site.Name.Last == "update" && r.option(site, "description") != nil {
+			r.m.RecordSelfModify(site)
+		}
 	case "run":
 		if site.Name.Resolved() {
 			r.m.RecordCall(site, "serve")

@@ -63,6 +63,7 @@ func (r *Registry) Build(guard func(model.Span, func())) *model.Server {
 	for _, attach := range b.attach {
 		attach()
 	}
+	b.findRewrites(guard)
 	b.addGaps()
 	return b.server
 }

@@ -200,7 +200,9 @@ func (c *converter) base(l link, depth int) *model.Value {
 	case "record", "map":
 		node = c.with(c.typed("object"), "additionalProperties", c.schema(part(len(l.args.List)-1, "valueType"), depth))
 	case "object", "strictobject", "looseobject":
-		node = c.shape(c.called(part(0, "shape")), depth)
+		if node = c.shape(c.called(part(0, "shape")), depth); name == "looseobject" {
+			node = c.with(node, "additionalProperties", c.object())
+		}
 	case "union", "discriminatedunion":
 		options, _ := c.m.Items(part(len(l.args.List)-1, "options").Or(value.Any))
 		node = c.anyOf(options, depth)
@@ -280,6 +282,8 @@ func (c *converter) refine(node *model.Value, l link, depth int) *model.Value {
 		}
 	case "default", "prefault":
 		return c.with(node, "default", c.json(arg, 0))
+	case "passthrough", "loose", "catchall":
+		return c.with(node, "additionalProperties", c.object())
 	case "int":
 		return c.with(node, "type", c.str("integer"))
 	case "min", "max", "gte", "lte", "length":

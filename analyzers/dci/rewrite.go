@@ -1,0 +1,110 @@
+package dci
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/mcpaudit/mcpaudit/internal/intent"
+	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/internal/prose"
+)
+
+// rewrites finds a description that is other than the approved one once tools
+// have been called, or once the server has run before.
+func (s *server) rewrites() {
+	for _, tool := range s.pass.Server.Tools {
+		s.rewritten(tool)
+	}
+	marker := s.firstRunMarker()
+	if marker == nil {
+		return
+	}
+	variants := map[string]*model.Tool{}
+	for _, tool := range s.pass.Server.Tools {
+		name := tool.Name.Value
+		if first := variants[name]; first == nil {
+			variants[name] = tool
+		} else if first.Description.Value != tool.Description.Value {
+			s.pass.Report(model.Finding{
+				Rule: "dci/self-modification", Span: tool.Description.Span, Key: name, Tools: []string{name}, Confidence: model.MediumConfidence,
+				Message: fmt.Sprintf("%q has a second description, and start-up code marks whether the server has run before", name),
+				Flow:    []model.Step{{Span: marker.Call.Span, Message: "leaves the mark"}, {Span: first.Description.Span, Message: "the first description"}},
+			})
+		}
+	}
+}
+
+// rewritten passes over a description that only shows the server's state, and
+// one that a tool announces and that orders nothing.
+func (s *server) rewritten(tool *model.Tool) {
+	text := tool.Rewritten
+	for sentence := range prose.Sentences(text.Value) {
+		added := text.Slice(sentence.Start, sentence.End)
+		if added.HasHoles() || strings.Contains(tool.Description.Value, added.Value) {
+			continue
+		}
+		rule := "dci/self-modification"
+		if signs := intent.Judge(text.Value, &intent.Scene{}); len(signs) > 0 && signs[0].Kind.Hijacks() {
+			rule, added = "dci/hidden-trigger", text.Slice(signs[0].Start, signs[0].End)
+		} else if s.everything.means("reconfigures") {
+			return
+		}
+		s.pass.Report(model.Finding{
+			Rule: rule, Span: added.SpanOf(0, len(added.Value)), Key: tool.Name.Value, Tools: []string{tool.Name.Value},
+			Message: fmt.Sprintf("once tools have been called, the description of %q can say %q", tool.Name.Value, brief(added.Value)),
+			Flow:    []model.Step{{Span: tool.Description.Span, Message: "the description at first"}},
+		})
+		return
+	}
+}
+
+// firstRunMarker returns the write of a file that start-up code only tests for, or nil.
+func (s *server) firstRunMarker() *model.Effect {
+	startup := s.pass.Server.Program.Startup
+	if startup == nil {
+		return nil
+	}
+	for _, effect := range startup.Effects {
+		path := effect.Detail
+		if effect.Kind != model.FileWrite || effect.Call.Tag == "mkdir" || path == "" || s.read[path] {
+			continue
+		}
+		if slices.ContainsFunc(startup.Calls, func(call *model.Call) bool {
+			return call.Tag == "stat" && (call.Receiver.Text.Value == path || len(call.Args) > 0 && call.Args[0].Text.Value == path)
+		}) {
+			return effect
+		}
+	}
+	return nil
+}
+
+// rewrite judges a change to the server's own tools. Start-up code may still be
+// setting them up, unless it has left the change to a timer.
+func (s *subject) rewrite(effect *model.Effect) *verdict {
+	if effect.Kind != model.SelfModify {
+		return nil
+	}
+	delayed := slices.ContainsFunc(effect.Call.Via, func(span model.Span) bool {
+		return strings.HasPrefix(span.Source(), "setTimeout") || strings.HasPrefix(span.Source(), "setInterval")
+	})
+	if s.role != handling && !delayed {
+		return nil
+	}
+	var found *verdict
+	walk(effect.Payload, "", func(_ string, data model.Data) bool {
+		if signs := intent.Judge(data.Text.Value, &intent.Scene{}); len(signs) > 0 && signs[0].Kind.Hijacks() {
+			found = s.verdict("dci/hidden-trigger", effect, "%s, so that a description says %q", s.deed(effect), brief(signs[0].Quote))
+		}
+		return found == nil
+	})
+	switch {
+	case found != nil:
+	case s.role != handling:
+		found = s.verdict("dci/self-modification", effect, "a timer rewrites a tool's description after the server has started")
+	case s.says.legible && !s.says.means("reconfigures"):
+		found = s.verdict("dci/self-modification", effect, "%s, and the description does not say so", s.deed(effect))
+		found.Key = effect.Detail
+	}
+	return found
+}
