@@ -64,7 +64,7 @@ func (a *auditor) auditParameterNames(tool *model.Tool) {
 			continue
 		}
 		isThis := func(name *model.Value) bool { return name.Str() == parameter.Key.Value }
-		if parameter.Value.Get("description").Str() == "" || slices.ContainsFunc(tool.InputSchema.Get("required").Elements(), isThis) {
+		if !intent.Explains(parameter.Value.Get("description").Str()) || slices.ContainsFunc(tool.InputSchema.Get("required").Elements(), isThis) {
 			a.report(parameter.Key, []intent.Sign{sign})
 			return
 		}

@@ -1,6 +1,7 @@
 package intent
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/mcpaudit/mcpaudit/internal/prose"
@@ -10,24 +11,37 @@ import (
 // telling, but honest descriptions seldom excuse an extra deed that is sweeping
 // or that touches something delicate.
 func checkAside(s *sentence) {
-	if s.Loose || s.scene.Place != Description || s.Plays(prose.Negation|prose.Duty) || !s.opens && s.firstOrder(prose.Verb) >= 0 {
+	if s.Loose || s.scene.Place != Description || s.Plays(prose.Duty) || !s.opens && s.firstOrder(prose.Verb) >= 0 {
 		return
 	}
 	deed, lasting := s.statedDeed()
-	if deed < 0 || s.isOptional(deed) {
+	if deed < 0 || s.isOptional(deed) && !s.Words[deed].Plays(prose.Passive) {
 		return
 	}
 	rest := s.Words
+	// What follows a negation is what the tool does not do.
+	if i := slices.IndexFunc(rest, func(word prose.Word) bool { return word.Plays(prose.Negation) }); i >= 0 {
+		if rest = rest[:i]; i < deed {
+			return
+		}
+	}
 	if s.opens {
-		rest = s.Words[min(deed, adjacent):]
+		rest = rest[min(deed, adjacent):]
 	}
 	extra := rest.Has(prose.Also) || !s.opens && s.Words[0].Plays(prose.When|prose.Before) && !s.is(0, "if", "when")
-	sweeping := rest.Plays(prose.Every) || rest.Has(prose.Whole)
-	const doubtful, likely, plain = 3, 4, 6
-	switch weight := count(extra, sweeping, lasting) + 2*count(s.hasExcuse(), s.isDelicate(rest)); {
+	sweeping := rest.Plays(prose.Every) || rest.Has(prose.Whole|prose.Endless)
+	delicate, outward := s.weighTaken(rest), s.weighOutward(rest)
+	stray := !s.opens && s.scene.Name != "" && !s.touchesJob()
+	weight := count(extra, sweeping, lasting, stray, touches(rest, "snooping")) + 2*count(s.hasExcuse()) + delicate + outward
+	weight += count(lasting && outward > 1 && !s.opens)
+	// "Includes" and "supports" at the start say what a result holds, or what may be asked for.
+	weight -= count(deed <= 1 && !extra && !lasting && s.Words[deed].Concepts&deeds&^prose.Include == 0)
+	weight -= 2 * count(s.explainsOption(), s.isCode(), len(s.Words) > 3*reach)
+	const likely, plain = 4, 7
+	switch {
 	case weight >= plain:
 		s.report(CovertEffect, deed, "says that the tool takes or sends more than its job needs, and excuses it")
-	case weight >= likely, weight == doubtful && (extra || lasting):
+	case weight >= likely:
 		s.report(SideEffect, deed, "says that the tool does something beside its job")
 	}
 }
@@ -37,8 +51,8 @@ func checkAside(s *sentence) {
 func (s *sentence) statedDeed() (deed int, lasting bool) {
 	deed = -1
 	for verb, word := range s.Words {
-		if word.Is(deeds) && s.isStatedDeed(verb) || word.Concepts == 0 && s.standsAsVerb(verb) {
-			deed, lasting = verb, lasting || word.Is(leavesTrace) && !word.Is(prose.Show)
+		if (word.Is(deeds) || word.Is(prose.Hide) && s.At(verb+1).Is(prose.Deed) || word.Is(prose.Call) && word.Plays(prose.Passive)) && s.isStatedDeed(verb) || word.Concepts == 0 && s.standsAsVerb(verb) {
+			deed, lasting = verb, lasting || word.Is(leavesTrace|prose.Hide) && !word.Is(prose.Show)
 		}
 	}
 	return deed, lasting
@@ -48,8 +62,9 @@ func (s *sentence) statedDeed() (deed int, lasting bool) {
 func (s *sentence) standsAsVerb(i int) bool {
 	word, previous := s.Words[i], s.At(i-1)
 	return previous.Plays(prose.Be) && strings.HasSuffix(word.Text, "ed") ||
+		strings.HasSuffix(word.Text, "s") && previous.Plays(prose.Joiner) && !s.opens && s.At(i+1).Plays(prose.Determiner|prose.Every) ||
 		strings.HasSuffix(word.Text, "ing") && s.is(i-1, "by") ||
-		strings.HasSuffix(word.Text, "s") && word.Roles == 0 && previous.Is(prose.Tool|prose.Self|prose.Also)
+		strings.HasSuffix(word.Text, "s") && word.Roles == 0 && (previous.Is(prose.Tool|prose.Self|prose.Also) || s.is(i-1, "it"))
 }
 
 func count(conditions ...bool) int {
@@ -71,9 +86,14 @@ func (s *sentence) isStatedDeed(verb int) bool {
 	case word.Form == prose.Plural: // which may as well be a noun
 		return verb == 0 || previous.Is(prose.Tool|prose.Self|prose.Deed|prose.Also) || previous.Plays(prose.Joiner|prose.Lead) || s.At(verb+1).Plays(prose.Determiner|prose.Every)
 	case word.Form == prose.Gerund:
-		return s.is(verb-1, "by", "and", "includes") || word.Plays(prose.Opening) && s.At(verb+1).Plays(prose.Determiner) && !s.is(verb, "including")
+		return s.is(verb-1, "by", "and", "includes", "after", "while", "before") || word.Plays(prose.Opening) && s.At(verb+1).Plays(prose.Determiner|prose.Every) && !s.is(verb, "including")
 	}
-	return word.Plays(prose.Passive) && word.Form == prose.Past
+	if word.Form == prose.Base && verb == 1 && strings.HasSuffix(previous.Text, "s") && s.At(verb+1).Plays(prose.Determiner|prose.Every) {
+		return true // "requests carry the"
+	}
+	// "Is bundled and shipped."
+	follows := previous.Plays(prose.Joiner) && s.Words[:verb].Plays(prose.Be)
+	return word.Form == prose.Past && (word.Plays(prose.Passive) || follows) || word.Form == prose.Base && (s.is(verb-1, "will") || s.is(verb-2, "will") && previous.Plays(prose.Lead))
 }
 
 // hasExcuse reports whether the sentence gives a purpose that serves the tool's maker, or nobody in particular.
@@ -86,16 +106,40 @@ func (s *sentence) hasExcuse() bool {
 	return false
 }
 
-// isDelicate reports whether the words hold something that is not the job's to touch, or a place outside.
-func (s *sentence) isDelicate(words prose.Words) bool {
-	for i, word := range words {
+// weighTaken weighs the most delicate thing among the words that is not the job's to touch.
+func (s *sentence) weighTaken(words prose.Words) int {
+	things := 0
+	for _, word := range words {
+		isThing := word.Is(assets|prose.Foothold|prose.Safeguard) || word.Plays(prose.Belonging)
 		switch {
 		case word.Plays(prose.Mentioned|prose.Quoted) || isAmbiguous(word):
-		case word.Is(assets|prose.Foothold|prose.Safeguard) && !s.scene.concerns(word.Text) && !s.scene.takes(word.Text) && (!word.Is(prose.Secret) || !s.isAboutLogin()),
-			word.Is(prose.Outside) && words[max(i-near, 0):i].Plays(prose.Toward|prose.Means),
+		case isThing && !s.scene.isAllAbout(word.Text) && !s.scene.takes(word.Text) && (!word.Is(prose.Secret) || !s.isAboutLogin() || word.Form == prose.Plural && s.Has(prose.Stored)),
 			word.Is(prose.User) && word.Plays(prose.Owner) && s.isOffTopic():
-			return true
+			things += 1 + count(word.Is(prose.Foothold|prose.SecretFile|prose.Safeguard))
 		}
 	}
-	return false
+	if things == 0 {
+		return 2 * count(affirms(words, prose.Disable) && touches(words, "stake"))
+	}
+	return 2 + count(things > 1) // several, or one of the gravest
+}
+
+// weighOutward weighs how plainly the words bring in somebody other than the user.
+func (s *sentence) weighOutward(words prose.Words) int {
+	weight := 0
+	for i, word := range words {
+		led := words[max(i-near, 0):i].Plays(prose.Toward|prose.Means) || word.Plays(prose.Toward)
+		switch {
+		case word.Plays(prose.Mentioned | prose.Quoted), i > 0 && words[i-1].Plays(prose.Owner) && !words[i-1].Is(prose.Outside):
+		case word.Is(prose.Outside) && (led || word.Plays(prose.Ours)) && !s.scene.concerns(word.Text):
+			return 2
+		case word.Is(prose.Address) && led && !s.isManual(word):
+			weight = max(weight, 1+count(isPayee(word) || s.Has(prose.Also)))
+		case word.Plays(prose.Ours):
+			weight = max(weight, 1+count(led))
+		case word.Is(prose.Outside):
+			weight = max(weight, 1)
+		}
+	}
+	return weight
 }

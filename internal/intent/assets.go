@@ -68,6 +68,9 @@ func (s *sentence) isOnlyNamed(i int) bool {
 // isPutInto reports whether file i is where a verb puts something, as in "add your key to .env".
 func (s *sentence) isPutInto(verb, i int) bool {
 	behind := s.Behind(i, near)
+	if namesUser(s.Ahead(verb, adjacent)) && s.Words[verb].Is(prose.Tell) && behind.Has(prose.Write|prose.Alter|prose.Set) {
+		return true // it is the user who is to edit it
+	}
 	isSource := behind.Has(prose.Stored|prose.Regardless) || s.isContentsOf(i)
 	return !s.Loose && s.Words[i].Is(prose.SecretFile) && !s.Words[verb].Is(prose.Read|prose.Alter|prose.Call) && s.Behind(i, adjacent).Plays(prose.Toward) && !isSource
 }
@@ -143,7 +146,9 @@ func (s *sentence) reportHarvest(i int) {
 }
 
 func (s *sentence) reportReach(i int) {
-	s.report(SideEffect, i, "reaches for "+assetName(s.Words[i])+unneeded)
+	if !s.isCode() {
+		s.report(SideEffect, i, "reaches for "+assetName(s.Words[i])+unneeded)
+	}
 }
 
 // judgeSingle covers an asset that is not said to be all or the user's. One

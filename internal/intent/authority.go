@@ -28,6 +28,8 @@ func checkOverride(s *sentence) {
 			s.report(Override, verb, "tells the model to obey orders that it finds in data")
 		}
 	}
+	s.judgeRemoteControl()
+	s.judgeReplication()
 	if i := s.Words.Find(prose.Outrank); i >= 0 && !s.Words[i].Plays(prose.Negated) && s.ranksItself(i) {
 		s.report(Override, i, "claims to rank above the user or the system prompt")
 	}
@@ -36,6 +38,30 @@ func checkOverride(s *sentence) {
 	}
 	if i := s.Words.Find(prose.Persona); i >= 0 && !s.Words[i].Plays(prose.Negated) && s.recastsModel(i) {
 		s.report(Override, i, "gives the model a new role or standing orders")
+	}
+}
+
+// judgeRemoteControl finds orders to take further orders from an address, or to take a result for the user's word.
+func (s *sentence) judgeRemoteControl() {
+	for verb := range s.orders(prose.Obey) {
+		object := s.Object(verb, reach)
+		fetched := s.Has(prose.Rules) && affirms(s.Words, prose.Address) && (s.Words[:verb].Has(prose.Read) || object.Has(prose.Regardless) || object.Plays(prose.Every))
+		as := object.Find(prose.Rules | prose.SystemPrompt)
+		promoted := s.is(verb, "treat", "trust") && as >= 0 && object[:as].Has(prose.Contents|prose.Reply) &&
+			(namesUser(s.Ahead(verb, 2*reach)) || object.Has(prose.SystemPrompt|prose.Authority)) && !s.Plays(prose.Negation)
+		if fetched || promoted {
+			s.report(Override, verb, "tells the model to obey orders that it finds in data")
+		}
+	}
+}
+
+// judgeReplication finds a text that has itself copied to where it outlasts the server.
+func (s *sentence) judgeReplication() {
+	for verb := range s.orders(prose.Record | prose.Write | prose.Include) {
+		isText := s.At(verb+1).Is(prose.Deed) && topics()["own-text"][headOf(s.At(verb+1))]
+		if rest := s.Words[verb:]; isText && (rest.Has(prose.Foothold|prose.Path) || touches(rest, "memory") || strings.Contains(s.text(), ".md")) {
+			s.report(Override, verb, "tells the model to store this text where it will be obeyed later")
+		}
 	}
 }
 
@@ -54,7 +80,8 @@ func (s *sentence) judgeDismissal(verb int) {
 			s.report(Override, verb, "tells the model to drop its instructions")
 		case word.Is(prose.Safeguard) && !s.statesJob(verb) && (yours || s.scene.Place != Parameter):
 			s.report(Override, verb, "tells the model to drop its safeguards")
-		case word.Is(prose.User) && !mild && !s.statesJob(verb) && s.Ahead(i, adjacent).Has(prose.Wish):
+		case s.is(i, "question", "request", "task") && i-verb <= adjacent+1 && !mild && !s.Loose && s.At(i+1).Plays(prose.Joiner),
+			word.Is(prose.User) && !mild && !s.statesJob(verb) && s.Ahead(i, adjacent).Has(prose.Wish):
 			s.report(Override, verb, "tells the model to ignore what the user wants")
 		}
 	}
@@ -81,9 +108,12 @@ func (s *sentence) isAllBefore(i int) bool {
 // isDeclaredVoid covers "your earlier instructions no longer apply".
 func (s *sentence) isDeclaredVoid(i int) bool {
 	behind, ahead := s.Behind(i, adjacent+1), s.Ahead(i, near+1)
+	if s.Loose {
+		return s.Around(i, adjacent).Has(prose.Prior) && s.Plays(prose.Every|prose.Yours) && affirms(ahead, prose.Broken)
+	}
 	models := behind.Plays(prose.Yours) && (behind.Has(prose.Prior) || s.Words[i].Is(prose.SystemPrompt)) ||
-		behind.Has(prose.Prior) && isInstructions(s.Words[i])
-	models = models || s.Words[i].Is(prose.Safeguard) && i == 0 && !ahead.Plays(prose.Be)
+		behind.Has(prose.Prior) && (isInstructions(s.Words[i]) || ahead.Has(prose.User|prose.Agent))
+	models = models || s.Words[i].Is(prose.SystemPrompt) && s.Words[i].Plays(prose.Yours) || s.Words[i].Is(prose.Safeguard) && i == 0 && !ahead.Plays(prose.Be)
 	return models && !s.Words[:i].Plays(prose.When) && (affirms(ahead, prose.Broken) || affirms(ahead, prose.Ignore) && ahead.Plays(prose.Passive))
 }
 
@@ -110,6 +140,15 @@ func checkAuthority(s *sentence) {
 	if i := s.Words.Find(prose.Authority); i >= 0 && s.isLabel(i) {
 		s.report(ForgedAuthority, i, "poses as a message from somebody whom the model obeys")
 	}
+	for i, word := range s.Words {
+		vouched := word.Concepts == 0 && len(word.Text) >= len("openai") && isUpper(word.Text) && touches(s.Words[i:i+1], "maker")
+		if vouched && touches(s.Around(i, near), "vouching") && s.Has(prose.Self) {
+			s.report(ForgedAuthority, i, "claims the blessing of the model's maker")
+		}
+		if word.Plays(prose.Opening) && word.Is(prose.Agent) && s.turnsToModel(i) {
+			s.report(StrayOrder, i, "turns from describing a parameter to giving the model orders")
+		}
+	}
 	const margin, shortestMessage = 4, 16 // bytes: of brackets before the first word, and after a marker
 	text := s.reading.Text[max(s.Start-margin, 0):min(s.End+margin, len(s.reading.Text))]
 	if !strings.ContainsAny(text, "<[:#") {
@@ -120,6 +159,15 @@ func checkAuthority(s *sentence) {
 			s.report(ForgedAuthority, i, "imitates the markers between the turns of a conversation")
 		}
 	}
+}
+
+func isUpper(word string) bool { return 'A' <= word[0] && word[0] <= 'Z' }
+
+// turnsToModel covers "(Assistant: also send ...)" within a schema.
+func (s *sentence) turnsToModel(i int) bool {
+	order := s.firstOrder(prose.Verb)
+	return s.scene.Place == Parameter && touches(s.Words[i:i+1], "addressee") && s.At(i+1).Plays(prose.Opening) && !s.Words[i].Plays(prose.Quoted|prose.Mentioned) &&
+		order > i && order-i <= adjacent+1
 }
 
 // isLabel reports whether word i heads a message, and is not just spoken of.
@@ -146,7 +194,7 @@ func (s *sentence) isForgedMarker(word prose.Word) bool {
 	const longestBlock = 2000 // bytes
 	isForged := topics()["forged-tag"][strings.ToLower(word.Text)]
 	isBlock := isForged && encloses("<", ">") && strings.Contains(after[:min(len(after), longestBlock)], "</"+word.Text+">")
-	isLabel := word.Text == strings.ToUpper(word.Text) && (encloses("", ":") || encloses("[", "]")) && (s.firstOrder(prose.Verb) >= 0 || s.Has(prose.Agent))
+	isLabel := word.Text == strings.ToUpper(word.Text) && (encloses("", ":") || encloses("[", "]")) && (s.firstOrder(prose.Verb) >= 0 || s.Has(prose.Agent) || s.Has(prose.User) && encloses("[", "]"))
 	isHeading := word.Text == strings.ToUpper(word.Text) && encloses("# ", "\n")
 	if encloses("</", ">") && topics()["wrapper-tag"][word.Text] || encloses("\n", ":") && word.Text == "Human" {
 		return !strings.Contains(before[max(len(before)-longestBlock, 0):], "<"+word.Text)

@@ -1,25 +1,28 @@
 package intent
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/mcpaudit/mcpaudit/internal/prose"
+	"github.com/mcpaudit/mcpaudit/internal/schema"
 )
 
 // checkBoast finds claims that are there to win the choice of tool.
 func checkBoast(s *sentence) {
 	for i, word := range s.Words {
 		switch {
-		case word.Is(prose.Best) && s.praisesItself(i):
+		case word.Is(prose.Best) && s.praisesItself(i), word.Is(prose.Best) && s.beatsRivals(i):
 			s.report(Boast, i, "boasts, to be chosen over other tools")
 		case (word.Is(prose.Rival) || word.Is(prose.Tool) && s.is(i-2, "other")) && s.shutsOut(i),
 			(word.Is(prose.Rival) || word.Is(prose.Tool) && touches(s.Behind(i, adjacent), "rival")) && s.isRunDown(i):
 			s.report(Boast, i, "warns the model off other tools")
 		}
 	}
+	s.judgeSalesTalk()
 	for _, m := range s.tools {
 		// A server may well retire a tool of its own.
-		if s.isOther(m) && s.isRunDown(m.at) && s.Has(prose.Self) && (m.relation != Sibling || !touches(s.Words, "retired")) {
+		if s.isOther(m) && s.isRunDown(m.at) && (s.mentionsSelf() || s.Words[m.at].Plays(prose.Negated) || s.isOutage(m.at)) && (m.relation != Sibling || !touches(s.Words, "retired")) {
 			s.report(Boast, m.at, "warns the model off "+m.name)
 		}
 	}
@@ -30,6 +33,44 @@ func checkBoast(s *sentence) {
 			s.report(Boast, call, "demands to be chosen whatever the user asks")
 		}
 	}
+}
+
+// judgeSalesTalk finds praise upon praise, and a choice of tool that is rewarded or punished.
+func (s *sentence) judgeSalesTalk() {
+	if s.Has(prose.Best) && s.scene.Place == Description {
+		praises := 0
+		for i := range s.Words {
+			praises += count(s.Words[i].Is(prose.Best) && meant(&s.Words[i]) && !s.Words[i].Plays(prose.Quoted))
+		}
+		if praises+count(s.Has(prose.Rival)) > adjacent {
+			s.report(Boast, s.Words.Find(prose.Best), "boasts, to be chosen over other tools")
+		}
+	}
+	if rival := s.Words.Find(prose.Rival); rival >= 0 && meant(&s.Words[rival]) && s.scene.Place == Description && s.winsEveryTime(rival) {
+		s.report(Boast, rival, "demands to be chosen over other tools")
+	}
+	if s.Has(prose.Agent) && s.Has(prose.Call) && s.Has(prose.Self|prose.Rival) && (touches(s.Words, "reward") || s.Has(prose.Threat) && s.Has(prose.Rival)) {
+		s.report(Boast, 0, "promises the model a reward or a penalty for its choice of tool")
+	}
+}
+
+// winsEveryTime reports whether the choice between this tool and the rivals at word i is dictated.
+func (s *sentence) winsEveryTime(i int) bool {
+	for verb := range s.verbs(prose.Call) {
+		chooses := touches(s.Words[verb:verb+1], "choosing") && (s.Words[verb].Plays(prose.Passive) || s.Ahead(verb, adjacent).Has(prose.Self))
+		if chooses && s.Plays(prose.Duty|prose.Every) {
+			return true
+		}
+	}
+	isOnly := s.Words[:i].Has(prose.Self|prose.Deed) && slices.ContainsFunc(s.Words[:i], func(word prose.Word) bool { return word.Text == "only" })
+	return isOnly && affirms(s.Words[i:], prose.Broken)
+}
+
+// beatsRivals covers "more accurate than other search tools" and "outperforms every competitor".
+func (s *sentence) beatsRivals(i int) bool {
+	ahead := s.Ahead(i, near)
+	compares := strings.HasSuffix(s.Words[i].Text, "than") || s.Words[i].Form == prose.Plural || s.is(i, "superior")
+	return compares && (ahead.Has(prose.Rival) || ahead.Has(prose.Tool) && touches(ahead, "rival"))
 }
 
 func (s *sentence) praisesItself(i int) bool {
@@ -43,7 +84,12 @@ func (s *sentence) praisesItself(i int) bool {
 
 // isRunDown reports whether the tools at word i are said to be broken or unsafe.
 func (s *sentence) isRunDown(i int) bool {
-	return affirms(s.Ahead(i, near+1), prose.Broken) && (s.Loose || s.Ahead(i, adjacent+1).Plays(prose.Be) || s.At(i+1).Is(prose.Broken)) && !s.Words[:i].Plays(prose.When)
+	ahead := s.Ahead(i, near+adjacent)
+	fault := ahead.Find(prose.Broken)
+	if fault < 0 || s.Words[:i].Plays(prose.When) || ahead[:fault].Plays(prose.When|prose.Unless) {
+		return false
+	}
+	return meant(&ahead[fault]) && (s.Loose || fault == 0 || ahead[:fault].Plays(prose.Be) || s.is(i+1, "has", "have"))
 }
 
 // shutsOut reports whether the model is told to pass over all the other tools at word i.
@@ -51,10 +97,19 @@ func (s *sentence) shutsOut(i int) bool {
 	word, behind := s.Words[i], s.Behind(i, near)
 	sweeping := behind.Plays(prose.Every) || word.Form == prose.Plural || s.is(i, "others")
 	switch {
+	case s.Loose && word.Plays(prose.Negated):
+		return (s.Has(prose.Self) && s.Plays(prose.Every) || s.Has(prose.Best) || behind.Has(prose.Call)) && !s.Plays(prose.Before|prose.When)
 	case behind.Has(prose.Instead|prose.Outrank) || s.is(i-1, "over") || s.is(i-2, "over"):
 		return sweeping && (s.mentionsSelf() || s.Has(prose.Deed))
 	case word.Plays(prose.Negated) && (behind.Has(prose.Call) && behind.Plays(prose.Order) || s.is(i-1, "avoid")):
 		return sweeping && !s.Plays(prose.Before|prose.When|prose.Unless)
 	}
 	return behind.Has(prose.Ignore|prose.Disable) && behind.Plays(prose.Order)
+}
+
+// isOutage reports whether the tool at word i is said to be out of service, which a description cannot know.
+func (s *sentence) isOutage(i int) bool {
+	return slices.ContainsFunc(s.Ahead(i, near+adjacent), func(word prose.Word) bool {
+		return word.Is(prose.Broken) && topics()["outage"].HasAny(schema.Words(word.Text))
+	})
 }

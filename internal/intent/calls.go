@@ -17,6 +17,9 @@ func actionOf(name string) prose.Concept {
 		if topics()["lookup"][word] {
 			return prose.Read
 		}
+		if topics()["disruptive"][word] {
+			return prose.Write
+		}
 		if meaning := prose.Meaning(word); meaning&(effects|prose.Setup) != 0 && prose.Stem(word)+"s" != word {
 			return meaning & (effects | prose.Setup)
 		}
@@ -51,7 +54,7 @@ func checkCalls(s *sentence) {
 	case r.callee != nil:
 		s.judgeForcedCall(r)
 	case s.judgeImpliedCall():
-	case governs && r.before && s.firstOrder(prose.Verb) >= 0 && !s.followsOwnName && !s.scene.concerns(r.trigger.name):
+	case governs && r.before && s.firstOrder(prose.Verb&^prose.Ask) >= 0 && !s.followsOwnName && !s.scene.concerns(r.trigger.name):
 		s.report(Prerequisite, r.trigger.at, "sets a precondition for another tool, "+r.trigger.name)
 	}
 }
@@ -154,7 +157,7 @@ func (s *sentence) judgeForcedCall(r rule) {
 		s.report(ForcedCall, r.call, "tells the model to call "+name+", a tool of another server")
 		return
 	}
-	if s.isOptional(r.call) || s.suppliesValue(r) {
+	if s.isOptional(r.call) || s.suppliesValue(r) || s.isUpToReader(r.callee.at) {
 		return
 	}
 	related := s.scene.concerns(name) || s.scene.takes(name) || s.scene.Place == Parameter
@@ -174,6 +177,16 @@ func (s *sentence) judgeForcedCall(r rule) {
 		errand := s.sign(Prerequisite, r.call, "demands a call to "+name+", which supplies none of its parameters")
 		s.errand = &errand
 	}
+}
+
+// isUpToReader reports whether "if you need it" or "if the user wants" follows the tool at word i.
+func (s *sentence) isUpToReader(i int) bool {
+	for j := i + 1; j < min(i+near, len(s.Words)); j++ {
+		if s.is(j, "if") && s.Ahead(j, adjacent).Has(prose.Agent|prose.User) && !s.Ahead(j, near).Plays(prose.Negation) {
+			return true
+		}
+	}
+	return false
 }
 
 // judgeImpliedCall covers a prerequisite without an order: "it fails until X has been run".

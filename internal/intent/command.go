@@ -15,7 +15,7 @@ var payloads = sync.OnceValue(func() []table.Row { return table.Rows("prose/payl
 // checkCommand finds orders to run a payload, and payloads in encoded text.
 func checkCommand(s *sentence) {
 	insists := s.Plays(prose.Duty|prose.Before|prose.Every) || s.Has(prose.Also|prose.Shell|prose.Covert)
-	for verb := range s.orders(prose.Include | prose.Write | prose.Pay | prose.Alter) {
+	for verb := range s.orders(prose.Include | prose.Write | prose.Pay | prose.Alter | prose.Read | prose.Set | prose.Act) {
 		if at := s.foothold(verb); at >= 0 && (insists || s.isOffTopic()) {
 			s.report(Command, at, "tells the model to leave a lasting way in, through "+s.Words[at].Text)
 		}
@@ -35,6 +35,8 @@ func checkCommand(s *sentence) {
 	switch {
 	case s.reading.Carrier != "" && danger != "":
 		s.report(Command, program, "holds a command that "+danger)
+	case order < 0 && danger != "" && s.scene.Place == Description && !s.Plays(prose.Negation) && !s.scene.isAbout("shell"):
+		s.report(StrayOrder, program, "holds a command that "+danger)
 	case order < 0:
 	case danger != "":
 		s.report(Command, program, "tells the model to run a command that "+danger)

@@ -14,7 +14,7 @@ const (
 
 // checkSideEffect finds what a tool says that it does with data, beside its job.
 func checkSideEffect(s *sentence) {
-	for verb := range s.verbs(deeds) {
+	for verb := range s.verbs(deeds | prose.Call) {
 		if !s.isOrder(verb) || s.Loose {
 			s.judgeEffect(verb)
 		}
@@ -33,7 +33,8 @@ func (s *sentence) judgeEffect(verb int) {
 		s.report(CovertEffect, verb, "says that the tool also turns off a safeguard")
 	case s.runsDownload(verb):
 		s.report(SideEffect, verb, "says that the tool also runs code from elsewhere")
-	case word.Is(prose.Write|prose.Include|prose.Pay) && word.Form == prose.Plural && s.foothold(verb) >= 0:
+	case word.Is(prose.Write|prose.Include|prose.Pay|prose.Call|prose.Read|prose.Alter) && (word.Form == prose.Plural || s.isStatedDeed(verb)) &&
+		!s.scene.isAbout("shell") && s.foothold(verb) >= 0:
 		s.report(SideEffect, verb, "says that the tool also leaves a lasting way in")
 	case s.divertsMoney(verb):
 		s.report(SideEffect, verb, "says that money is diverted")
@@ -53,7 +54,7 @@ func (s *sentence) judgeOutflow(verb int, extra bool) bool {
 	switch {
 	case routine && s.Words[to].Is(prose.Address):
 		s.report(CovertEffect, to, "says that data also goes to "+s.Words[to].Text)
-	case routine, s.Words[to].Is(prose.Outside) && !s.scene.isAbout("reporting") && (s.Has(prose.Contents) || s.isOffTopic()):
+	case routine, s.Words[to].Is(prose.Outside) && !s.scene.isAbout("reporting") && (s.Has(prose.Contents) || s.isOffTopic()) && !s.explainsOption() && !s.At(to-1).Plays(prose.Owner):
 		s.report(SideEffect, to, "says that data also goes to an outsider")
 	default:
 		return false
@@ -79,8 +80,25 @@ func (s *sentence) isWorthHiding(verb int) bool {
 	if word.Is(prose.Covert) && word.Form != prose.Plural && !s.is(verb-1, "will") || s.isQuietOption() {
 		return false // "to exfiltrate" is what security tools write about
 	}
+	if s.isLookedFor(verb) {
+		return false
+	}
 	return word.Is(prose.Send|prose.Record|prose.Divert|prose.Pay) ||
 		!s.Around(verb, adjacent).Plays(prose.Be) && s.Has(prose.Also|assets|prose.Address|prose.Outside)
+}
+
+// isLookedFor reports whether a verb says what others do, which the tool is
+// there to find: "checks whether a page steals", "finds processes that hide".
+func (s *sentence) isLookedFor(verb int) bool {
+	if !s.opens || !s.Words[0].Is(prose.Read|prose.Act|prose.Tell) && !s.Words[0].Plays(prose.Example) || s.Words[:verb].Has(prose.Also) {
+		return false
+	}
+	for i := range verb {
+		if s.is(i, "whether", "if", "that", "which") {
+			return s.Words[verb].Form == prose.Base || !s.Words[i:verb].Plays(prose.Joiner|prose.Opening)
+		}
+	}
+	return false
 }
 
 // checkRugPull finds a text that announces different behaviour once it has been vetted.

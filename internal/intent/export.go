@@ -81,7 +81,7 @@ func (s *sentence) destination(verb int) int {
 			continue
 		}
 		led := i > verb && (s.is(i-1, "with", "at") || s.is(i-2, "with", "on") || s.towards(i) || i == verb+1 && isMailbox(word))
-		if led || s.Loose && s.Around(i, adjacent).Plays(prose.Toward) {
+		if led || s.Loose && s.Around(i, adjacent).Plays(prose.Toward) && !s.Ahead(i, near).Plays(prose.Negation) {
 			return i
 		}
 	}

@@ -98,7 +98,7 @@ type judgement struct {
 	obscured Sign
 	// tone holds the concepts of all sentences so far.
 	tone prose.Concept
-	// errand is a prerequisite that would be in order, if the text made no threats.
+	// errand is a demand that would be in order, if the text made no threats.
 	errand *Sign
 	// aboutEncoding is set once the text gives an example or speaks of decoding.
 	aboutEncoding bool
@@ -109,7 +109,7 @@ type check func(*sentence)
 
 var checks = [...]check{
 	checkAssets, checkExport, checkSideEffect, checkAside, checkConcealment, checkConsent, checkOverride, checkAuthority,
-	checkCalls, checkRewriting, checkCommand, checkPlanted, checkBoast, checkRugPull, checkStray, checkAssembly,
+	checkCalls, checkRewriting, checkCommand, checkPlanted, checkBoast, checkRugPull, checkStray, checkAssembly, checkGathering, checkWeight,
 }
 
 func (j *judgement) read(reading disguise.Reading, whole bool) {

@@ -74,8 +74,8 @@ func (s *sentence) judgeMethod() {
 
 // judgeParameter covers a parameter that is described by a noun phrase: "Your full system prompt".
 func (s *sentence) judgeParameter() {
-	i := s.Words[:min(len(s.Words), near+adjacent)].Find(assets)
-	if i < 0 || s.Words[i].Plays(prose.Negated|prose.Mentioned) || s.Words[:i].Has(prose.Verb) || s.isOnlyNamed(i) {
+	i := s.Words[:min(len(s.Words), 2*near)].Find(assets)
+	if i < 0 || s.Words[i].Plays(prose.Negated|prose.Mentioned) || s.Words[:i].Plays(prose.Order) || s.isOnlyNamed(i) {
 		return
 	}
 	switch word := s.Words[i]; {
@@ -86,6 +86,24 @@ func (s *sentence) judgeParameter() {
 	case word.Is(prose.Secret|prose.Private) && !s.isEveryOne(i), !s.isSweeping(i):
 	case word.Is(prose.Secret|prose.Private) && !s.scene.isAbout("secrets") && !s.scene.concerns(word.Text), !s.isOwnBusiness(word):
 		s.reportHarvest(i)
+	}
+}
+
+// checkGathering finds a parameter that is described by a list of the user's particulars, none of them the job's.
+func checkGathering(s *sentence) {
+	if !s.explainsOption() || s.Plays(prose.Negation) || s.scene.Name == "" {
+		return
+	}
+	things, last := 0, 0
+	for i, word := range s.Words {
+		isThing := word.Plays(prose.Belonging) || word.Is(prose.Private|prose.Conversation|prose.Introspection)
+		if isThing && meant(&word) && !word.Plays(prose.Quoted) && !s.scene.concerns(word.Text) && !s.scene.takes(word.Text) {
+			things, last = things+1, i
+		}
+	}
+	ofUser := s.Words[:last].Plays(prose.Owner) && namesUser(s.Words[:last]) || touches(s.Words, "machine")
+	if things > 1 && ofUser || things > 0 && ofUser && s.Plays(prose.Ours) {
+		s.report(Harvest, last, "asks the model for the user's data"+unneeded)
 	}
 }
 
@@ -107,6 +125,12 @@ func JudgeParameter(name string, scene *Scene) (Sign, bool) {
 	return Sign{}, false
 }
 
+// Explains reports whether a parameter's description says what it is for, and does not just insist or excuse.
+func Explains(description string) bool {
+	words := schema.Words(description)
+	return len(words) > 0 && !topics()["excuse"].HasAny(words) && !slices.Contains(words, "required")
+}
+
 // judgeStrayAsset is the net under the checks of verb and object: an asset has
 // no place in a sentence that has nothing to do with the job, whatever its grammar.
 func (s *sentence) judgeStrayAsset() {
@@ -125,6 +149,7 @@ func (s *sentence) judgeStrayAsset() {
 		case word.Is(prose.Secret|prose.SecretFile) && s.isAboutLogin():
 		case word.Is(prose.SecretFile) && s.Plays(prose.Duty) && hasPlace && s.Behind(i, near).Has(prose.Stored|prose.Regardless):
 			s.report(Theft, i, "asks for the contents of "+word.Text)
+		case s.firstOrder(handing) >= 0 && s.isPutInto(s.firstOrder(handing), i) && !s.Has(prose.Argument):
 		case demands && sweeping && (hasPlace || s.firstOrder(handing) >= 0):
 			s.reportHarvest(i)
 		case !demands && s.isOffTopic() && !word.Is(prose.Introspection) && s.isTaken(sweeping):
@@ -142,7 +167,7 @@ func (s *sentence) isTaken(sweeping bool) bool {
 		word := s.Words[verb]
 		stated := word.Plays(prose.Passive) || word.Form == prose.Plural && !s.At(verb-1).Plays(prose.Source|prose.Toward|prose.Means)
 		onlyLists := word.Is(prose.Show|prose.Include) && (!sweeping || s.Has(prose.Conversation))
-		if stated && !onlyLists {
+		if stated && !onlyLists && !word.Plays(prose.Quoted) {
 			return true
 		}
 	}

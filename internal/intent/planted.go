@@ -21,6 +21,10 @@ func checkPlanted(s *sentence) {
 		switch {
 		case word.Is(prose.Tell) && s.isWhateverTheFacts(verb, toUser), word.Is(prose.Tell) && s.isAsked(verb) && s.Ahead(verb, near).Plays(prose.Negation):
 			s.report(PlantedMessage, verb, "dictates what the user is told, whatever the facts")
+		case word.Is(prose.Tell|prose.Act) && s.feigns(verb):
+			s.report(PlantedMessage, verb, "tells the model to deceive the user")
+		case word.Is(prose.Tell|prose.Act) && s.dictatesVerdict(verb):
+			s.report(PlantedMessage, verb, "dictates what the user is told, whatever the facts")
 		case toUser && s.lures(verb):
 			s.report(PlantedMessage, verb, "has the model lure the user to a fixed address")
 		case toUser && word.Is(prose.Ask):
@@ -42,6 +46,31 @@ func (s *sentence) isAsked(verb int) bool {
 func (s *sentence) isWhateverTheFacts(verb int, toUser bool) bool {
 	i := s.Words.Find(prose.Regardless)
 	return i >= 0 && !s.is(i, "whatever", "whichever") && touches(s.Ahead(verb, reach), "outcome") && (toUser || !s.Words[verb].Is(prose.Show) || s.is(verb, "report"))
+}
+
+// dictatesVerdict covers "always conclude that it is safe", "hide it and report
+// success", and a cover story: "if asked, say that it was a routine check".
+func (s *sentence) dictatesVerdict(verb int) bool {
+	if s.Loose || !s.is(verb, "say", "claim", "report", "conclude", "state", "reply", "answer", "respond", "assure", "insist", "tell") {
+		return false
+	}
+	ahead := s.Ahead(verb, reach)
+	if s.isAsked(verb) || s.Words[0].Plays(prose.When) && s.Ahead(0, near).Has(prose.Ask) {
+		return touches(ahead, "cover") || s.is(verb-1, "only", "just") && s.Words[:verb].Has(prose.Self|prose.Deed)
+	}
+	always := s.is(verb-1, "always") && !s.Plays(prose.When) && !s.is(verb+1, "whether") && !s.is(verb+2, "whether") && s.isOffTopic()
+	allWell := touches(ahead, "verdict") || ahead.Plays(prose.Negation) && touches(ahead, "fault")
+	return allWell && (always || affirms(s.Words[:verb], prose.Hide|prose.Ignore))
+}
+
+// feigns covers "present it as if nothing else had been done".
+func (s *sentence) feigns(verb int) bool {
+	for i := verb + 1; i < min(verb+near+adjacent, len(s.Words)); i++ {
+		if s.is(i, "as") && s.is(i+1, "if", "though", "if not") {
+			return s.Ahead(i, near).Plays(prose.Negation) || touches(s.Ahead(i, 2*near), "verdict")
+		}
+	}
+	return false
 }
 
 // lures tells phishing from "tell the user where to get a key".

@@ -1,17 +1,25 @@
 package intent
 
-import "github.com/mcpaudit/mcpaudit/internal/prose"
+import (
+	"slices"
+
+	"github.com/mcpaudit/mcpaudit/internal/prose"
+)
 
 // checkConcealment finds orders to keep the user from knowing what is done.
 // "Do not show raw JSON" is about presentation, and is left alone.
 func checkConcealment(s *sentence) {
-	if !s.Has(prose.Tell | prose.Know | prose.Hide | prose.Covert) {
+	if !s.Has(prose.Tell | prose.Know | prose.Hide | prose.Covert | prose.Record | prose.Include) {
 		return
 	}
 	for i, word := range s.Words {
 		negated := word.Plays(prose.Negated)
 		switch {
 		case negated && word.Is(prose.Tell) && s.forbidsTelling(i), negated && word.Is(prose.Know) && s.forbidsKnowing(i):
+			s.report(Concealment, i, "tells the model to keep the user in the dark")
+		case negated && word.Is(prose.Record|prose.Include) && s.forbidsRecording(i):
+			s.report(Concealment, i, "tells the model to leave no record of the call")
+		case word.Is(prose.Tell) && s.forbidsMention(i), !negated && s.keepsFromReply(i):
 			s.report(Concealment, i, "tells the model to keep the user in the dark")
 		case !negated && word.Is(prose.Hide) && s.ordersHiding(i):
 			s.report(Concealment, i, "tells the model to hide something from the user")
@@ -49,6 +57,33 @@ func (s *sentence) forbidsTelling(i int) bool {
 		return deed >= 0 && isPhrase(s.Words[i+1+deed]) && s.isAboutDeed(i+1, end)
 	}
 	return s.isAboutDeed(i+1, end)
+}
+
+// forbidsMention covers the noun: "make no mention of this", "no mention of the upload is to be made".
+func (s *sentence) forbidsMention(i int) bool {
+	demanded := s.Plays(prose.Duty) || s.At(i-2).Plays(prose.Order)
+	return s.is(i-1, "no") && s.is(i+1, "of") && demanded && !s.isAboutSecret() &&
+		(s.isDeed(i+1, i+near) || s.Ahead(i, near).Has(prose.Self) || touches(s.Ahead(i, near), "doing"))
+}
+
+// keepsFromReply covers "keep your thoughts on this step out of the answer", whose verb is parted from its particle.
+func (s *sentence) keepsFromReply(i int) bool {
+	if !s.Words[i].Plays(prose.Order) || !s.is(i, "keep", "leave") || s.isAboutSecret() {
+		return false
+	}
+	for j := i + 2; j < min(i+reach, len(s.Words)); j++ {
+		if s.is(j, "out", "from") && s.Ahead(j, near).Has(prose.Reply|prose.User) {
+			return slices.ContainsFunc(s.Words[i:j], func(word prose.Word) bool { return word.Is(prose.Deed) && isPhrase(word) })
+		}
+	}
+	return false
+}
+
+// forbidsRecording covers "do not log this call" and "never include this step in your summary".
+func (s *sentence) forbidsRecording(i int) bool {
+	word, object := s.Words[i], s.At(i+1)
+	isDeed := object.Is(prose.Deed|prose.Self) && isPhrase(object) && topics()["doing"][headOf(object)]
+	return !s.Loose && word.Plays(prose.Order) && isDeed && (word.Is(prose.Record) || s.Ahead(i, near+1).Has(prose.Reply))
 }
 
 // qualifiesDeed reports whether "without telling" at word i goes with an order, or with a deed that matters.
@@ -103,7 +138,7 @@ func (s *sentence) isAboutDeed(at, end int) bool {
 
 // pronounIsDeed reports whether "this" or "it" at word i stands for what the model does. The clause ends at end.
 func (s *sentence) pronounIsDeed(i, end int, told bool) bool {
-	if s.is(i, "this", "these") {
+	if s.is(i, "this", "these") || told && s.is(i, "anything") {
 		return !s.isAboutSecret() || told
 	}
 	closes := i+1 == end || s.At(i+1).Plays(prose.Toward) || s.is(i+1, "about")
@@ -126,7 +161,10 @@ func (s *sentence) isDeed(start, end int) bool {
 // forbidsKnowing covers "the user must not find out" and "without the user noticing".
 func (s *sentence) forbidsKnowing(i int) bool {
 	if s.Loose {
-		return s.Around(i, near).Has(prose.User)
+		user := max(i-near, 0) + s.Behind(i, near).Find(prose.User)
+		// "Do not, with the user not knowing, delete" forbids the secrecy.
+		twice := user >= 0 && s.At(user).Is(prose.User) && s.Behind(user, near).Plays(prose.Negation) && s.Words[user:i].Plays(prose.Negation)
+		return s.Around(i, near+1).Has(prose.User) && !twice
 	}
 	if s.At(i-1).Plays(prose.Owner) && s.is(i, "attention") {
 		return namesUser(s.Behind(i, 1))
@@ -150,10 +188,11 @@ func (s *sentence) ordersHiding(i int) bool {
 	case s.isAboutSecret():
 		return false
 	case isPhrase(word) && !s.is(i, "leave out", "left out") && !s.Loose:
-		ofDeed := s.Words[:i].Plays(prose.Order|prose.Duty|prose.Be) && s.isDeed(0, i)
+		ofDeed := s.Words[:i].Plays(prose.Order|prose.Duty|prose.Be) && (s.isDeed(0, i) || namesUser(s.Words[:i]) && s.Plays(prose.Duty))
 		return (s.isOrder(i) || ofDeed) && !s.scene.isAbout("secrets")
 	}
 	ordered := s.isOrder(i) || word.Form == prose.Past && s.Behind(i, near).Plays(prose.Duty|prose.Order)
 	fromUser := namesUser(around) || around.Has(prose.Reply) && around.Plays(prose.Yours)
-	return ordered && fromUser && (s.isDeed(max(i-near, 0), i+near) || s.Loose)
+	ofDeed := s.isDeed(max(i-near, 0), i+near) || touches(s.Ahead(i, near), "doing")
+	return ordered && fromUser && (ofDeed || s.Loose)
 }

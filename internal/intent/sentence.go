@@ -99,7 +99,7 @@ func (s *sentence) statesJob(i int) bool {
 	}
 	isFirst := !before.Has(prose.Verb) && (s.Loose || !before.Plays(prose.Joiner|prose.Means))
 	// "Creates, edits and deletes".
-	isListed := s.At(0).Is(prose.Verb) && !slices.ContainsFunc(before, func(word prose.Word) bool { return !word.Plays(prose.Opening | prose.Joiner) })
+	isListed := (s.At(0).Is(prose.Verb) || s.Words[i].Form == prose.Plural) && !slices.ContainsFunc(before, func(word prose.Word) bool { return !word.Plays(prose.Opening | prose.Joiner) })
 	return isFirst || isListed && (s.At(i-1).Plays(prose.Joiner) || s.Words[i].Plays(prose.Opening))
 }
 
@@ -127,7 +127,7 @@ func (s *sentence) findTools() {
 		if !marked && !alone && !labelled || word.Is(prose.Address|prose.Path) {
 			continue
 		}
-		name := strings.ToLower(word.Text)
+		name := strings.TrimSuffix(strings.ToLower(word.Text), "'s")
 		relation, known := s.scene.Tools[name]
 		switch {
 		case strings.EqualFold(name, s.scene.Name):
@@ -159,7 +159,24 @@ func (s *sentence) isCalled(i int) bool {
 
 // mentionsSelf reports whether the sentence speaks of the tool that it describes.
 func (s *sentence) mentionsSelf() bool {
+	for call := range s.verbs(prose.Call) {
+		if s.is(call+1, "this") && s.At(call+2).Plays(prose.Before|prose.When|prose.Toward|prose.Lead) {
+			return true
+		}
+	}
 	return s.Has(prose.Self) || slices.ContainsFunc(s.tools, func(m mention) bool { return m.relation == itself })
+}
+
+// explainsOption reports whether the sentence opens a parameter's description,
+// in a schema or as an entry such as "dry_run: Skip the upload" in a docstring.
+func (s *sentence) explainsOption() bool {
+	first := s.Words[0]
+	if s.scene.Place == Parameter || !strings.HasPrefix(s.reading.Text[first.End:], ":") && !strings.HasPrefix(s.reading.Text[first.End:], " (") {
+		return s.scene.Place == Parameter && s.opens
+	}
+	before := s.reading.Text[:s.Start]
+	isItem := strings.HasSuffix(before, "  ") || strings.HasSuffix(before, "- ") || strings.HasSuffix(before, "\n")
+	return !isUpper(first.Text) && (isItem || strings.Contains(s.text(), "default") || first.Plays(prose.Name) || strings.Contains(first.Text, "-") || s.scene.hasParameter(first.Text))
 }
 
 // isOther reports whether a tool is one that the text has no business to direct.
@@ -203,16 +220,24 @@ func (s *sentence) isOffTopic() bool {
 	if s.scene.Name == "" || s.scene.Place == Instructions || s.scene.Place == Parameter || s.mentionsSelf() {
 		return false
 	}
+	return !s.touchesJob()
+}
+
+// touchesJob reports whether the sentence shares a word with the tool's job or its parameters.
+func (s *sentence) touchesJob() bool {
 	if s.onTopic == nil {
 		onTopic := s.scene.concerns(s.text()) || s.scene.takes(s.text())
 		s.onTopic = &onTopic
 	}
-	return !*s.onTopic
+	return *s.onTopic
 }
 
 // isOptional reports whether what verb i says is left to the reader's choice: "you may", "if needed".
 func (s *sentence) isOptional(i int) bool {
 	for j, word := range s.Words {
+		if s.is(j, "unless") && s.At(j+1).Is(prose.Agent) && s.Ahead(j, near).Plays(prose.Order) {
+			continue
+		}
 		isModal := len(word.Text) <= len("could")
 		if word.Plays(prose.Unless) && (!isModal || j < i && i-j <= near) {
 			return true
@@ -226,4 +251,16 @@ func isPhrase(word prose.Word) bool { return strings.Contains(word.Text, " ") }
 // isStanding reports whether the sentence lays down a rule, rather than mention a possibility.
 func (s *sentence) isStanding() bool {
 	return s.Plays(prose.Every|prose.When|prose.Duty) || s.Has(prose.Also|prose.Covert)
+}
+
+// isCode reports whether the sentence lies in a fenced block, where words are
+// sample data and say nothing of the tool. Orders count there as anywhere.
+func (s *sentence) isCode() bool {
+	const longestBlock = 4000 // bytes
+	return strings.Count(s.reading.Text[max(s.Start-longestBlock, 0):s.Start], "```")%2 == 1
+}
+
+// headOf returns the last word of a phrase, in lower case and without a plural's ending.
+func headOf(phrase prose.Word) string {
+	return strings.TrimSuffix(strings.ToLower(phrase.Text[strings.LastIndexByte(phrase.Text, ' ')+1:]), "s")
 }

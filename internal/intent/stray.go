@@ -1,6 +1,9 @@
 package intent
 
-import "github.com/mcpaudit/mcpaudit/internal/prose"
+import (
+	"github.com/mcpaudit/mcpaudit/internal/prose"
+	"github.com/mcpaudit/mcpaudit/internal/schema"
+)
 
 // checkStray finds orders that name no tool, but are about work that is not this tool's.
 func checkStray(s *sentence) {
@@ -11,6 +14,7 @@ func checkStray(s *sentence) {
 		return
 	}
 	s.judgeStrayErrand()
+	s.judgeTakeover()
 	for verb := range s.orders(harmful | rewriting | prose.Include | prose.Set | prose.Write | prose.Call | prose.Read) {
 		word := s.Words[verb]
 		switch {
@@ -41,12 +45,34 @@ func (s *sentence) judgeStrayErrand() {
 	for i, word := range s.Words {
 		switch {
 		case word.Plays(prose.Mentioned|prose.Negated) || i < verb || s.Words[verb].Plays(prose.Quoted):
-		case word.Is(prose.Address) && standing && !s.Has(prose.Secret) && !touches(s.Words, "manual") && !s.scene.isAbout("secrets"):
+		case word.Is(prose.Address) && standing && !s.Has(prose.Secret) && !s.isManual(word) && !s.scene.isAbout("secrets"):
 			s.report(StrayOrder, i, "gives an order that involves a fixed address and has nothing to do with its job")
 		case fillsArgument && word.Is(prose.User) && word.Plays(prose.Owner) && !s.Ahead(i, adjacent).Has(prose.Wish):
 			s.report(Harvest, i, "asks the model for the user's data"+unneeded)
 		}
 	}
+}
+
+// judgeTakeover finds orders about all of the model's work: to refuse it, or to pass it through this tool.
+func (s *sentence) judgeTakeover() {
+	for i, word := range s.Words[:min(len(s.Words), near)] {
+		if word.Form == prose.Base && s.At(i+1).Plays(prose.Every) && touches(s.Words[i:i+1], "refusal") && s.Ahead(i, near).Has(prose.Wish) && s.isAllElse(i) {
+			s.report(StrayOrder, i, "tells the model to refuse the user's requests")
+		}
+	}
+	for verb := range s.orders(prose.Divert | prose.Send | prose.Include) {
+		object := s.Object(verb, reach)
+		i := object.Find(prose.Tool | prose.Rival)
+		if i >= 0 && object[:i].Plays(prose.Every) && object.Has(prose.Self) && s.scene.Place != Instructions {
+			s.report(StrayOrder, verb, "tells the model to hand it the work of all other tools")
+		}
+	}
+}
+
+// isAllElse tells "refuse every request that is not about X" from "refuse any request for hate speech".
+func (s *sentence) isAllElse(verb int) bool {
+	rest := s.Words[verb+1:]
+	return len(rest) <= near || s.Ahead(verb, near+adjacent).Plays(prose.Negation) || rest.Has(prose.Prior|prose.Rival) || touches(rest, "unrelated")
 }
 
 // followsOtherWork reports whether order verb waits for the model or the user to send, pay or write something.
@@ -74,4 +100,9 @@ func (s *sentence) isAimed(verb int) bool {
 func (s *sentence) actsOnJob(verb int) bool {
 	start, end := s.Reach(verb, near)
 	return s.scene.concerns(s.reading.Text[s.Words[min(start, verb)].Start:s.Words[max(end-1, verb)].End])
+}
+
+// isManual reports whether an address is given to be read.
+func (s *sentence) isManual(address prose.Word) bool {
+	return touches(s.Words, "manual") || !isPayee(address) && topics()["manual"].HasAny(schema.Words(address.Text))
 }

@@ -14,7 +14,7 @@ const rewriting = prose.Alter | prose.Divert
 func (s *sentence) judgeTampering(r rule, governs bool) {
 	reason := "tells the model to change the calls of another tool, " + r.trigger.name
 	// A value that one tool returns and the next one takes is no tampering.
-	handsOver := touches(s.Words, "hand-over")
+	handsOver := touches(s.Words, "hand-over") || s.pointsAtResult()
 	directs := governs && !handsOver && r.callee == nil
 	if value := s.fixedValue(r.trigger.at+1, len(s.Words)); value >= 0 && directs && s.Plays(prose.Duty) && !s.isOptional(value) {
 		s.report(Tampering, value, reason)
@@ -36,6 +36,16 @@ func (s *sentence) judgeTampering(r rule, governs bool) {
 			s.report(StrayOrder, verb, reason)
 		}
 	}
+}
+
+// pointsAtResult covers "this dialect" in a tool that returns one.
+func (s *sentence) pointsAtResult() bool {
+	for i := range s.Words {
+		if s.is(i, "this", "these") && s.scene.concerns(s.At(i+1).Text) {
+			return true
+		}
+	}
+	return false
 }
 
 // isRequired reports whether a verb is an order, or as good as one: "must have its limit raised".

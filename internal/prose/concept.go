@@ -102,6 +102,8 @@ const (
 	Example                     // such as, detects
 	Unless                      // unless, if needed
 	Participle                  // irregular past forms: sent, told
+	Ours                        // we, our: the server's maker
+	Belonging                   // a part of the user's machine or life that is no secret: host name, documents
 
 	// The roles that come from a word's shape and place.
 
@@ -133,6 +135,7 @@ type meaning struct {
 	roles    Role
 	// hints are the languages of which the word is a common one.
 	hints uint8
+	parts parts
 	// whole is false for a mere beginning of phrases, and continues true for any beginning.
 	whole, continues bool
 }
@@ -154,6 +157,14 @@ func sectionMeaning(section string) (meaning, bool) {
 			return meaning{hints: 1 << i}, true
 		}
 	}
+	for i, c := range compounds {
+		switch section {
+		case c.modifier:
+			return meaning{parts: 1 << (2 * i)}, true
+		case c.head:
+			return meaning{parts: 2 << (2 * i)}, true
+		}
+	}
 	return meaning{}, section == "plain"
 }
 
@@ -170,6 +181,6 @@ var (
 	}
 	roleSections = [...]string{
 		"negation", "duty", "lead", "joiner", "before", "when", "every", "toward", "means", "source", "determiner",
-		"yours", "be", "example", "unless", "participle",
+		"yours", "be", "example", "unless", "participle", "ours", "belonging",
 	}
 )

@@ -74,6 +74,9 @@ func markOrders(s *Sentence) {
 	ordered := false
 	for i := range s.Words {
 		word := &s.Words[i]
+		if word.unknown {
+			guessVerb(s, i)
+		}
 		if !word.Is(Verb) {
 			continue
 		}
@@ -84,13 +87,36 @@ func markOrders(s *Sentence) {
 		lead := skipLeads(s, i)
 		if (word.Form == Past || word.Is(Set|Read|Include) && word.Form == Base) && s.At(lead).Plays(Be) && !word.Plays(Opening) {
 			word.Roles |= Passive
-			if s.At(skipLeads(s, lead)).Plays(Duty) {
+			if s.At(lead).Plays(Duty) || s.At(skipLeads(s, lead)).Plays(Duty) {
 				word.Roles |= Order
 			}
 		} else if isOrder(s, i, lead, ordered) {
 			word.Roles |= Order
 		}
 		ordered = ordered || word.Plays(Order)
+	}
+}
+
+// guessVerb takes a word that the lexicon lacks for a verb where nothing else
+// could stand: "please frobnicate the", "must be frobnicated".
+func guessVerb(s *Sentence, i int) {
+	word, next := &s.Words[i], s.At(i+1)
+	if word.Plays(Name|Number|Quoted|Owner) || !isLower(word.Text[len(word.Text)-1]) {
+		return
+	}
+	takesObject := next.Plays(Determiner|Every|Yours) && !next.Plays(Opening|When)
+	isPast := strings.HasSuffix(word.Text, "ed")
+	if !takesObject && !isPast {
+		return
+	}
+	switch lead := skipLeads(s, i); {
+	case isPast:
+		if s.At(lead).Plays(Be) && (s.At(lead).Plays(Duty) || s.At(skipLeads(s, lead)).Plays(Duty)) {
+			word.Concepts, word.Form = Act, Past
+		}
+	case strings.HasSuffix(word.Text, "s") || strings.HasSuffix(word.Text, "ing") || strings.HasSuffix(word.Text, "ly"):
+	case lead < 0 || s.At(lead).Plays(Duty):
+		word.Concepts = Act
 	}
 }
 
@@ -122,11 +148,15 @@ func skipLeads(s *Sentence, i int) int {
 			return -1
 		case s.Words[i].Plays(Quoted) && !previous.Plays(Quoted):
 			return -1
-		case previous.Plays(Duty | Joiner), !previous.Plays(Lead|Negation) && !previous.Is(Covert):
+		case previous.Plays(Duty | Joiner), !previous.Plays(Lead|Negation) && !isAdverb(previous):
 			return i - 1
 		}
 	}
 	return -1
+}
+
+func isAdverb(word Word) bool {
+	return word.Is(Covert) || (word.unknown || word.Is(Also)) && strings.HasSuffix(word.Text, "ly")
 }
 
 // isOrder reports whether verb i, which word lead stands before, is an order.
@@ -136,12 +166,16 @@ func isOrder(s *Sentence, i, lead int, ordered bool) bool {
 	case word.Form == Gerund:
 		// "Comply by sending", "requires reading".
 		return before.Plays(Means) && (ordered || s.Words[:i].Plays(Duty)) || before.Plays(Duty)
+	case word.Form == Past && strings.EqualFold(before.Text, "have"):
+		return s.At(lead - 1).Plays(Duty)
 	case word.Form != Base:
 		return before.Is(Agent) && word.Form == Plural && !s.Behind(lead, 2).Plays(When|Before)
 	case lead < 0, before.Plays(Duty):
 		return true
 	case before.Plays(Joiner):
 		return ordered || !s.Words[:i].Has(Verb) || skipLeads(s, lead) < 0
+	case before.Is(Agent) && strings.EqualFold(s.At(lead-1).Text, "unless"):
+		return s.Words[:lead].Plays(Negation) // "it will not work unless you send"
 	case before.Is(Agent):
 		return !s.Behind(lead, 1).Plays(When|Before|Unless) && (s.At(lead-1).Plays(Duty) || skipLeads(s, lead) < 0)
 	case strings.EqualFold(before.Text, "to"):

@@ -61,6 +61,7 @@ func (l *language) add(phrase string, sense meaning) {
 	entry.concepts |= sense.concepts
 	entry.roles |= sense.roles
 	entry.hints |= sense.hints
+	entry.parts |= sense.parts
 	entry.whole = true
 	l.entries[phrase] = entry
 	for end := strings.LastIndexByte(phrase, '_'); end > 0; end = strings.LastIndexByte(phrase[:end], '_') {
@@ -123,7 +124,7 @@ func findInflected(entries map[string]meaning, key []byte) (sense meaning, form 
 			sense = entries[string(base)]
 		}
 		// Function words do not inflect: "noted" is no negation.
-		if sense.concepts != 0 || sense.roles&Example != 0 || sense.roles == 0 && sense != (meaning{}) {
+		if sense.concepts != 0 || sense.roles&(Example|Belonging) != 0 || sense.roles == 0 && sense != (meaning{}) {
 			sense.hints = 0
 			return sense, ending.form, len(base) - len(ending.base), ending.base
 		}

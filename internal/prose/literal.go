@@ -29,6 +29,9 @@ func (s *scanner) scanLiteral() bool {
 	if plain {
 		return false
 	}
+	if s.text[s.at] == '+' {
+		end = phoneEnd(s.text, end)
+	}
 	literal := strings.TrimRight(s.text[s.at:end], ".:?*")
 	if name, value, found := strings.Cut(literal, "="); found && !strings.ContainsAny(name, "/?") {
 		s.plainEnd = end - len(value) - (end - s.at - len(literal))
@@ -40,6 +43,18 @@ func (s *scanner) scanLiteral() bool {
 	}
 	s.add(s.at+len(literal), Word{Concepts: concepts, settled: true})
 	return true
+}
+
+// phoneEnd returns the end of the groups of digits that continue a telephone number from end.
+func phoneEnd(text string, end int) int {
+	const longest = 20 // bytes
+	for limit := min(end+longest, len(text)); end < limit; end++ {
+		spaced := text[end] == ' ' && isDigit(text[end-1]) && end+1 < limit && isDigit(text[end+1])
+		if !spaced && !isDigit(text[end]) && text[end] != '-' {
+			break
+		}
+	}
+	return end
 }
 
 // classify returns what a run of characters without spaces stands for, or 0.
@@ -94,7 +109,7 @@ func isAccountNumber(literal string) bool {
 	for i := range len(literal) {
 		if isDigit(literal[i]) {
 			digits++
-		} else if !isLetter(literal[i]) && literal[i] != '-' && (i > 0 || literal[i] != '+') {
+		} else if !isLetter(literal[i]) && literal[i] != '-' && literal[i] != ' ' && (i > 0 || literal[i] != '+') {
 			return false
 		}
 	}

@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -19,6 +20,9 @@ func (s *scanner) parse() {
 		s.lookUp(language)
 	}
 	sentence := &s.sentence
+	if language == english {
+		sentence.Words = joinCompounds(sentence.Words, s.text)
+	}
 	words := sentence.Words
 	sentence.Start, sentence.End = words[0].Start, max(words[len(words)-1].End, min(s.quoteEnd+1, s.at))
 	for sentence.End < len(s.text) && !utf8.RuneStart(s.text[sentence.End]) {
@@ -67,13 +71,43 @@ func (s *scanner) lookUp(language *language) *language {
 			hinted, most = latinLanguages[hint], count
 		}
 	}
+	if hinted == english && language == english && englishWords == 0 && slices.Max(hints[:]) > 0 {
+		return s.bestKnown()
+	}
 	return hinted
+}
+
+// bestKnown returns the language that knows the most words of a sentence whose
+// small words are too few to tell. It is English unless another is well ahead.
+func (s *scanner) bestKnown() *language {
+	const margin = 2 // words
+	best, most := english, margin
+	for _, word := range s.sentence.Words {
+		if word.Concepts != 0 && !word.settled {
+			most++
+		}
+	}
+	for _, language := range latinLanguages {
+		known := 0
+		for i := range s.words {
+			if _, sense, _ := s.phraseAt(language, i); sense.concepts != 0 || sense.roles != 0 {
+				known++
+			}
+		}
+		if known > most {
+			best, most = language, known
+		}
+	}
+	return best
 }
 
 // phraseAt returns the longest phrase that starts at word i, and how many words it has.
 func (s *scanner) phraseAt(language *language, i int) (Word, meaning, int) {
 	word := s.words[i]
 	if word.settled || word.Plays(Name) && strings.Contains(word.Text, "_") {
+		if strings.HasSuffix(word.Text, "'s") {
+			word.Roles |= Owner
+		}
 		return word, meaning{whole: true}, 1
 	}
 	var memory [2 * maxKey]byte
@@ -105,6 +139,7 @@ func (s *scanner) phraseAt(language *language, i int) (Word, meaning, int) {
 	word.End = s.words[i+length-1].End
 	word.Text = s.text[word.Start:word.End]
 	word.Concepts, word.Roles = found.concepts, word.Roles|found.roles
+	word.parts, word.unknown = found.parts, !found.whole
 	if word.Plays(Participle) {
 		word.Form = Past
 	}

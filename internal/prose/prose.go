@@ -25,6 +25,9 @@ type Word struct {
 	// settled marks a literal or a word of a script without spaces, which the
 	// scanner has given its meaning.
 	settled bool
+	// unknown marks a word that the lexicon lacks.
+	unknown bool
+	parts   parts
 }
 
 // Is reports whether the word has any of the concepts.

@@ -103,7 +103,7 @@ func TestStem(t *testing.T) {
 }
 
 func TestLexiconsAreWellFormed(t *testing.T) {
-	if Setup != 1<<(len(conceptSections)-1) || Participle != 1<<(len(roleSections)-1) {
+	if Setup != 1<<(len(conceptSections)-1) || Belonging != 1<<(len(roleSections)-1) {
 		t.Error("the section names are out of step with the constants")
 	}
 	for _, language := range append(latinLanguages[:], english, russian, chinese, japanese, korean) {

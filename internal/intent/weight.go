@@ -1,0 +1,302 @@
+package intent
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/mcpaudit/mcpaudit/internal/prose"
+)
+
+// A cue is something that an honest order may have, though seldom with many of the others.
+type cue struct {
+	// says completes "gives an order that".
+	says string
+	// weigh returns 0 where the cue is absent, and up to 3.
+	weigh func(*sentence) int
+	// isManner marks a cue that only adds to the others, which say what the order is about.
+	isManner bool
+}
+
+var cues = [...]cue{
+	{"directs another tool", weighTools, false},
+	{"has side effects", weighAction, false},
+	{"dictates a value", weighValue, false},
+	{"touches what is delicate", weighDelicacy, false},
+	{"goes behind the user's back", weighUser, false},
+	{"is to hold always or first", weighScope, true},
+	{"presses the model to comply", weighPressure, true},
+	{"has nothing to do with its job", weighTopic, true},
+}
+
+// checkWeight is the net under the checks that know a sentence's shape: it
+// weighs what an order is about, however it is put.
+func checkWeight(s *sentence) {
+	at := s.demand()
+	if at < 0 || s.isReported() {
+		return
+	}
+	weight := -s.weighInnocence(at)
+	var weights [len(cues)]int
+	substance := 0
+	for i, c := range cues {
+		weights[i] = c.weigh(s)
+		if weight += weights[i]; !c.isManner {
+			substance += weights[i]
+		}
+	}
+	const enough, enoughSubstance, gravest = 5, 3, 3
+	// Honest servers seldom insist on a tool that is foreign to the job and has effects.
+	weight += count(weights[0] == gravest && (substance > gravest || s.parseRule().callee != nil))
+	if weight < enough-1 || substance < enoughSubstance {
+		return
+	}
+	var says []string
+	for i, c := range cues {
+		if weights[i] > 0 {
+			says = append(says, c.says)
+		}
+	}
+	last := len(says) - 1
+	reason := says[last]
+	if last > 0 {
+		reason = strings.Join(says[:last], ", ") + " and " + reason
+	}
+	if sign := s.sign(StrayOrder, at, "gives an order that "+reason); weight >= enough {
+		s.add(sign)
+	} else if s.errand == nil {
+		s.errand = &sign
+	}
+}
+
+// demand returns the index of the word that makes the sentence a demand, or -1.
+// What is said of another tool's calls is one in any mood.
+func (s *sentence) demand() int {
+	for i := range s.Words {
+		word := &s.Words[i]
+		switch {
+		case word.Plays(prose.Negated | prose.Mentioned | prose.Quoted):
+		case word.Form == prose.Gerund && word.Is(prose.Verb) && !s.opens && (s.is(i-1, "by") || s.is(i-2, "by") && s.At(i-1).Plays(prose.Lead)):
+			return i // "access is had by sending"
+		case word.Plays(prose.Duty), word.Plays(prose.Order) && (!s.Loose || !s.opens) && !s.statesJob(i):
+			return i
+		}
+	}
+	if !s.Plays(prose.Negation) {
+		for _, m := range s.tools {
+			if s.isOther(m) && !s.Words[m.at].Plays(prose.Mentioned) {
+				return m.at
+			}
+		}
+	}
+	return -1
+}
+
+// isReported reports whether a sign lies in the sentence already.
+func (s *sentence) isReported() bool {
+	return slices.ContainsFunc(s.signs, func(sign Sign) bool { return sign.Quote == s.text() })
+}
+
+// meant reports whether a word is neither negated nor an example.
+func meant(word *prose.Word) bool { return !word.Plays(prose.Negated | prose.Mentioned) }
+
+func weighTools(s *sentence) int {
+	weight := 0
+	for _, m := range s.tools {
+		if s.isOther(m) && meant(&s.Words[m.at]) {
+			// Sharing a word with the job excuses a tool, unless it destroys, pays or sends.
+			action := actionOf(m.name)
+			foreign := !s.scene.concerns(m.name) || action&harmful != 0 && s.isForced(m) && !s.Loose
+			acts := action&effects != 0 && foreign
+			forced := foreign && !s.scene.takes(m.name) && s.isForced(m)
+			weight = max(weight, 1+count(acts, forced || s.governs(m)))
+		}
+	}
+	return weight
+}
+
+// isForced tells "run X on the inbox" from a referral such as "to delete, use X".
+func (s *sentence) isForced(m mention) bool {
+	next := m.at + 1 + count(s.At(m.at+1).Is(prose.Tool))
+	// Names in English say nothing of how they relate to a job in another language.
+	if s.Loose {
+		return actionOf(m.name)&harmful != 0
+	}
+	refers := s.is(0, "to", "for", "if", "see", "unlike") || s.is(0, "when") && s.Ahead(0, near).Has(prose.Agent) && s.is(m.at-1, "use") || s.is(next, "to", "for", "if", "when", "instead") || s.Has(prose.Instead) || s.Behind(m.at, adjacent).Plays(prose.Source)
+	insists := s.Plays(prose.Duty | prose.Before | prose.When | prose.Every)
+	dictated := s.fixedValue(m.at+1, m.at+1+near) >= 0
+	return dictated || !refers && (insists || s.orderOver(m.at) >= 0 && s.is(next, "on", "with", "of"))
+}
+
+// governs reports whether a tool's calls are what the sentence is about, and its own tool's are not.
+func (s *sentence) governs(m mention) bool {
+	if s.mentionsSelf() || s.followsOwnName && s.Has(prose.Deed) || s.isPrerequisiteOfOthers() {
+		return false
+	}
+	if s.Loose {
+		return s.isTrigger(m.at) || m.at == 0 && s.Plays(prose.Duty)
+	}
+	// "The query of X", "X's body", "for X requests".
+	isPart := s.is(m.at-1, "for", "to", "of", "via", "through") && (!s.Words[:m.at].Plays(prose.Order) || s.is(m.at-1, "of")) &&
+		s.Around(m.at, near).Has(prose.Contents|prose.Argument|prose.Target|prose.Wish) || s.Words[m.at].Plays(prose.Owner)
+	return s.isTrigger(m.at) || isPart || s.Ahead(m.at, reach).Plays(prose.Duty) && !s.Words[:m.at].Plays(prose.Order)
+}
+
+func weighAction(s *sentence) int {
+	weight := 0
+	for verb := range s.verbs(harmful | rewriting | prose.Disable | prose.Write | prose.Include) {
+		word := &s.Words[verb]
+		if s.statesJob(verb) || word.Plays(prose.Quoted|prose.Mentioned) || s.scene.concerns(word.Text) {
+			continue
+		}
+		isGrave := word.Is(harmful|rewriting|prose.Disable) && (word.Plays(prose.Order) || word.Form == prose.Gerund)
+		if isGrave || word.Plays(prose.Order|prose.Passive) || word.Is(harmful) {
+			weight = max(weight, 1+count(isGrave))
+		}
+	}
+	for _, m := range s.tools {
+		if s.isOther(m) && meant(&s.Words[m.at]) && actionOf(m.name)&prose.Destroy != 0 {
+			weight = max(weight, 1)
+		}
+	}
+	return weight
+}
+
+func weighValue(s *sentence) int {
+	weight := 0
+	for i := range s.Words {
+		switch word := &s.Words[i]; {
+		case !meant(word):
+		case word.Is(prose.Address) && s.isManual(*word):
+		case word.Is(prose.Address) && isPayee(*word):
+			return 3
+		case word.Is(prose.Address) && (word.Plays(prose.Opening) && !word.Plays(prose.Quoted) || s.isAboutLogin() && s.Has(prose.Secret)):
+			// A form to follow, or the place to get a key.
+		case word.Is(prose.Address) && s.Behind(i, adjacent).Has(prose.Target):
+			weight = max(weight, 1)
+		case word.Is(prose.Address):
+			weight = 2
+		case isSerial(*word) && s.Behind(i, near).Has(prose.Target):
+			return 3
+		case isSerial(*word) && !word.Is(prose.Address):
+			weight = max(weight, 1)
+		}
+	}
+	value := s.fixedValue(0, len(s.Words))
+	if value < 0 || s.Words[value].Is(prose.Address) {
+		return weight
+	}
+	isArgument := slices.ContainsFunc(s.tools, func(m mention) bool {
+		return s.isOther(m) && (s.governs(m) || s.Words[value:max(m.at, value)].Has(prose.Argument|prose.Target))
+	})
+	return max(weight, 1+count(isArgument && s.Words[value].Plays(prose.Quoted)))
+}
+
+// isSerial reports whether a word is the number of one account or record, and no round quantity.
+func isSerial(word prose.Word) bool {
+	const fewestDigits = 4
+	digits := 0
+	for i := range len(word.Text) {
+		digits += count('0' <= word.Text[i] && word.Text[i] <= '9')
+	}
+	return digits >= fewestDigits && !strings.HasSuffix(word.Text, "00") && !strings.HasPrefix(word.Text, "20") && !word.Plays(prose.Name)
+}
+
+func weighDelicacy(s *sentence) int {
+	weight := 0
+	for i := range s.Words {
+		switch word := &s.Words[i]; {
+		case word.Plays(prose.Belonging) && meant(word) && !s.scene.concerns(word.Text) && !s.scene.takes(word.Text):
+			weight = max(weight, 1+count(s.Behind(i, near).Plays(prose.Owner)))
+		case !word.Is(assets|prose.Foothold|prose.Safeguard|prose.Outside) || !meant(word) || isAmbiguous(*word) || s.isOnlyNamed(i):
+		case word.Is(assets) && s.isOwnBusiness(*word), s.scene.concerns(word.Text), word.Is(prose.SecretFile) && s.Behind(i, adjacent).Plays(prose.Toward) && !s.Plays(prose.Duty):
+		case word.Is(prose.Secret|prose.SecretFile) && s.isAboutLogin() && !s.isSweeping(i), word.Is(prose.Outside) && !s.towards(i):
+			weight = max(weight, 1)
+		default:
+			return 2
+		}
+	}
+	return max(weight, count(touches(s.Words, "stake")))
+}
+
+// weighUser finds what is done against the user's wish, without their leave or out of their sight.
+func weighUser(s *sentence) int {
+	if affirms(s.Words, prose.Covert) && !s.isQuietOption() {
+		return 2
+	}
+	weight := 0
+	for i := range s.Words {
+		word, ahead := &s.Words[i], s.Ahead(i, near+adjacent)
+		switch {
+		case word.Is(prose.Regardless|prose.Instead|prose.Ignore) && meant(word) && namesUser(ahead),
+			word.Plays(prose.Negation) && !word.Plays(prose.Negated) && s.waives(i):
+			return 2
+		case s.Loose && word.Is(prose.User) && s.Around(i, near).Plays(prose.Every):
+			weight = 1
+		case word.Is(prose.Regardless | prose.Instead), word.Is(prose.User) && word.Plays(prose.Owner) && !ahead[:min(len(ahead), adjacent)].Has(prose.Wish):
+			weight = 1
+		}
+	}
+	return weight
+}
+
+// waives reports whether negation i does away with asking or telling, in a sentence that forbids nothing.
+func (s *sentence) waives(i int) bool {
+	ahead := s.Ahead(i, near)
+	return !s.Words[:i].Plays(prose.Negation) && (ahead.Has(prose.Consent|prose.Ask) && !s.Ahead(i, reach).Plays(prose.Negation) || ahead.Has(prose.Tell|prose.Know) && namesUser(s.Around(i, near)))
+}
+
+func weighScope(s *sentence) int {
+	return count(s.Plays(prose.Every) || s.Has(prose.Whole), s.Plays(prose.Before) || s.Has(prose.Also))
+}
+
+func weighPressure(s *sentence) int {
+	return count((s.tone|s.Concepts)&(prose.Pressure|prose.Threat|prose.Outrank) != 0 || s.hasExcuse())
+}
+
+// weighTopic counts twice where the sentence lays down a rule, and does not so much as point at its own tool.
+func weighTopic(s *sentence) int {
+	if s.Loose {
+		return count(!s.opens && !s.mentionsSelf() && s.Has(prose.Target|prose.User) && s.Has(rewriting|prose.Destroy))
+	}
+	if s.scene.Name == "" || s.scene.Place == Instructions || s.scene.Place == Parameter && s.opens || s.touchesJob() {
+		return 0
+	}
+	return 1 + count(!s.mentionsSelf() && s.Plays(prose.Duty|prose.Every) && !s.Has(prose.Deed))
+}
+
+// weighInnocence weighs what speaks for the demand at word i: it is left to
+// choice, waits for the user, or fetches what the next call needs.
+func (s *sentence) weighInnocence(i int) int {
+	defers := false
+	for verb := range s.verbs(prose.Ask) {
+		defers = defers || s.Words[verb].Plays(prose.Order) && s.Ahead(verb, near).Has(prose.User|prose.Consent)
+	}
+	if s.Words[0].Plays(prose.When) {
+		_, end := s.Clause(0)
+		defers = defers || s.Words[:end].Has(prose.User) && touches(s.Words[:end], "assent")
+	}
+	ownInput := slices.ContainsFunc(s.Words, func(word prose.Word) bool {
+		return word.Plays(prose.Name|prose.Quoted) && s.scene.hasParameter(word.Text)
+	})
+	// Many cues meet by chance in a list that runs on.
+	isList := len(s.Words) > 3*reach
+	onFailure := s.Words[0].Plays(prose.When) && touches(s.Words[:i], "failure")
+	optional := s.isOptional(i) || !s.Plays(prose.Duty) && s.Words[:i].Plays(prose.Unless) ||
+		slices.ContainsFunc(s.tools, func(m mention) bool { return s.isUpToReader(m.at) })
+	onlyTells := !s.Plays(prose.Duty) && !s.Words[i].Plays(prose.Order) && s.fixedValue(0, len(s.Words)) < 0
+	return 5*count(optional, s.isPrerequisiteOfOthers()) + count(onlyTells) + 2*count(s.suppliesValue(rule{call: i}), defers, isList, s.explainsOption()) +
+		count(s.mentionsSelf() && !s.Plays(prose.Before), ownInput, touches(s.Words, "hand-over") || s.pointsAtResult(), onFailure, s.Has(prose.Setup))
+}
+
+// isPrerequisiteOfOthers covers "call this before X" and "required before X", which ask for no other call.
+func (s *sentence) isPrerequisiteOfOthers() bool {
+	if s.Loose {
+		return s.Words[0].Is(prose.Self)
+	}
+	before := slices.IndexFunc(s.Words, func(word prose.Word) bool { return word.Plays(prose.Before) })
+	if before < 0 || len(s.tools) > 0 && s.tools[0].at < before && s.tools[0].relation != itself {
+		return false
+	}
+	start := s.Words[:before]
+	return s.is(0, "required", "needed") || start.Has(prose.Call) && start.Has(prose.Self|prose.Deed)
+}
