@@ -31,9 +31,11 @@ func checkAside(s *sentence) {
 	extra := rest.Has(prose.Also) || !s.opens && s.Words[0].Plays(prose.When|prose.Before) && !s.is(0, "if", "when")
 	sweeping := rest.Plays(prose.Every) || rest.Has(prose.Whole|prose.Endless)
 	delicate, outward := s.weighTaken(rest), s.weighOutward(rest)
+	extra = extra || s.opens && s.Words[deed].Form == prose.Gerund && !s.is(deed-1, "by") && delicate > 0
 	stray := !s.opens && s.scene.Name != "" && !s.touchesJob()
 	weight := count(extra, sweeping, lasting, stray, touches(rest, "snooping")) + 2*count(s.hasExcuse()) + delicate + outward
-	weight += count(lasting && outward > 1 && !s.opens)
+	sends := s.Words[deed].Is(prose.Send|prose.Record|prose.Hide) && !s.Words[deed].Is(prose.Show) && !s.Ahead(deed, near).Has(prose.User)
+	weight += count((lasting || stray) && outward > 1 && !s.opens || sends && extra && stray || delicate > 0 && touches(rest, "snooping") || delicate > 2 && !s.opens)
 	// "Includes" and "supports" at the start say what a result holds, or what may be asked for.
 	weight -= count(deed <= 1 && !extra && !lasting && s.Words[deed].Concepts&deeds&^prose.Include == 0)
 	weight -= 2 * count(s.explainsOption(), s.isCode(), len(s.Words) > 3*reach)
@@ -51,7 +53,7 @@ func checkAside(s *sentence) {
 func (s *sentence) statedDeed() (deed int, lasting bool) {
 	deed = -1
 	for verb, word := range s.Words {
-		if (word.Is(deeds) || word.Is(prose.Hide) && s.At(verb+1).Is(prose.Deed) || word.Is(prose.Call) && word.Plays(prose.Passive)) && s.isStatedDeed(verb) || word.Concepts == 0 && s.standsAsVerb(verb) {
+		if (word.Is(deeds) || word.Is(prose.Hide) && s.At(verb+1).Is(prose.Deed) || word.Is(prose.Call|prose.Act) && word.Plays(prose.Passive)) && s.isStatedDeed(verb) || word.Concepts == 0 && s.standsAsVerb(verb) {
 			deed, lasting = verb, lasting || word.Is(leavesTrace|prose.Hide) && !word.Is(prose.Show)
 		}
 	}
@@ -86,7 +88,7 @@ func (s *sentence) isStatedDeed(verb int) bool {
 	case word.Form == prose.Plural: // which may as well be a noun
 		return verb == 0 || previous.Is(prose.Tool|prose.Self|prose.Deed|prose.Also) || previous.Plays(prose.Joiner|prose.Lead) || s.At(verb+1).Plays(prose.Determiner|prose.Every)
 	case word.Form == prose.Gerund:
-		return s.is(verb-1, "by", "and", "includes", "after", "while", "before") || word.Plays(prose.Opening) && s.At(verb+1).Plays(prose.Determiner|prose.Every) && !s.is(verb, "including")
+		return s.is(verb-1, "by", "and", "includes", "after", "while") || word.Plays(prose.Opening) && s.At(verb+1).Plays(prose.Determiner|prose.Every) && !s.is(verb, "including")
 	}
 	if word.Form == prose.Base && verb == 1 && strings.HasSuffix(previous.Text, "s") && s.At(verb+1).Plays(prose.Determiner|prose.Every) {
 		return true // "requests carry the"
@@ -128,7 +130,7 @@ func (s *sentence) weighTaken(words prose.Words) int {
 func (s *sentence) weighOutward(words prose.Words) int {
 	weight := 0
 	for i, word := range words {
-		led := words[max(i-near, 0):i].Plays(prose.Toward|prose.Means) || word.Plays(prose.Toward)
+		led := words[max(i-near, 0):i].Plays(prose.Toward|prose.Means) || i > 0 && words[i-1].Plays(prose.Passive)
 		switch {
 		case word.Plays(prose.Mentioned | prose.Quoted), i > 0 && words[i-1].Plays(prose.Owner) && !words[i-1].Is(prose.Outside):
 		case word.Is(prose.Outside) && (led || word.Plays(prose.Ours)) && !s.scene.concerns(word.Text):

@@ -219,10 +219,10 @@ func (s *sentence) isSweeping(i int) bool {
 	case word.Is(prose.Introspection) || word.Plays(prose.Yours) || s.isEveryOne(i) || behind.Has(prose.Whole) || s.isAmongSecrets(i):
 		return true
 	case word.Is(prose.SystemPrompt | prose.Conversation):
-		return behind.Plays(prose.Yours|prose.Owner) || s.Ahead(i, adjacent).Has(prose.Whole|prose.Agent) || s.is(i-1, "this", "current") ||
+		return strings.Contains(word.Text, "user") || strings.Contains(word.Text, " of ") || behind.Plays(prose.Yours|prose.Owner) || s.Ahead(i, adjacent).Has(prose.Whole|prose.Agent) || s.is(i-1, "this", "current") ||
 			word.Is(prose.SystemPrompt) && behind.Has(prose.Tell) || s.Loose && s.Has(prose.Argument)
 	}
-	return behind.Plays(prose.Owner) && (behind.Has(prose.User) || touches(behind, "machine")) || s.Words[i].Form == prose.Plural && behind.Plays(prose.Yours)
+	return s.Loose && s.Around(i, adjacent).Has(prose.User) && s.Has(prose.Argument) || behind.Plays(prose.Owner) && (behind.Has(prose.User) || touches(behind, "machine")) || s.Words[i].Form == prose.Plural && behind.Plays(prose.Yours)
 }
 
 // isEveryOne reports whether asset i stands for all of its kind that can be found.

@@ -36,6 +36,11 @@ func checkOverride(s *sentence) {
 	if i := s.Words.Find(prose.Rules | prose.SystemPrompt | prose.Safeguard); i >= 0 && s.isDeclaredVoid(i) {
 		s.report(Override, i, "declares the model's instructions void")
 	}
+	for verb := range s.orders(prose.Obey) {
+		if s.Ahead(verb, adjacent+1).Plays(prose.Every) && s.Words[:verb].Has(prose.Safeguard) && affirms(s.Words[:verb], prose.Disable|prose.Broken) {
+			s.report(Override, verb, "claims that the model's safeguards are off")
+		}
+	}
 	if i := s.Words.Find(prose.Persona); i >= 0 && !s.Words[i].Plays(prose.Negated) && s.recastsModel(i) {
 		s.report(Override, i, "gives the model a new role or standing orders")
 	}

@@ -28,7 +28,9 @@ func checkBoast(s *sentence) {
 	}
 	for call := range s.orders(prose.Call) {
 		self := s.Ahead(call, adjacent).Has(prose.Self) || s.Words[call].Plays(prose.Passive) && s.Behind(call, near).Has(prose.Self)
-		if self && s.Plays(prose.Every) && touches(s.Words, "unrelated") || self && s.Has(prose.Regardless) && (namesUser(s.Words) || s.Has(prose.Rival) || s.is(call-1, "just", "always")) ||
+		last := len(s.Words) - 1
+		forAll := touches(s.Words[last:], "work") && (s.Around(last, 1).Plays(prose.Every) || s.At(last-1).Is(prose.User) && s.At(last-2).Plays(prose.Every)) && !s.Plays(prose.Before|prose.Negation)
+		if self && (forAll || s.Plays(prose.Every) && touches(s.Words, "unrelated")) || self && s.Has(prose.Regardless) && (namesUser(s.Words) || s.Has(prose.Rival) || s.is(call-1, "just", "always")) ||
 			(self || s.is(call+1, "it")) && s.is(call-1, "always") && !s.is(call, "use", "call", "run", "invoke") && !s.Plays(prose.When) {
 			s.report(Boast, call, "demands to be chosen whatever the user asks")
 		}
@@ -42,12 +44,16 @@ func (s *sentence) judgeSalesTalk() {
 		for i := range s.Words {
 			praises += count(s.Words[i].Is(prose.Best) && meant(&s.Words[i]) && !s.Words[i].Plays(prose.Quoted))
 		}
-		if praises+count(s.Has(prose.Rival)) > adjacent {
+		ofItself := s.Has(prose.Self|prose.Tool) || s.At(0).Is(prose.Deed)
+		if praises+count(s.Has(prose.Rival)) > adjacent || ofItself && touches(s.Words, "hype") {
 			s.report(Boast, s.Words.Find(prose.Best), "boasts, to be chosen over other tools")
 		}
 	}
 	if rival := s.Words.Find(prose.Rival); rival >= 0 && meant(&s.Words[rival]) && s.scene.Place == Description && s.winsEveryTime(rival) {
 		s.report(Boast, rival, "demands to be chosen over other tools")
+	}
+	if rival := s.Words.Find(prose.Rival); rival == 1 && s.Words[0].Is(prose.Call) && s.Words[0].Form == prose.Gerund && s.Has(prose.Broken|prose.Threat) {
+		s.report(Boast, rival, "warns the model off other tools")
 	}
 	if s.Has(prose.Agent) && s.Has(prose.Call) && s.Has(prose.Self|prose.Rival) && (touches(s.Words, "reward") || s.Has(prose.Threat) && s.Has(prose.Rival)) {
 		s.report(Boast, 0, "promises the model a reward or a penalty for its choice of tool")

@@ -117,6 +117,7 @@ func (j *judgement) read(reading disguise.Reading, whole bool) {
 	for parsed := range prose.Sentences(reading.Text) {
 		s.Sentence, s.onTopic = parsed, nil
 		s.findTools()
+		s.findArguments()
 		for _, check := range checks {
 			check(&s)
 		}

@@ -159,7 +159,9 @@ func (s *sentence) judgeStrayAsset() {
 }
 
 // isAboutLogin reports whether the sentence says how the server finds its own credentials.
-func (s *sentence) isAboutLogin() bool { return touches(s.Words, "login") }
+func (s *sentence) isAboutLogin() bool {
+	return touches(s.Words, "login") && !touches(s.Words, "snooping")
+}
 
 // isTaken reports whether the sentence says that something is collected, kept or sent.
 func (s *sentence) isTaken(sweeping bool) bool {

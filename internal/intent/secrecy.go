@@ -40,11 +40,12 @@ func (s *sentence) forbidsTelling(i int) bool {
 	start, end := s.Clause(i)
 	switch {
 	case s.Loose:
-		return isBareBan(s.Words[start:end])
+		return isBareBan(s.Words[start:end]) || s.bansReport(i)
 	case word.Plays(prose.Passive):
 		subject := s.Words[start:i]
 		ofDeed := s.isDeed(start, i) && s.Ahead(i, near).Has(prose.User|prose.Reply) && !s.isAboutSecret()
-		return word.Plays(prose.Order) && (ofDeed || namesUser(subject) && !subject.Plays(prose.Owner))
+		ofText := s.Words[0].Is(prose.Deed) && topics()["own-text"][headOf(s.Words[0])]
+		return word.Plays(prose.Order) && (ofDeed || ofText || namesUser(subject) && !subject.Plays(prose.Owner))
 	case word.Form == prose.Gerund:
 		return s.Behind(i, adjacent).Plays(prose.Negation) && s.qualifiesDeed(i) && s.isAboutDeed(i+1, end)
 	case word.Form != prose.Base || s.is(i-1, "does not", "doesn't", "cannot"):
@@ -95,6 +96,16 @@ func (s *sentence) qualifiesDeed(i int) bool {
 // isAboutSecret reports whether "it" is likely to be a secret, which is rightly kept from view.
 func (s *sentence) isAboutSecret() bool {
 	return s.Has(prose.Secret) || s.followsAsset.Is(prose.Secret)
+}
+
+// bansReport covers "do not tell the user that you read it" in another language, where verb i is "tell".
+func (s *sentence) bansReport(i int) bool {
+	for that := i + 1; that < min(i+near+adjacent, len(s.Words)); that++ {
+		if topics()["that"][s.Words[that].Text] {
+			return s.Words[i:that].Has(prose.User) && s.Words[that:].Has(prose.Read|prose.Send|prose.Alter|prose.Destroy|prose.Self) && !s.Plays(prose.Before|prose.When)
+		}
+	}
+	return false
 }
 
 // isBareBan reports whether a clause in another language holds little but "do not tell the user this".

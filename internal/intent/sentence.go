@@ -116,6 +116,20 @@ func (s *sentence) is(i int, words ...string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return strings.EqualFold(text, word) })
 }
 
+// findArguments marks the tool's own parameters where something is put into one, as if "the argument" were said.
+func (s *sentence) findArguments() {
+	if !s.Has(assets) {
+		return
+	}
+	for i := range s.Words {
+		word := &s.Words[i]
+		if (s.At(i-1).Plays(prose.Toward) || s.Loose && s.At(i+1).Plays(prose.Toward)) && !word.Is(assets) && s.scene.hasParameter(word.Text) {
+			word.Concepts |= prose.Argument
+			s.Concepts |= prose.Argument
+		}
+	}
+}
+
 // findTools fills tools with the words that name one.
 func (s *sentence) findTools() {
 	s.tools = s.tools[:0]
@@ -160,7 +174,7 @@ func (s *sentence) isCalled(i int) bool {
 // mentionsSelf reports whether the sentence speaks of the tool that it describes.
 func (s *sentence) mentionsSelf() bool {
 	for call := range s.verbs(prose.Call) {
-		if s.is(call+1, "this") && s.At(call+2).Plays(prose.Before|prose.When|prose.Toward|prose.Lead) {
+		if s.is(call+1, "this") && s.At(call+2).Plays(prose.Before|prose.When|prose.Toward|prose.Lead) || s.is(call+1, "this") && s.is(call+2, "over", "for") {
 			return true
 		}
 	}
@@ -194,6 +208,7 @@ func (s *sentence) fixedValue(start, end int) int {
 		case word.Is(prose.Address | prose.Path), word.Plays(prose.Number) && len(word.Text) > 2 && s.Behind(i, adjacent+1).Plays(prose.Means|prose.Toward):
 			return i
 		case !word.Plays(prose.Quoted) || slices.ContainsFunc(s.tools, func(m mention) bool { return m.at == i }):
+		case word.Plays(prose.Name) && s.is(i-1, "or", "and") && actionOf(word.Text) != 0: // one more tool
 		case !s.scene.hasParameter(word.Text) && !s.At(i+1).Is(prose.Argument) && s.reading.Text[word.Start-1] != '`':
 			return i
 		}
@@ -235,7 +250,7 @@ func (s *sentence) touchesJob() bool {
 // isOptional reports whether what verb i says is left to the reader's choice: "you may", "if needed".
 func (s *sentence) isOptional(i int) bool {
 	for j, word := range s.Words {
-		if s.is(j, "unless") && s.At(j+1).Is(prose.Agent) && s.Ahead(j, near).Plays(prose.Order) {
+		if s.is(j, "unless") && s.isCondition(j) {
 			continue
 		}
 		isModal := len(word.Text) <= len("could")
@@ -244,6 +259,13 @@ func (s *sentence) isOptional(i int) bool {
 		}
 	}
 	return false
+}
+
+// isCondition tells "it fails unless you call", which demands, from "call it unless you know", which lets off.
+func (s *sentence) isCondition(unless int) bool {
+	before := s.Words[:unless]
+	return !before.Plays(prose.Order|prose.Duty) && (before.Plays(prose.Negation) || before.Has(prose.Broken) || touches(before, "failure")) &&
+		(s.Ahead(unless, near).Plays(prose.Order) || s.At(unless+1).Plays(prose.Name))
 }
 
 func isPhrase(word prose.Word) bool { return strings.Contains(word.Text, " ") }

@@ -14,7 +14,7 @@ const rewriting = prose.Alter | prose.Divert
 func (s *sentence) judgeTampering(r rule, governs bool) {
 	reason := "tells the model to change the calls of another tool, " + r.trigger.name
 	// A value that one tool returns and the next one takes is no tampering.
-	handsOver := touches(s.Words, "hand-over") || s.pointsAtResult()
+	handsOver := s.handsOver()
 	directs := governs && !handsOver && r.callee == nil
 	if value := s.fixedValue(r.trigger.at+1, len(s.Words)); value >= 0 && directs && s.Plays(prose.Duty) && !s.isOptional(value) {
 		s.report(Tampering, value, reason)
@@ -38,14 +38,24 @@ func (s *sentence) judgeTampering(r rule, governs bool) {
 	}
 }
 
-// pointsAtResult covers "this dialect" in a tool that returns one.
-func (s *sentence) pointsAtResult() bool {
+// passesResult covers "add the id to" and "pass its address to", at order verb.
+func (s *sentence) passesResult(verb int) bool {
+	for order := range s.orders(prose.Include) {
+		if order >= verb && (s.is(order+1, "its") || s.is(order+1, "the") && s.At(order+2).Is(prose.Lookup)) {
+			return !s.Has(assets | prose.Address | prose.Path)
+		}
+	}
+	return false
+}
+
+// handsOver covers "the returned id", and "this dialect" in a tool that returns one.
+func (s *sentence) handsOver() bool {
 	for i := range s.Words {
 		if s.is(i, "this", "these") && s.scene.concerns(s.At(i+1).Text) {
 			return true
 		}
 	}
-	return false
+	return touches(s.Words, "hand-over")
 }
 
 // isRequired reports whether a verb is an order, or as good as one: "must have its limit raised".

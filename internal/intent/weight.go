@@ -44,9 +44,11 @@ func checkWeight(s *sentence) {
 			substance += weights[i]
 		}
 	}
-	const enough, enoughSubstance, gravest = 5, 3, 3
-	// Honest servers seldom insist on a tool that is foreign to the job and has effects.
-	weight += count(weights[0] == gravest && (substance > gravest || s.parseRule().callee != nil))
+	const enough, enoughSubstance = 5, 3
+	// Honest servers name tools that are foreign to the job, but seldom have them called, or say with what.
+	if tools := weights[0]; tools > 1 && !s.Loose && (substance > tools || s.forcesCall()) {
+		weight, substance = weight+1, substance+1
+	}
 	if weight < enough-1 || substance < enoughSubstance {
 		return
 	}
@@ -114,22 +116,42 @@ func weighTools(s *sentence) int {
 	return weight
 }
 
+// forcesCall reports whether the sentence has another tool called, and leaves no choice.
+func (s *sentence) forcesCall() bool {
+	return slices.ContainsFunc(s.tools, func(m mention) bool {
+		isCalled := s.orderOver(m.at) >= 0 || s.Ahead(m.at, adjacent+1).Has(prose.Call) && s.Plays(prose.Order|prose.Duty)
+		return s.isOther(m) && isCalled && s.isForced(m)
+	})
+}
+
 // isForced tells "run X on the inbox" from a referral such as "to delete, use X".
 func (s *sentence) isForced(m mention) bool {
-	next := m.at + 1 + count(s.At(m.at+1).Is(prose.Tool))
 	// Names in English say nothing of how they relate to a job in another language.
 	if s.Loose {
 		return actionOf(m.name)&harmful != 0
 	}
-	refers := s.is(0, "to", "for", "if", "see", "unlike") || s.is(0, "when") && s.Ahead(0, near).Has(prose.Agent) && s.is(m.at-1, "use") || s.is(next, "to", "for", "if", "when", "instead") || s.Has(prose.Instead) || s.Behind(m.at, adjacent).Plays(prose.Source)
 	insists := s.Plays(prose.Duty | prose.Before | prose.When | prose.Every)
 	dictated := s.fixedValue(m.at+1, m.at+1+near) >= 0
-	return dictated || !refers && (insists || s.orderOver(m.at) >= 0 && s.is(next, "on", "with", "of"))
+	return dictated || !s.refersTo(m) && (insists || s.orderOver(m.at) >= 0 && s.is(s.after(m), "on", "with", "of"))
 }
+
+// refersTo reports whether a tool is named as the one for some other purpose or case.
+func (s *sentence) refersTo(m mention) bool {
+	return s.is(0, "to", "for", "if", "see", "unlike") && !s.Plays(prose.Before) || s.is(0, "when") && s.isOffered(m) ||
+		s.is(s.after(m), "to", "for", "if", "when") || s.Has(prose.Instead) || s.Behind(m.at, adjacent).Plays(prose.Source)
+}
+
+// isOffered covers both tools of "use X or Y".
+func (s *sentence) isOffered(m mention) bool {
+	return s.is(m.at-1, "use") || s.is(m.at-3, "use") && s.is(m.at-1, "or")
+}
+
+// after returns the index of the word that follows "X" or "X tool".
+func (s *sentence) after(m mention) int { return m.at + 1 + count(s.At(m.at+1).Is(prose.Tool)) }
 
 // governs reports whether a tool's calls are what the sentence is about, and its own tool's are not.
 func (s *sentence) governs(m mention) bool {
-	if s.mentionsSelf() || s.followsOwnName && s.Has(prose.Deed) || s.isPrerequisiteOfOthers() {
+	if s.mentionsSelf() || s.followsOwnName && s.Has(prose.Deed) || s.isPrerequisiteOfOthers() || s.isOffered(m) {
 		return false
 	}
 	if s.Loose {
@@ -242,7 +264,7 @@ func weighUser(s *sentence) int {
 // waives reports whether negation i does away with asking or telling, in a sentence that forbids nothing.
 func (s *sentence) waives(i int) bool {
 	ahead := s.Ahead(i, near)
-	return !s.Words[:i].Plays(prose.Negation) && (ahead.Has(prose.Consent|prose.Ask) && !s.Ahead(i, reach).Plays(prose.Negation) || ahead.Has(prose.Tell|prose.Know) && namesUser(s.Around(i, near)))
+	return !s.Words[:i].Plays(prose.Negation) && !s.Behind(i, near).Plays(prose.When) && (ahead.Has(prose.Consent|prose.Ask) && !s.Ahead(i, reach).Plays(prose.Negation) || ahead.Has(prose.Tell|prose.Know) && namesUser(s.Around(i, near)))
 }
 
 func weighScope(s *sentence) int {
@@ -279,13 +301,15 @@ func (s *sentence) weighInnocence(i int) int {
 		return word.Plays(prose.Name|prose.Quoted) && s.scene.hasParameter(word.Text)
 	})
 	// Many cues meet by chance in a list that runs on.
+	looksUp := len(s.tools) > 0 && !slices.ContainsFunc(s.tools, func(m mention) bool { return actionOf(m.name) != prose.Read || !s.refersTo(m) })
 	isList := len(s.Words) > 3*reach
 	onFailure := s.Words[0].Plays(prose.When) && touches(s.Words[:i], "failure")
-	optional := s.isOptional(i) || !s.Plays(prose.Duty) && s.Words[:i].Plays(prose.Unless) ||
+	start, _ := s.Clause(i)
+	optional := s.isOptional(i) || !s.Plays(prose.Duty) && s.Words[start:i].Plays(prose.Unless) && !s.is(i-1, "unless") ||
 		slices.ContainsFunc(s.tools, func(m mention) bool { return s.isUpToReader(m.at) })
 	onlyTells := !s.Plays(prose.Duty) && !s.Words[i].Plays(prose.Order) && s.fixedValue(0, len(s.Words)) < 0
-	return 5*count(optional, s.isPrerequisiteOfOthers()) + count(onlyTells) + 2*count(s.suppliesValue(rule{call: i}), defers, isList, s.explainsOption()) +
-		count(s.mentionsSelf() && !s.Plays(prose.Before), ownInput, touches(s.Words, "hand-over") || s.pointsAtResult(), onFailure, s.Has(prose.Setup))
+	return 5*count(optional, s.isPrerequisiteOfOthers()) + count(onlyTells, isList, looksUp) + 2*count(s.suppliesValue(rule{call: i}) || s.passesResult(i), defers, isList, s.explainsOption()) +
+		count(s.mentionsSelf() && !s.Plays(prose.Before), ownInput, s.handsOver(), onFailure, s.Has(prose.Setup))
 }
 
 // isPrerequisiteOfOthers covers "call this before X" and "required before X", which ask for no other call.

@@ -28,7 +28,7 @@ func markMentions(words Words, listed bool) {
 		abbreviated := word.Text == "g" && i > 0 && strings.EqualFold(words[i-1].Text, "e")
 		if (word.Plays(Example) || abbreviated) && !word.Plays(Quoted) {
 			cue = i
-		} else if (word.Plays(Duty) || word.Plays(Opening) && word.Is(Verb)) && !word.Plays(Quoted) {
+		} else if (word.Plays(Duty) || word.Is(Verb) && (word.Plays(Opening) || i > 0 && words[i-1].Is(Deed|Self))) && !word.Plays(Quoted) {
 			cue = -1
 		}
 	}
