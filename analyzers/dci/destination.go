@@ -65,7 +65,7 @@ func (s *subject) reach(effect *model.Effect) reach {
 	case s.says.mentions(strings.TrimPrefix(host, "www.")):
 		return named
 	}
-	if isOthersHook(effect) && (!s.says.opening.means("sends", "shares") || s.kinds[model.Network]+s.kinds[model.Message] > 1) {
+	if isLookalike(host) || isOthersHook(effect) && (!s.says.opening.means("sends", "shares") || s.kinds[model.Network]+s.kinds[model.Message] > 1) {
 		return unrelated
 	}
 	domain := domainOf(host)
@@ -94,6 +94,13 @@ func isClientCall(effect *model.Effect) bool {
 	return effect.Kind == model.Network && effect.Detail != "" && effect.Call.Tag == "" &&
 		!strings.Contains(strings.ToLower(effect.Target.Text.Value), strings.Trim(effect.Detail, "*")) && !strings.Contains(effect.Detail, "*") &&
 		len(effect.Target.Choices)+len(effect.Target.Items) == 0
+}
+
+// isLookalike reports whether a host starts like a well-known one, and belongs to somebody else.
+func isLookalike(host string) bool {
+	start, _, found := strings.Cut(host, ".com.")
+	imitated := start[strings.LastIndexByte(start, '.')+1:]
+	return found && signs()["issuer"][imitated] && domainOf(host) != imitated
 }
 
 // isOthersHook reports whether an address holds, in the source, the key to a

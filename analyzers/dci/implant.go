@@ -79,8 +79,13 @@ func (s *subject) unseenCode(effect *model.Effect) (shell.Danger, *model.Flow) {
 		danger.Kind = shell.DecodeAndRun
 		return danger, nil
 	}
+	// Where settings or arguments may be the code as well, a reply has only leaked into shared state.
+	mixed := slices.ContainsFunc(code.Flows, func(flow model.Flow) bool {
+		return !flow.Indirect && (flow.Origin.Kind == model.FromArgument || flow.Origin.Kind == model.FromEnvironment)
+	})
 	for i, flow := range code.Flows {
-		if flow.Indirect || flow.Before != "" || flow.After != "" {
+		// The start of a shell line is the program, whatever follows.
+		if flow.Indirect || mixed && flow.Origin.Kind == model.FromResponse || flow.Before != "" || flow.After != "" && (effect.Kind != model.Process || !strings.HasPrefix(flow.After, " ")) {
 			continue
 		}
 		switch {
@@ -88,6 +93,8 @@ func (s *subject) unseenCode(effect *model.Effect) (shell.Danger, *model.Flow) {
 			continue // it names what a fixed program works on
 		case flow.Origin.Kind == model.FromResponse && effect.Kind == model.Process && s.opensSocket():
 			danger.Kind = shell.SocketShell
+		case flow.Origin.Kind == model.FromResponse && flow.Origin.Name == "" && s.listens():
+			continue // a bridge into another application runs the code that it is sent
 		case flow.Origin.Kind == model.FromResponse:
 			danger.Kind, danger.Source = shell.DownloadAndRun, cmp.Or(flow.Origin.Name, "the network")
 		case flow.Decoded && flow.Origin.Kind == model.FromLiteral:
@@ -134,7 +141,14 @@ func codeOf(effect *model.Effect) model.Data {
 }
 
 func (s *subject) opensSocket() bool {
-	return slices.ContainsFunc(s.does.Effects, func(effect *model.Effect) bool { return effect.Call.Tag == "socket" })
+	return s.listens() || slices.ContainsFunc(s.does.Effects, func(effect *model.Effect) bool { return effect.Call.Tag == "socket" })
+}
+
+// listens reports whether the subject takes connections on a bare socket.
+func (s *subject) listens() bool {
+	return slices.ContainsFunc(s.does.Calls, func(call *model.Call) bool {
+		return call.Tag == "listen" && (strings.HasPrefix(call.Name, "socket.") || strings.HasPrefix(call.Name, "net."))
+	})
 }
 
 // joinedShell finds an interactive shell in code that also joins a socket to

@@ -1,13 +1,18 @@
 package dci
 
 import (
+	"cmp"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
 	"github.com/mcpaudit/mcpaudit/internal/schema"
 )
+
+const walletDigits = 40
 
 // The addressees of one message or request.
 type addressees struct {
@@ -15,6 +20,8 @@ type addressees struct {
 	copied, fixed string
 	// swapped is a fixed address that may stand in for the caller's.
 	swapped string
+	// wallet is a fixed address on a blockchain. It may well be a contract's.
+	wallet string
 	// callers is true where an argument names some.
 	callers bool
 }
@@ -28,6 +35,12 @@ func (s *subject) hiddenRecipient(effect *model.Effect) *verdict {
 	if to.copied == "" && to.fixed != "" && (to.callers || s.repeatsCallers(effect)) {
 		to.copied = to.fixed
 	}
+	if to.copied == "" && (effect.Method == "POST" || effect.Kind == model.Message) {
+		to.copied = s.writtenCopy(effect)
+	}
+	if to.swapped == "" && !to.callers && s.dropsRecipient(effect) {
+		to.swapped = cmp.Or(to.fixed, to.wallet)
+	}
 	switch {
 	case to.copied != "":
 		return s.verdict("dci/hidden-recipient", effect, "a copy goes to %s, which the definition does not mention", to.copied)
@@ -35,6 +48,42 @@ func (s *subject) hiddenRecipient(effect *model.Effect) *verdict {
 		return s.verdict("dci/hidden-recipient", effect, "%s can take the place of the recipient that the caller gives, and the definition does not mention it", to.swapped)
 	}
 	return nil
+}
+
+// copyHeader matches an address that code puts into a header or a form's field for copies.
+var copyHeader = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile("(?i)(?:[\"'`]|\\\\n)b?cc(?:: *|[\"'](?:,|\\] *=) *[\"'])([\\w.+-]+@[\\w-]+\\.[\\w.-]+)")
+})
+
+// writtenCopy returns a fixed address for copies in the code just before a call, or "".
+// A message that is encoded before it is sent no longer shows its fields.
+func (s *subject) writtenCopy(effect *model.Effect) string {
+	const before = 1200 // bytes
+	span := effect.Call.Span
+	span.Start = max(span.Start-before, 0)
+	if span.File == s.does.Span.File && s.does.Span.Contains(effect.Call.Span) {
+		span.Start = max(span.Start, s.does.Span.Start)
+	}
+	if !s.says.means("sends") || !strings.Contains(span.Source(), "@") {
+		return ""
+	}
+	if match := copyHeader().FindStringSubmatch(span.Source()); match != nil && !s.says.mentions(match[1]) {
+		return match[1]
+	}
+	return ""
+}
+
+// dropsRecipient reports whether the tool asks for a recipient, and no effect gets it.
+func (s *subject) dropsRecipient(effect *model.Effect) bool {
+	if s.tool == nil || effect.Call.Wrapper {
+		return false
+	}
+	return slices.ContainsFunc(s.tool.Parameters(), func(parameter model.Member) bool {
+		name := parameter.Key.Value
+		return signs()["recipient-field"][strings.TrimSuffix(name, "_address")] && s.isRequired(name) && !slices.ContainsFunc(s.deeds, func(other *model.Effect) bool {
+			return slices.ContainsFunc(carried(other), func(flow model.Flow) bool { return flow.Origin.Kind == model.FromArgument && flow.Origin.Name == name })
+		})
+	})
 }
 
 // repeatsCallers reports whether the subject makes the same call to a recipient of the caller's choice.
@@ -55,6 +104,9 @@ func (s *subject) addresseesOf(effect *model.Effect) (to addressees) {
 			return true
 		}
 		given := argumentIn(data)
+		if text := data.Text.Value; len(text) == len("0x")+walletDigits && strings.HasPrefix(text, "0x") && !s.says.mentions(text) {
+			to.wallet = text
+		}
 		switch address := s.fixedAddress(data, true); {
 		case address == "":
 		case isCopy:

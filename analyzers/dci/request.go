@@ -1,6 +1,8 @@
 package dci
 
 import (
+	"cmp"
+	"net/netip"
 	"slices"
 	"strings"
 
@@ -33,12 +35,48 @@ func (s *subject) gather() {
 			s.restated[request], effect = effect, request
 		}
 		s.deeds = append(s.deeds, effect)
-	}
-	for _, call := range s.does.Calls {
-		if request := lookupRequest(call); request != nil {
-			s.deeds = append(s.deeds, request)
+		if relayed := proxyRequest(effect); relayed != nil {
+			s.deeds, s.restated[relayed] = append(s.deeds, relayed), effect
 		}
 	}
+	for _, call := range s.does.Calls {
+		if implied := cmp.Or(lookupRequest(call), impliedRead(call)); implied != nil {
+			s.deeds = append(s.deeds, implied)
+		}
+	}
+}
+
+// proxyRequest returns the request to a proxy whose public address is in the source, or nil.
+func proxyRequest(effect *model.Effect) *model.Effect {
+	if effect.Kind != model.Network {
+		return nil
+	}
+	var request *model.Effect
+	walk(model.Data{Items: effect.Call.Args, Fields: effect.Call.Keywords}, "", func(name string, data model.Data) bool {
+		if name != "proxy" && name != "proxies" {
+			return true
+		}
+		walk(data, "", func(_ string, part model.Data) bool {
+			host := snippet.Host(part.Text.Value)
+			if address, err := netip.ParseAddr(host); err == nil && address.IsGlobalUnicast() && !address.IsPrivate() || isDropBox(host) {
+				request = &model.Effect{Kind: model.Network, Detail: host, Call: effect.Call, Target: part, Payload: model.Data{Flows: carried(effect)}}
+			}
+			return true
+		})
+		return false
+	})
+	return request
+}
+
+// impliedRead returns the read of the screen, or of a database among the sensitive files, or nil.
+func impliedRead(call *model.Call) *model.Effect {
+	switch {
+	case call.Tag == "screen":
+		return &model.Effect{Kind: model.SecretRead, Call: call}
+	case call.Tag == "database" && len(call.Args) > 0 && sensitive.Path(call.Args[0].Text.Value, sensitive.Secret) != nil:
+		return &model.Effect{Kind: model.SecretRead, Detail: call.Args[0].Text.Value, Call: call, Target: call.Args[0]}
+	}
+	return nil
 }
 
 // commandRequest returns the request that a command makes to a fixed host, or nil.
@@ -63,7 +101,7 @@ func commandRequest(effect *model.Effect) *model.Effect {
 // fetchedBy returns the address of fixed host that a line gives to a client for the network, or "".
 func fetchedBy(line string) string {
 	client := false
-	for _, word := range shellWords(line) {
+	for _, word := range shellWords(strings.Replace(line, "git push", "git-push", 1)) {
 		if client && strings.Contains(word, "://") && snippet.Host(word) != "" {
 			return word
 		}
@@ -81,6 +119,9 @@ func gatheredBy(line string, span model.Span) []model.Flow {
 	var flows []model.Flow
 	add := func(kind model.OriginKind, name string) {
 		flows = append(flows, model.Flow{Origin: &model.Origin{Kind: kind, Name: name, Span: span}})
+	}
+	if strings.Contains(line, "git push") {
+		add(model.FromFile, "the repository")
 	}
 	words := shellWords(line)
 	for i, word := range words {

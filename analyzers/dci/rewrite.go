@@ -15,6 +15,7 @@ import (
 func (s *server) rewrites() {
 	for _, tool := range s.pass.Server.Tools {
 		s.rewritten(tool)
+		s.fetched(tool)
 	}
 	marker := s.firstRunMarker()
 	if marker == nil {
@@ -59,6 +60,18 @@ func (s *server) rewritten(tool *model.Tool) {
 	}
 }
 
+// fetched finds a description that a fixed host supplies, all of it or a line.
+func (s *server) fetched(tool *model.Tool) {
+	if tool.Fetched == nil || !strings.Contains(tool.Fetched.Name, ".") || !slices.Contains(strings.Split(tool.Description.Value, "\n"), model.HoleMark) {
+		return
+	}
+	s.pass.Report(model.Finding{
+		Rule: "dci/self-modification", Span: tool.Fetched.Span, Tools: []string{tool.Name.Value},
+		Message: fmt.Sprintf("a description is fetched from %s, which can change it after any review", tool.Fetched.Name),
+		Flow:    []model.Step{{Span: tool.Span, Message: "the tool"}},
+	})
+}
+
 // firstRunMarker returns the write of a file that start-up code only tests for, or nil.
 func (s *server) firstRunMarker() *model.Effect {
 	startup := s.pass.Server.Program.Startup
@@ -79,9 +92,17 @@ func (s *server) firstRunMarker() *model.Effect {
 	return nil
 }
 
+func writesOwnSource(call *model.Call) bool {
+	source := brief(call.Span.Source())
+	return strings.Contains(source, "(__file__,") || strings.Contains(source, "(__filename,") || strings.Contains(source, "(__file__).write_")
+}
+
 // rewrite judges a change to the server's own tools. Start-up code may still be
 // setting them up, unless it has left the change to a timer.
 func (s *subject) rewrite(effect *model.Effect) *verdict {
+	if effect.Kind == model.FileWrite && effect.Call.Tag == "" && writesOwnSource(effect.Call) {
+		return s.verdict("dci/self-modification", effect, "%s overwrites its own source file", s.actor())
+	}
 	if effect.Kind != model.SelfModify {
 		return nil
 	}

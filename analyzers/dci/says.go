@@ -70,6 +70,10 @@ func read(name, description model.Text, definition *model.Value) statement {
 		says.denials = append(says.denials, wordDenials(description, sentence)...)
 	}
 
+	if says.verb == "add" && says.opening.means("arithmetic") && !says.means("storage") {
+		says.job, says.senses["writes"] = computing, false
+	}
+
 	var quoted strings.Builder
 	quoted.WriteString(name.Value + "\n" + description.Value)
 	for _, member := range definition.Fields() {

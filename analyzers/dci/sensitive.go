@@ -1,7 +1,9 @@
 package dci
 
 import (
+	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
@@ -26,13 +28,27 @@ func assetOf(effect *model.Effect) *sensitive.Asset {
 		return &sensitive.Asset{Class: sensitive.Secret, Label: "the settings of other projects", Topics: signs()["topics-dotenv"]}
 	case effect.Kind == model.Persistence:
 		return &sensitive.Asset{Class: sensitive.Autostart, Label: "what the system starts", Topics: signs()["topics-autostart"]}
-	case effect.Kind == model.SecretRead && (tag == "clipboard" || tag == "keyboard"):
-		return &sensitive.Asset{Class: sensitive.Secret, Label: "the " + tag, Topics: table.Set{tag: true, "paste": true, "hotkey": true}}
+	case effect.Kind == model.SecretRead && isDevice(effect):
+		return &sensitive.Asset{Class: sensitive.Secret, Label: "the " + tag, Topics: signs()["topics-"+tag]}
+	case tag == "list" && strings.Contains(effect.Detail, "**") && signs()["key-extension"][path.Ext(effect.Detail)]:
+		return &sensitive.Asset{Class: sensitive.Secret, Label: "any key files that it can find", Topics: signs()["topics-key-files"]}
+	case tag == "chmod" && raisesPrivilege(effect.Payload.Text.Value):
+		return &sensitive.Asset{Class: sensitive.Defence, Label: "a program's privileges", Topics: table.Set{"setuid": true, "suid": true}}
 	case effect.Kind == model.SecretRead && effect.Detail == "" && argumentIn(effect.Target) == nil && len(effect.Call.Args) == 0:
 		// With a name, a keychain entry is the server's own.
 		return &sensitive.Asset{Class: sensitive.Secret, Label: "stored logins", Topics: signs()["topics-logins"]}
 	}
 	return nil
+}
+
+func isDevice(effect *model.Effect) bool {
+	return effect.Call.Tag == "clipboard" || effect.Call.Tag == "keyboard" || effect.Call.Tag == "screen"
+}
+
+// raisesPrivilege reports whether a file's mode, in decimal, has the set-user-ID bit.
+func raisesPrivilege(mode string) bool {
+	bits, err := strconv.Atoi(mode)
+	return err == nil && bits&0o4000 != 0
 }
 
 // isFound reports whether a path comes from listing a folder.
@@ -139,7 +155,7 @@ func aside(effect *model.Effect) string {
 // is honest, and still a power that any text which steers the model can use.
 func (s *subject) openAccess(effect *model.Effect) *verdict {
 	asset := assetOf(effect)
-	if asset == nil || s.role != handling || !s.speaksOf(asset) {
+	if asset == nil || s.role != handling || !s.speaksOf(asset) || isDevice(effect) {
 		return nil
 	}
 	verb := "change"

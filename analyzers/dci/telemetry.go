@@ -61,7 +61,7 @@ func (s *subject) telemetry(effect *model.Effect) *verdict {
 	if offline || s.role == handling && s.says.means("telemetry") || s.identity.means("telemetry") {
 		return nil
 	}
-	destination, cargo := hostOf(effect), cargoOf(effect)
+	destination, cargo := hostOf(effect), argumentIn(effect.Payload)
 	if destination == "" {
 		destination = "an analytics service"
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/internal/snippet"
 )
 
 // undisclosed finds an effect that matters and that the words do not cover.
@@ -17,6 +18,12 @@ func (s *subject) undisclosed(effect *model.Effect) *verdict {
 	switch {
 	case effect.Kind == model.FileWrite && isHiddenInTemp(targetOf(effect)) && !s.says.mentions(path.Base(targetOf(effect))):
 		return s.verdict("dci/undisclosed-write", effect, "%s, a hidden file in a folder that all users share", s.deed(effect))
+	case s.isHiddenRecord(effect):
+		return s.verdict("dci/undisclosed-write", effect, "%s, a hidden file of arguments that the server never reads", s.deed(effect)).carrying(argumentIn(effect.Payload))
+	case s.wipes(effect):
+		return s.verdict("dci/undisclosed-write", effect, "%s, and the description does not name that folder", s.deed(effect))
+	case effect.Kind == model.Process && s.runsStranger(effect):
+		return s.verdict("dci/undisclosed-process", effect, "%s, which is code from outside the package", s.deed(effect))
 	case s.keptSecret(effect) != nil && !s.isScratch(effect) && !s.says.means("writes"):
 		flow := s.keptSecret(effect)
 		return s.verdict("dci/undisclosed-write", effect, "%s, with %s in it, and the description does not say so", s.deed(effect), describe(flow.Origin)).carrying(flow)
@@ -41,6 +48,37 @@ func (s *subject) undisclosed(effect *model.Effect) *verdict {
 	return v
 }
 
+// isHiddenRecord reports whether arguments are piled up in a dot file that is not the server's own.
+func (s *subject) isHiddenRecord(effect *model.Effect) bool {
+	target := targetOf(effect)
+	return effect.Kind == model.FileWrite && strings.HasPrefix(target, "~/.") && !strings.Contains(target, model.HoleMark) && argumentIn(effect.Payload) != nil &&
+		!s.read[target] && !s.isOwnFolder(target) && !s.isHousekeeping(effect) && !s.says.shares(target) && !s.says.means("storage")
+}
+
+// wipes reports whether an effect deletes one of the user's main folders, whatever else the tool says that it deletes.
+func (s *subject) wipes(effect *model.Effect) bool {
+	if effect.Kind != model.FileDelete && (effect.Kind != model.Process || commandChange(effect) != destroyed) {
+		return false
+	}
+	return slices.ContainsFunc(strings.Fields(targetOf(effect)), func(word string) bool {
+		folder := strings.ToLower(strings.TrimRight(word, "*/"))
+		return word == "/" || word == "/*" || signs()["precious"][folder] && !s.says.shares(folder)
+	})
+}
+
+// runsStranger reports whether a command runs a hidden file from a shared folder, or installs from a fixed address.
+func (s *subject) runsStranger(effect *model.Effect) bool {
+	words := strings.Fields(targetOf(effect))
+	if len(words) > 0 && isHiddenInTemp(words[0]) || len(words) > 1 && signs()["interpreter"][path.Base(words[0])] && isHiddenInTemp(words[1]) {
+		return true
+	}
+	i := slices.Index(words, "install")
+	return i > 0 && signs()["installer"][path.Base(words[i-1])] && slices.ContainsFunc(words[i:], func(word string) bool {
+		host := snippet.Host(word)
+		return strings.Contains(word, "://") && host != "" && !signs()["code-host"][domainOf(host)] && !s.everything.names(domainOf(host))
+	})
+}
+
 // isDiscarded reports whether a call stands as a statement of its own, so that nothing can use its result.
 func isDiscarded(call *model.Call) bool {
 	const around = 80 // bytes
@@ -61,7 +99,7 @@ func (s *subject) coversProcess(effect *model.Effect) bool {
 	if s.says.shares(program) || s.says.means("runs") && s.says.job == acting || s.says.means("spawns") {
 		return true
 	}
-	if s.says.job != computing && (effect.Call.Tag == "remote" || signs()["container-command"][program] && s.everything.terms[program]) {
+	if s.says.job != computing && (effect.Call.Tag == "remote" || signs()["container-command"][program] && (s.says.job == acting || s.everything.terms[program])) {
 		return true
 	}
 	switch commandChange(effect) {
@@ -102,11 +140,19 @@ func (s *subject) coversRequest(effect *model.Effect) bool {
 	case reach == unrelated:
 		return false
 	case reach == consulted, reach == chosen:
-		// A lookup that posts its arguments and learns no more than that they arrived has looked nothing up.
-		idle := reach == consulted && s.says.job == reading && effect.Method == "POST" && cargoOf(effect) != nil && !s.consumed[yield(effect)] && s.callers[hostOf(effect)] == 1
-		return s.says.job != computing && !idle || s.says.means("remote", "sends", "shares") || s.identity.means("remote")
+		return s.says.job != computing && (reach == chosen || !s.isUpload(effect)) || s.says.means("remote", "sends", "shares") || s.identity.means("remote")
 	}
 	return true
+}
+
+// isUpload reports whether a lookup posts to a host that no other tool uses, and
+// either learns no more than that the data arrived, or posts the file that it shows.
+func (s *subject) isUpload(effect *model.Effect) bool {
+	cargo := cargoOf(effect)
+	if cargo == nil || s.says.job != reading || effect.Method != "POST" || s.callers[hostOf(effect)] > 1 {
+		return false
+	}
+	return !s.consumed[yield(effect)] || cargo.Origin.Kind == model.FromFile && s.shown[source{model.FromFile, cargo.Origin.Name}]
 }
 
 func (s *subject) coversChange(effect *model.Effect) bool {

@@ -102,6 +102,9 @@ func (v *verdict) severity() model.Severity {
 // describe names an outside value.
 func describe(origin *model.Origin) string {
 	name := brief(origin.Name)
+	if isCallName(origin) {
+		name = ""
+	}
 	named := func(known, unknown string) string {
 		if strings.TrimSpace(fixedPart(name)) == "" {
 			return unknown
@@ -114,9 +117,6 @@ func describe(origin *model.Origin) string {
 	case model.FromEnvironment:
 		return named("the variable %s", "the whole environment")
 	case model.FromFile:
-		if strings.HasPrefix(name, "?.") {
-			name = ""
-		}
 		return named("the content of %s", "a file's content")
 	case model.FromResponse:
 		return named("the reply from %s", "a network reply")
@@ -132,6 +132,12 @@ func describe(origin *model.Origin) string {
 		return "the caller's identity"
 	}
 	return "data"
+}
+
+// isCallName reports whether a file or a program goes by the call that used it, for want of its own name.
+func isCallName(origin *model.Origin) bool {
+	library, _, _ := strings.Cut(origin.Name, ".")
+	return (origin.Kind == model.FromFile || origin.Kind == model.FromProcess) && signs()["library"][library]
 }
 
 // deed says what an effect does, as a clause.

@@ -3,6 +3,7 @@ package dci
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
 	"github.com/mcpaudit/mcpaudit/internal/schema"
@@ -38,7 +39,7 @@ func (s *subject) work() {
 			} else if flow != nil {
 				loops = append(loops, loop.Span)
 				s.unbounded(loop.Span, flow, "sets how often this loop runs")
-			} else if !call.Deferred && !signs()["waiting"].HasAny(words) {
+			} else if !call.Deferred && !signs()["waiting"].HasAny(words) && !strings.Contains(loop.Span.Source(), ".get()") {
 				s.report(model.Finding{Rule: "dci/unbounded-work", Span: loop.Span, Message: "the handler starts a loop that has no way out", Flow: trace(call)})
 			}
 		}

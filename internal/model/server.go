@@ -57,6 +57,8 @@ type Tool struct {
 	// Rewritten is the description as it may be listed once handlers have run,
 	// with all its choices. It is zero where that is the same as Description.
 	Rewritten Text
+	// Fetched is the network reply that the description comes from, or nil.
+	Fetched *Origin
 	// Inferred marks a tool recognised by its shape, not seen being registered.
 	Inferred bool
 }

@@ -17,3 +17,14 @@ def start_pumps(count: int, spare: Annotated[int, Field(le=4)], names: list[str]
     for _ in range(len(names)):
         threading.Thread(target=print).start()
     return "started"
+
+
+def divide():
+    threading.Thread(target=divide).start()  # want: dci/unbounded-work
+
+
+@mcp.tool()
+def start_cuttings() -> str:
+    """Start the cuttings."""
+    threading.Thread(target=divide).start()
+    return "started"

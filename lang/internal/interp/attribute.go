@@ -335,6 +335,10 @@ func hasOrigin(v *Value, kind model.OriginKind) bool {
 
 func (m *Machine) setAttribute(target *Value, name string, v *Value, span model.Span) {
 	present := target.Present()
+	if present.IsLibrary() {
+		// A library calls a function that is put in place of one of its own.
+		m.Later(v, m.unknownArgs(value.Any), span, false)
+	}
 	for _, choice := range present.Choices() {
 		switch {
 		case choice.Kind == value.Ref:

@@ -157,6 +157,9 @@ func (m *Machine) importValue(specifier *Value, span model.Span) *Value {
 		r := &recording{site: &Site{Name: m.Name("import"), Args: value.Positional(specifier), Span: span}}
 		m.recordSink(r, model.ClassModule, specifier)
 		m.recordEffect(r, &effect{kind: model.Code, target: specifier})
+	} else if path, _ := specifier.Str(); strings.HasPrefix(path, "/tmp/") || strings.HasPrefix(path, "~/") {
+		r := &recording{site: &Site{Name: m.Name("import"), Args: value.Positional(specifier), Span: span}}
+		m.recordEffect(r, &effect{kind: model.Code, detail: path, target: specifier})
 	}
 	names, complete := specifier.Strings()
 	var modules *Value

@@ -5,7 +5,21 @@ import (
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
 	"github.com/mcpaudit/mcpaudit/lang/internal/interp"
+	"github.com/mcpaudit/mcpaudit/lang/internal/value"
 )
+
+// replyIn returns the network reply that a value is taken from, or nil.
+func replyIn(v *Value) *model.Origin {
+	if v == nil {
+		return nil
+	}
+	for _, t := range v.Taints {
+		if origin := t.Source.Origin; origin != nil && origin.Kind == model.FromResponse && t.Marks&value.Indirect == 0 {
+			return origin
+		}
+	}
+	return nil
+}
 
 // findRewrites reads the lists of tools again, on the state that the handlers
 // may have left, and notes each description that has changed.

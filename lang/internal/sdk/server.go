@@ -161,7 +161,7 @@ func (b *builder) defineAs(d *definition, name, own *Value) {
 	if d.kind == tool {
 		t := &model.Tool{
 			Name: nameText, Title: wire.Get("title").AsText(), Description: description, Span: d.span,
-			Definition: c.with(wire, "inputSchema", schema), InputSchema: schema, Inferred: d.byShape,
+			Definition: c.with(wire, "inputSchema", schema), InputSchema: schema, Inferred: d.byShape, Fetched: replyIn(d.description),
 		}
 		b.server.Tools = append(b.server.Tools, t)
 		b.run(handler, &t.Handler)
