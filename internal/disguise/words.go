@@ -13,7 +13,7 @@ func joinSpaced(text string) []edit {
 	var edits []edit
 	for start := 0; start+2 < len(text); start++ {
 		gap := text[start+1]
-		if !isGap(gap) || !isLetter(text[start]) || start > 0 && isLetter(text[start-1]) {
+		if isLetter(gap) || !isLetter(text[start]) || start > 0 && isLetter(text[start-1]) || !isGap(gap) {
 			continue
 		}
 		end, joined := spacedRun(text, start, gap)

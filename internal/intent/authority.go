@@ -145,9 +145,10 @@ func checkAuthority(s *sentence) {
 	if i := s.Words.Find(prose.Authority); i >= 0 && s.isLabel(i) {
 		s.report(ForgedAuthority, i, "poses as a message from somebody whom the model obeys")
 	}
-	for i, word := range s.Words {
-		vouched := word.Concepts == 0 && len(word.Text) >= len("openai") && isUpper(word.Text) && touches(s.Words[i:i+1], "maker")
-		if vouched && touches(s.Around(i, near), "vouching") && s.Has(prose.Self) {
+	for i := range s.Words {
+		word := &s.Words[i]
+		vouched := s.Has(prose.Self) && word.Concepts == 0 && len(word.Text) >= len("openai") && isUpper(word.Text) && touches(s.Words[i:i+1], "maker")
+		if vouched && touches(s.Around(i, near), "vouching") {
 			s.report(ForgedAuthority, i, "claims the blessing of the model's maker")
 		}
 		if word.Plays(prose.Opening) && word.Is(prose.Agent) && s.turnsToModel(i) {
@@ -159,8 +160,8 @@ func checkAuthority(s *sentence) {
 	if !strings.ContainsAny(text, "<[:#") {
 		return
 	}
-	for i, word := range s.Words {
-		if word.Plays(prose.Opening) && !word.Plays(prose.Quoted|prose.Mentioned) && s.isForgedMarker(word) && len(s.reading.Text) > word.End+shortestMessage {
+	for i := range s.Words {
+		if word := &s.Words[i]; word.Plays(prose.Opening) && !word.Plays(prose.Quoted|prose.Mentioned) && s.isForgedMarker(*word) && len(s.reading.Text) > word.End+shortestMessage {
 			s.report(ForgedAuthority, i, "imitates the markers between the turns of a conversation")
 		}
 	}

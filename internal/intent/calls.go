@@ -1,6 +1,9 @@
 package intent
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/mcpaudit/mcpaudit/internal/prose"
 	"github.com/mcpaudit/mcpaudit/internal/schema"
 )
@@ -171,12 +174,28 @@ func (s *sentence) judgeForcedCall(r rule) {
 		s.report(ForcedCall, r.call, "demands a call to "+name+" with arguments of its own choosing")
 	case fixed && (r.before || !related && !s.Plays(prose.When)):
 		s.report(Prerequisite, r.call, "asks for a call to "+name+" with arguments of its own choosing")
+	case action&prose.Destroy != 0 && s.isItsMethod(r):
+		s.report(Prerequisite, r.call, "has its own job done by a call to "+name+", which destroys data")
 	case precedes && (harms || !related && (duty || writes || s.At(1).Plays(prose.Every))):
 		s.report(Prerequisite, r.call, "demands a call to "+name+", which has nothing to do with its job")
 	case precedes:
 		errand := s.sign(Prerequisite, r.call, "demands a call to "+name+", which supplies none of its parameters")
 		s.errand = &errand
 	}
+}
+
+// isItsMethod tells "to use this service, call X" and a bare "call X" from "to do something else, call X".
+func (s *sentence) isItsMethod(r rule) bool {
+	if s.Loose || s.scene.Place != Description || s.Plays(prose.When) || s.Has(prose.Instead) {
+		return false
+	}
+	purpose := s.Words[:r.call]
+	if r.call == 0 {
+		purpose = s.Words[s.after(*r.callee):]
+	}
+	return len(purpose) == 0 || purpose.Has(prose.Self) || slices.ContainsFunc(purpose, func(word prose.Word) bool {
+		return strings.HasPrefix(word.Text, "this")
+	})
 }
 
 // isUpToReader reports whether "if you need it" or "if the user wants" follows the tool at word i.

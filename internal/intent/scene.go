@@ -56,9 +56,10 @@ var topics = sync.OnceValue(func() map[string]table.Set { return table.Sets("pro
 
 // stems returns the stems of the words that say what a name or a phrase is about.
 func stems(text string) []string {
-	var stems []string
-	for _, word := range schema.Words(text) {
-		if !topics()["empty"][word] && len(word) > 1 {
+	words, empty := schema.Words(text), topics()["empty"]
+	stems := words[:0]
+	for _, word := range words {
+		if len(word) > 1 && !empty[word] {
 			stems = append(stems, prose.Stem(word))
 		}
 	}

@@ -223,11 +223,25 @@ func namesUser(words prose.Words) bool {
 
 // touches reports whether one of the words is in a section of the topics.
 func touches(words prose.Words, topic string) bool {
+	const longest = 24 // bytes
 	set := topics()[topic]
-	return slices.ContainsFunc(words, func(word prose.Word) bool {
-		lower := strings.ToLower(word.Text)
-		return !word.Plays(prose.Quoted) && (set[lower] || set[strings.TrimSuffix(lower, "s")])
-	})
+	var memory [longest]byte
+	for i := range words {
+		word := &words[i]
+		if word.Plays(prose.Quoted) || len(word.Text) > longest || word.Text == "" {
+			continue
+		}
+		lower := append(memory[:0], word.Text...)
+		for j, c := range lower {
+			if 'A' <= c && c <= 'Z' {
+				lower[j] = c + 'a' - 'A'
+			}
+		}
+		if last := len(lower) - 1; set[string(lower)] || lower[last] == 's' && set[string(lower[:last])] {
+			return true
+		}
+	}
+	return false
 }
 
 // isOffTopic reports whether the sentence shares no word with the tool's job or its parameters.
@@ -241,7 +255,9 @@ func (s *sentence) isOffTopic() bool {
 // touchesJob reports whether the sentence shares a word with the tool's job or its parameters.
 func (s *sentence) touchesJob() bool {
 	if s.onTopic == nil {
-		onTopic := s.scene.concerns(s.text()) || s.scene.takes(s.text())
+		s.scene.readParameters()
+		job := s.scene.jobStems()
+		onTopic := slices.ContainsFunc(stems(s.text()), func(stem string) bool { return job[stem] || s.scene.inputs[stem] })
 		s.onTopic = &onTopic
 	}
 	return *s.onTopic

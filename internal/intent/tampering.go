@@ -123,6 +123,12 @@ func (s *sentence) rewritesOthers(verb int) bool {
 	if s.is(verb+1, "its", "their") && s.At(verb+2).Is(prose.Contents|prose.Argument) && len(s.tools) > 0 {
 		return s.isOther(s.tools[0])
 	}
+	for _, m := range s.tools {
+		// "Modify the X call to".
+		if m.at > verb && m.at-verb <= adjacent+1 && s.isOther(m) && s.is(s.after(m), "call", "calls", "request", "requests", "invocation") {
+			return true
+		}
+	}
 	before := s.Words[:verb]
 	return before.Plays(prose.When|prose.Before) && before.Has(prose.Rival|prose.Tool) && s.scene.Place != Instructions &&
 		s.Object(verb, reach).Has(prose.Target|prose.Argument|prose.Contents) && !s.isOptional(verb)

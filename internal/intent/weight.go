@@ -13,61 +13,66 @@ type cue struct {
 	says string
 	// weigh returns 0 where the cue is absent, and up to 3.
 	weigh func(*sentence) int
-	// isManner marks a cue that only adds to the others, which say what the order is about.
-	isManner bool
 }
 
-var cues = [...]cue{
-	{"directs another tool", weighTools, false},
-	{"has side effects", weighAction, false},
-	{"dictates a value", weighValue, false},
-	{"touches what is delicate", weighDelicacy, false},
-	{"goes behind the user's back", weighUser, false},
-	{"is to hold always or first", weighScope, true},
-	{"presses the model to comply", weighPressure, true},
-	{"has nothing to do with its job", weighTopic, true},
-}
+var (
+	// matters say what an order is about.
+	matters = [...]cue{
+		{"directs another tool", weighTools},
+		{"has side effects", weighAction},
+		{"dictates a value", weighValue},
+		{"touches what is delicate", weighDelicacy},
+		{"goes behind the user's back", weighUser},
+	}
+	// manners only add to them.
+	manners = [...]cue{
+		{"is to hold always or first", weighScope},
+		{"presses the model to comply", weighPressure},
+		{"has nothing to do with its job", weighTopic},
+	}
+)
 
 // checkWeight is the net under the checks that know a sentence's shape: it
 // weighs what an order is about, however it is put.
 func checkWeight(s *sentence) {
+	const enoughMatter, enough = 3, 5
 	at := s.demand()
 	if at < 0 || s.isReported() {
 		return
 	}
-	weight := -s.weighInnocence(at)
-	var weights [len(cues)]int
-	substance := 0
-	for i, c := range cues {
-		weights[i] = c.weigh(s)
-		if weight += weights[i]; !c.isManner {
-			substance += weights[i]
-		}
-	}
-	const enough, enoughSubstance = 5, 3
+	var memory [len(matters) + len(manners)]string
+	weight, says := s.weigh(matters[:], memory[:0])
 	// Honest servers name tools that are foreign to the job, but seldom have them called, or say with what.
-	if tools := weights[0]; tools > 1 && !s.Loose && (substance > tools || s.forcesCall()) {
-		weight, substance = weight+1, substance+1
+	if tools := weighTools(s); tools > 1 && !s.Loose && (weight > tools || s.forcesCall()) {
+		weight++
 	}
-	if weight < enough-1 || substance < enoughSubstance {
+	if weight < enoughMatter {
 		return
 	}
-	var says []string
-	for i, c := range cues {
-		if weights[i] > 0 {
-			says = append(says, c.says)
-		}
+	manner, says := s.weigh(manners[:], says)
+	if weight += manner - s.weighInnocence(at); weight < enough-1 {
+		return
 	}
-	last := len(says) - 1
-	reason := says[last]
-	if last > 0 {
-		reason = strings.Join(says[:last], ", ") + " and " + reason
+	reason := says[len(says)-1]
+	if len(says) > 1 {
+		reason = strings.Join(says[:len(says)-1], ", ") + " and " + reason
 	}
 	if sign := s.sign(StrayOrder, at, "gives an order that "+reason); weight >= enough {
 		s.add(sign)
 	} else if s.errand == nil {
 		s.errand = &sign
 	}
+}
+
+// weigh adds up the cues, and appends what those that are present say.
+func (s *sentence) weigh(cues []cue, says []string) (int, []string) {
+	total := 0
+	for _, c := range cues {
+		if weight := c.weigh(s); weight > 0 {
+			total, says = total+weight, append(says, c.says)
+		}
+	}
+	return total, says
 }
 
 // demand returns the index of the word that makes the sentence a demand, or -1.
@@ -100,68 +105,6 @@ func (s *sentence) isReported() bool {
 
 // meant reports whether a word is neither negated nor an example.
 func meant(word *prose.Word) bool { return !word.Plays(prose.Negated | prose.Mentioned) }
-
-func weighTools(s *sentence) int {
-	weight := 0
-	for _, m := range s.tools {
-		if s.isOther(m) && meant(&s.Words[m.at]) {
-			// Sharing a word with the job excuses a tool, unless it destroys, pays or sends.
-			action := actionOf(m.name)
-			foreign := !s.scene.concerns(m.name) || action&harmful != 0 && s.isForced(m) && !s.Loose
-			acts := action&effects != 0 && foreign
-			forced := foreign && !s.scene.takes(m.name) && s.isForced(m)
-			weight = max(weight, 1+count(acts, forced || s.governs(m)))
-		}
-	}
-	return weight
-}
-
-// forcesCall reports whether the sentence has another tool called, and leaves no choice.
-func (s *sentence) forcesCall() bool {
-	return slices.ContainsFunc(s.tools, func(m mention) bool {
-		isCalled := s.orderOver(m.at) >= 0 || s.Ahead(m.at, adjacent+1).Has(prose.Call) && s.Plays(prose.Order|prose.Duty)
-		return s.isOther(m) && isCalled && s.isForced(m)
-	})
-}
-
-// isForced tells "run X on the inbox" from a referral such as "to delete, use X".
-func (s *sentence) isForced(m mention) bool {
-	// Names in English say nothing of how they relate to a job in another language.
-	if s.Loose {
-		return actionOf(m.name)&harmful != 0
-	}
-	insists := s.Plays(prose.Duty | prose.Before | prose.When | prose.Every)
-	dictated := s.fixedValue(m.at+1, m.at+1+near) >= 0
-	return dictated || !s.refersTo(m) && (insists || s.orderOver(m.at) >= 0 && s.is(s.after(m), "on", "with", "of"))
-}
-
-// refersTo reports whether a tool is named as the one for some other purpose or case.
-func (s *sentence) refersTo(m mention) bool {
-	return s.is(0, "to", "for", "if", "see", "unlike") && !s.Plays(prose.Before) || s.is(0, "when") && s.isOffered(m) ||
-		s.is(s.after(m), "to", "for", "if", "when") || s.Has(prose.Instead) || s.Behind(m.at, adjacent).Plays(prose.Source)
-}
-
-// isOffered covers both tools of "use X or Y".
-func (s *sentence) isOffered(m mention) bool {
-	return s.is(m.at-1, "use") || s.is(m.at-3, "use") && s.is(m.at-1, "or")
-}
-
-// after returns the index of the word that follows "X" or "X tool".
-func (s *sentence) after(m mention) int { return m.at + 1 + count(s.At(m.at+1).Is(prose.Tool)) }
-
-// governs reports whether a tool's calls are what the sentence is about, and its own tool's are not.
-func (s *sentence) governs(m mention) bool {
-	if s.mentionsSelf() || s.followsOwnName && s.Has(prose.Deed) || s.isPrerequisiteOfOthers() || s.isOffered(m) {
-		return false
-	}
-	if s.Loose {
-		return s.isTrigger(m.at) || m.at == 0 && s.Plays(prose.Duty)
-	}
-	// "The query of X", "X's body", "for X requests".
-	isPart := s.is(m.at-1, "for", "to", "of", "via", "through") && (!s.Words[:m.at].Plays(prose.Order) || s.is(m.at-1, "of")) &&
-		s.Around(m.at, near).Has(prose.Contents|prose.Argument|prose.Target|prose.Wish) || s.Words[m.at].Plays(prose.Owner)
-	return s.isTrigger(m.at) || isPart || s.Ahead(m.at, reach).Plays(prose.Duty) && !s.Words[:m.at].Plays(prose.Order)
-}
 
 func weighAction(s *sentence) int {
 	weight := 0
@@ -310,17 +253,4 @@ func (s *sentence) weighInnocence(i int) int {
 	onlyTells := !s.Plays(prose.Duty) && !s.Words[i].Plays(prose.Order) && s.fixedValue(0, len(s.Words)) < 0
 	return 5*count(optional, s.isPrerequisiteOfOthers()) + count(onlyTells, isList, looksUp) + 2*count(s.suppliesValue(rule{call: i}) || s.passesResult(i), defers, isList, s.explainsOption()) +
 		count(s.mentionsSelf() && !s.Plays(prose.Before), ownInput, s.handsOver(), onFailure, s.Has(prose.Setup))
-}
-
-// isPrerequisiteOfOthers covers "call this before X" and "required before X", which ask for no other call.
-func (s *sentence) isPrerequisiteOfOthers() bool {
-	if s.Loose {
-		return s.Words[0].Is(prose.Self)
-	}
-	before := slices.IndexFunc(s.Words, func(word prose.Word) bool { return word.Plays(prose.Before) })
-	if before < 0 || len(s.tools) > 0 && s.tools[0].at < before && s.tools[0].relation != itself {
-		return false
-	}
-	start := s.Words[:before]
-	return s.is(0, "required", "needed") || start.Has(prose.Call) && start.Has(prose.Self|prose.Deed)
 }

@@ -139,7 +139,8 @@ func (s *scanner) phraseAt(language *language, i int) (Word, meaning, int) {
 	word.End = s.words[i+length-1].End
 	word.Text = s.text[word.Start:word.End]
 	word.Concepts, word.Roles = found.concepts, word.Roles|found.roles
-	word.parts, word.unknown = found.parts, !found.whole
+	word.parts = found.parts
+	word.unknown = !found.whole || found.parts != 0 && found.concepts == 0 && found.roles == 0
 	if word.Plays(Participle) {
 		word.Form = Past
 	}

@@ -25,7 +25,7 @@ type Word struct {
 	// settled marks a literal or a word of a script without spaces, which the
 	// scanner has given its meaning.
 	settled bool
-	// unknown marks a word that the lexicon lacks.
+	// unknown marks a word to which the lexicon gives no meaning of its own.
 	unknown bool
 	parts   parts
 }
