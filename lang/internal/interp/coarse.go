@@ -17,14 +17,20 @@ import (
 // patience returns how many steps without progress a function or a loop is
 // followed precisely for.
 func (m *Machine) patience() int {
+	steps := 4000
 	if m.run.handler {
-		return 600
+		steps = 600
 	}
-	return 4000
+	// It wears thin once the package has cost more than its size would suggest.
+	const freeSteps, bytesPerStep = 150_000, 4
+	return steps / min(1+m.steps/(freeSteps+m.sourceBytes/bytesPerStep), 8)
 }
 
-// Progress notes that evaluation has taught something.
-func (m *Machine) Progress() { m.progress++ }
+// Progress notes that discovery has seen a definition, or a part of one.
+func (m *Machine) Progress() {
+	m.progress++
+	m.defined++
+}
 
 // cost is what one function's calls have taken.
 type cost struct {
@@ -32,8 +38,8 @@ type cost struct {
 	handler *value.Source
 	// idle counts the steps of its calls since one of them made progress.
 	idle int
-	// progress is the machine's at the end of the latest call.
-	progress int
+	// defined is the machine's count at the end of the latest call.
+	defined int
 	// coarse holds the calls that were made with blurred arguments in this run.
 	coarse map[uint64]*coarseCall
 	// given holds the signatures of the single values that those had, and last is the latest of them.
@@ -63,7 +69,7 @@ type ownCall struct {
 // economically makes a call in the cheapest way that its history allows.
 func (m *Machine) economically(notes *functionNotes, c ownCall) *Value {
 	// In discovery a function that serves the registrations between its calls is not idle.
-	if notes.handler != m.run.arguments || !m.run.handler && notes.progress != m.progress {
+	if notes.handler != m.run.arguments || !m.run.handler && notes.defined != m.defined {
 		notes.handler, notes.idle, notes.coarse, notes.given, notes.last = m.run.arguments, 0, nil, nil, nil
 	}
 	if result := m.byFormula(notes, c); result != nil {
@@ -81,7 +87,7 @@ func (m *Machine) economically(notes *functionNotes, c ownCall) *Value {
 		result = m.summarised(notes, c)
 	}
 	steps = m.steps - steps
-	notes.dearest, notes.progress = max(notes.dearest, steps), m.progress
+	notes.dearest, notes.defined = max(notes.dearest, steps), m.defined
 	fruitful := m.progress != progress || m.facts.HasNewCheck(facts)
 	switch {
 	case fruitful:
@@ -104,9 +110,9 @@ func (m *Machine) wroteState(since int) bool {
 // cheapCall is the most steps of a call that is not worth avoiding.
 const cheapCall = 40
 
-// isDetermined reports whether a result is a constant or a new object, as the parts of a definition are.
+// isDetermined reports whether a result is a constant or a named object, as the parts of a definition are.
 func isDetermined(v *Value) bool {
-	return v.Kind == value.Literal || v.Kind == value.Ref && !v.Obj.Inexact
+	return v.Kind == value.Literal || v.Kind == value.Ref && v.Obj.Kind <= value.Dict && v.Obj.Find("name") != nil
 }
 
 // coarsely makes a call with its constants blurred, unless one like it has been made.
@@ -160,7 +166,7 @@ func (m *Machine) noteGiven(notes *functionNotes, c ownCall) (novel bool) {
 		for _, choice := range v.Choices() {
 			s := signer{m: m, sum: uint64(position)}
 			if choice.Kind == value.Ref && !choice.Obj.IsPlain(2) {
-				s.code(choice.Obj, 2)
+				s.code(choice.Obj)
 			}
 			s.taints(slices.DeleteFunc(slices.Clone(value.DeepTaints(choice)), func(t *value.Taint) bool { return !t.Direct() }))
 			novel = novel || !notes.given[s.sum]

@@ -333,7 +333,7 @@ func (m *Machine) isNew(key recordKey, count int) bool {
 	}
 	m.run.recorded[key.recordSite] = append(known, key.sources...)
 	if key.what != "log" {
-		m.Progress()
+		m.progress++
 	}
 	return true
 }

@@ -73,7 +73,7 @@ func (m *Machine) RunHandler(h *Handler) {
 	}
 	m.begin(Phase{Behavior: h.Behavior})
 	r := m.run
-	r.handler, r.limit = true, min(m.steps+handlerSteps, totalSteps)
+	r.handler, r.limit = true, min(m.steps+handlerSteps, m.totalSteps())
 	r.invocation = invocation{owner: h.Owner, of: h, arguments: &value.Source{}, own: codeOf(own)}
 	h.started, h.reads, h.Rivals = r.started, h.reads[:0], nil
 	m.epoch = r.started

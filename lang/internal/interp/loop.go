@@ -143,6 +143,7 @@ func (m *Machine) execForEach(s *ir.ForEach) {
 // each runs body for every item of a collection, with its index.
 func (m *Machine) each(collection *Value, span model.Span, body func(item, index *Value)) {
 	items, certain := m.Items(collection)
+	items = apart(items, certain)
 	if _, limit := m.unrollLimits(); len(items) > limit {
 		items, certain = []*Value{value.JoinAll(items)}, 0
 	}
@@ -164,12 +165,40 @@ func (m *Machine) each(collection *Value, span model.Span, body func(item, index
 	}
 }
 
+// apart takes the objects out of the unions among the uncertain items, each
+// once, so that a test of an item selects the object that passes it.
+func apart(items []*Value, certain int) []*Value {
+	isObjects := func(item *Value) bool {
+		return item.Kind == value.Union && slices.ContainsFunc(item.Parts, func(choice *Value) bool { return holdsFunction(choice, 1) })
+	}
+	const few = 8
+	if len(items)-certain <= few && !slices.ContainsFunc(items[certain:], isObjects) {
+		return items
+	}
+	single, seen := slices.Clone(items[:certain]), map[*Value]bool{}
+	for _, item := range items[certain:] {
+		choices := []*Value{item}
+		if isObjects(item) {
+			choices = item.Present().Choices()
+		}
+		for _, choice := range choices {
+			if !seen[choice] {
+				single, seen[choice] = append(single, choice), true
+			}
+		}
+	}
+	return single
+}
+
+// tablePatience is for a loop of discovery that may be building a table of tools, to be registered later.
+const tablePatience = 40_000
+
 // patienceFor returns how long a loop may go without progress before the next
-// item. Discovery may be building a table of tools, to be registered later.
+// item.
 func (m *Machine) patienceFor(item *Value, certain bool) int {
 	switch {
 	case !m.run.handler && (certain || item.Kind == value.Ref && item.Obj.Find("description") != nil):
-		return 10 * m.patience()
+		return tablePatience
 	case certain:
 		return 4 * m.patience()
 	}

@@ -22,9 +22,9 @@ const (
 	// statementSteps is for one top-level statement, apart from its imports.
 	statementSteps = 1_500_000
 	handlerSteps   = 1_000_000
-	// totalSteps is for a whole package.
-	totalSteps = 120_000_000
-	maxDepth   = 80
+	// A whole package may take baseSteps, and stepsPerByte more for the source that it loads.
+	baseSteps, stepsPerByte = 4_000_000, 8
+	maxDepth                = 80
 	// maxItems is the most items that a list keeps apart.
 	maxItems = 4096
 )
@@ -92,9 +92,11 @@ type Machine struct {
 	// touched is the birth of the oldest object or variable that was changed, the server's state apart.
 	touched int32
 
-	steps, limit int
-	progress     int
-	run          *run
+	// sourceBytes is the size of the modules that are loaded.
+	steps, limit, sourceBytes int
+	// progress counts all that evaluation has taught, and defined the part that concerns definitions.
+	progress, defined int
+	run               *run
 }
 
 // program is what has been learnt of the audited code as a whole.
@@ -105,6 +107,9 @@ type program struct {
 	functions          map[*ir.Func]*functionNotes
 	sources            map[sourceKey]*Value
 	patterns           map[string]*pattern
+	// Skipped are the arms that discovery has decided against, each once.
+	Skipped []Skipped
+	skipped map[*ir.Node]bool
 	// pending are callbacks that start-up code handed to libraries.
 	pending []callback
 	timers  []callback
@@ -152,6 +157,7 @@ func New(loader Loader) *Machine {
 			methods:   map[string][]*value.Object{},
 			functions: map[*ir.Func]*functionNotes{},
 			sources:   map[sourceKey]*Value{},
+			skipped:   map[*ir.Node]bool{},
 			patterns:  map[string]*pattern{},
 		},
 	}
@@ -183,6 +189,8 @@ func (m *Machine) library(name *calls.Name) *Value {
 func (m *Machine) span(pos ir.Pos) model.Span {
 	return model.Span{File: m.frame.module.Code.File, Start: int(pos.Start), End: int(pos.End)}
 }
+
+func (m *Machine) totalSteps() int { return baseSteps + stepsPerByte*m.sourceBytes }
 
 // spend charges steps, and reports whether the budget allows going on.
 func (m *Machine) spend(steps int) bool {

@@ -42,6 +42,8 @@ func (m *Machine) load(place project.Module) *Module {
 	if place.File != "" {
 		module.Code = m.loader.Lower(place.File)
 		m.Modules = append(m.Modules, module)
+		m.sourceBytes += len(module.Code.File.Data)
+		m.run.limit += stepsPerByte * len(module.Code.File.Data)
 	}
 	module.Globals = m.NewObject(value.Module, model.Span{File: module.Code.File})
 	module.Globals.Data = module

@@ -37,6 +37,7 @@ func (m *Machine) signature(c ownCall, exact bool) (sum uint64, complete bool) {
 	s.object(c.fn)
 	s.value(c.this)
 	s.args(c.args)
+	m.steps += (maxNodes - s.nodes) / 4
 	return s.sum, s.nodes >= 0
 }
 
@@ -159,31 +160,39 @@ func (s *signer) object(o *value.Object) {
 		s.seen = append(s.seen, o)
 		s.contents(o)
 	default:
-		s.code(o, 2)
+		s.code(o)
 		s.taints(value.DeepTaints(o.Value()))
 	}
 }
 
-// code takes in where an object was made, and the code that can be reached through it.
-func (s *signer) code(o *value.Object, depth int) {
+// code takes in where an object was made, and the first of the code that can be reached through it.
+func (s *signer) code(o *value.Object) {
+	const looked = 40
 	identify(s, o.Span)
-	if o.Kind > value.List || depth == 0 {
-		return
-	}
+	queue := append(make([]*value.Object, 0, 8), o)
+	left := looked
 	take := func(v *Value) {
 		for _, choice := range v.Choices() {
-			if choice.Kind == value.Ref && !choice.Obj.IsPlain(depth-1) {
-				s.code(choice.Obj, depth-1)
+			if left--; left >= 0 && choice.Kind == value.Ref && choice.Obj.Kind > value.List {
+				s.number(uint64(choice.Obj.Span.Start)<<32 | uint64(choice.Obj.Span.End))
+			} else if left >= 0 && choice.Kind == value.Ref {
+				queue = append(queue, choice.Obj)
 			}
 		}
 	}
-	const looked = 16
-	for _, v := range slices.Concat(o.Bases, o.Items[:min(len(o.Items), looked)]) {
-		take(v)
+	for i := 0; i < len(queue) && queue[i].Kind <= value.List && left > 0; i++ {
+		o := queue[i]
+		for _, base := range o.Bases {
+			take(base)
+		}
+		for j := 0; j < len(o.Items) && left > 0; j++ {
+			take(o.Items[j])
+		}
+		for j := 0; j < len(o.Fields) && left > 0; j++ {
+			take(o.Fields[j].V)
+		}
 	}
-	for _, field := range o.Fields[:min(len(o.Fields), looked)] {
-		take(field.V)
-	}
+	s.m.steps += (looked - left) / 8
 }
 
 func (s *signer) contents(o *value.Object) {

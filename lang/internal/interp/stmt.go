@@ -63,6 +63,9 @@ func (m *Machine) inFrame(slots int, body func()) {
 
 func (m *Machine) execIf(s *ir.If) {
 	test := m.eval(s.Test)
+	if !m.run.handler {
+		m.noteSkipped(s, test)
+	}
 	m.branch(test, m.span(s.Test.Range()), func() *Value { return m.exec(s.Then) }, func() *Value { return m.exec(s.Else) })
 }
 

@@ -13,7 +13,8 @@ import (
 
 // summaries are those of one function, by signature.
 type summaries struct {
-	known        map[uint64]*summary
+	// known has several for one signature, since a handler's first call often changes what its second reads.
+	known        map[uint64][]*summary
 	hits, misses int
 }
 
@@ -44,12 +45,12 @@ type journal struct {
 
 // summarised makes a call, or replays an equal one.
 func (m *Machine) summarised(notes *functionNotes, c ownCall) *Value {
-	const costly, trials = 120, 12
+	const costly, trials = 120, 24
 	if m.run.handler && notes.dearest > costly && notes.misses < trials*(1+notes.hits) {
 		if key, complete := m.signature(c, true); complete {
-			if s := notes.known[key]; s != nil && s.isCurrent() {
+			if i := slices.IndexFunc(notes.known[key], (*summary).isCurrent); i >= 0 {
 				notes.hits++
-				return m.replay(s, c.span)
+				return m.replay(notes.known[key][i], c.span)
 			}
 			notes.misses++
 			return m.summarise(notes, key, c)
@@ -85,9 +86,10 @@ func (m *Machine) summarise(notes *functionNotes, key uint64, c ownCall) *Value 
 		s.noteState(r.of.reads[reads:], m.trail[trail:])
 		s.result = m.copyResult(result, s.started)
 		if notes.known == nil {
-			notes.known = map[uint64]*summary{}
+			notes.known = map[uint64][]*summary{}
 		}
-		notes.known[key] = s
+		const kept = 8
+		notes.known[key] = append([]*summary{s}, notes.known[key][:min(len(notes.known[key]), kept-1)]...)
 	}
 	return result
 }

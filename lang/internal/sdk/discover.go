@@ -15,6 +15,7 @@ import (
 // framework finds by convention.
 func (r *Registry) Discover(phase interp.Phase, dependencies map[string]string) {
 	r.guessing = true
+	r.enterSkipped(phase)
 	r.enterUncalled(phase)
 	r.guessing = false
 	r.readClasses(phase)
@@ -26,6 +27,24 @@ func (r *Registry) Discover(phase interp.Phase, dependencies map[string]string) 
 	r.readLists(phase)
 }
 
+// enterSkipped runs the arms that hold a registration and never ran. A test that
+// evaluation took for decided is far likelier a setting that it misjudged, and a
+// tool too many is audited in vain where a tool too few is not audited.
+func (r *Registry) enterSkipped(phase interp.Phase) {
+	marks := map[*model.File][]model.Span{}
+	for i := 0; i < len(r.m.Skipped); i++ {
+		arm := r.m.Skipped[i]
+		file := arm.Span.File
+		if _, known := marks[file]; !known {
+			marks[file] = r.marks(file, "tool-markers")
+		}
+		if slices.ContainsFunc(marks[file], arm.Span.Contains) &&
+			!slices.ContainsFunc(r.definitions, func(d *definition) bool { return arm.Span.Contains(d.site) }) {
+			r.m.Force(arm, phase)
+		}
+	}
+}
+
 // enterUncalled enters the functions that can register, each through its
 // outermost caller, so that it gets the arguments that it would really get.
 func (r *Registry) enterUncalled(phase interp.Phase) {
@@ -33,7 +52,7 @@ func (r *Registry) enterUncalled(phase interp.Phase) {
 	var marks []model.Span
 	for scanned, progress := 0, true; progress; {
 		for ; scanned < len(r.m.Modules); scanned++ {
-			marks = append(marks, r.marks(r.m.Modules[scanned].Code.File)...)
+			marks = append(marks, r.marks(r.m.Modules[scanned].Code.File, "tool-markers", "markers")...)
 		}
 		progress = false
 		for _, mark := range marks {
@@ -46,9 +65,13 @@ func (r *Registry) enterUncalled(phase interp.Phase) {
 }
 
 // marks returns the places in a file whose text suggests a registration.
-func (r *Registry) marks(file *model.File) []model.Span {
+func (r *Registry) marks(file *model.File, sections ...string) []model.Span {
 	var found []model.Span
-	for _, marker := range list("markers") {
+	var markers []string
+	for _, section := range sections {
+		markers = append(markers, list(section)...)
+	}
+	for _, marker := range markers {
 		for at := range occurrences(file.Data, marker) {
 			mark := model.Span{File: file, Start: at, End: at + len(marker)}
 			if !r.isInlined(mark) {
@@ -222,10 +245,9 @@ type shapedObject struct {
 
 // Object implements interp.Models.
 func (r *Registry) Object(object *value.Object) {
-	if len(object.Fields) < 3 || object.Get("description") == nil || object.Get("name") == nil {
+	if r.noteDescription(object.Get("description")); len(object.Fields) < 3 || object.Get("description") == nil || object.Get("name") == nil {
 		return
 	}
-	r.m.Progress()
 	has := func(section string) bool {
 		return slices.ContainsFunc(list(section), func(name string) bool { return object.Get(name) != nil })
 	}

@@ -35,7 +35,7 @@ func isBundled(span model.Span) bool {
 
 // Invoke implements interp.Models.
 func (r *Registry) Invoke(callee *Value, args value.Args, span model.Span) *Value {
-	r.noteDescription(args)
+	r.noteDescription(args.Keyword("description"))
 	first := args.At(0)
 	if first == nil || r.m.Python() {
 		return nil

@@ -95,10 +95,13 @@ func (r *Registry) route(s *server, spelling string, fn *Value, how convention, 
 
 // readLists calls each list handler, and defines what it returns.
 func (r *Registry) readLists(phase interp.Phase) {
+	// A server that is made for each connection sets the same handler many times.
+	names, repeats := map[string]bool{}, map[model.Span]bool{}
 	for _, list := range r.routes {
-		if !list.lists {
+		if !list.lists || repeats[list.span] {
 			continue
 		}
+		known, first := len(names), len(r.definitions)
 		r.guessing = list.guessed
 		finished := r.m.Do(list.module, list.span, phase, func() {
 			result := r.m.Call(list.fn, r.request(list, nil), list.span)
@@ -109,6 +112,10 @@ func (r *Registry) readLists(phase interp.Phase) {
 		if !finished && list.kind == tool {
 			r.doubt(list.span, "the list of tools took too many steps to work out")
 		}
+		for _, d := range r.definitions[first:] {
+			names[d.name.Or(value.Any).Render().Value] = true
+		}
+		repeats[list.span] = len(names) == known
 	}
 	r.guessing = false
 }

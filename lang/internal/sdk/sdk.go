@@ -66,8 +66,9 @@ type Registry struct {
 	// guessing is set while functions are entered that nothing was seen to call.
 	guessing bool
 
-	ours    map[*calls.Name]bool
-	schemas map[*value.Made]*model.Value
+	described map[string]bool
+	ours      map[*calls.Name]bool
+	schemas   map[*value.Made]*model.Value
 }
 
 // A server is one server object of the program.
@@ -89,7 +90,7 @@ type doubt struct {
 
 // New returns the models for a machine.
 func New(m *interp.Machine) *Registry {
-	r := &Registry{m: m, byIdentity: map[any]*server{}, ours: map[*calls.Name]bool{}, schemas: map[*value.Made]*model.Value{}}
+	r := &Registry{m: m, byIdentity: map[any]*server{}, described: map[string]bool{}, ours: map[*calls.Name]bool{}, schemas: map[*value.Made]*model.Value{}}
 	m.SetModels(r)
 	return r
 }
@@ -108,11 +109,10 @@ func (r *Registry) isMCP(name *calls.Name) bool {
 
 // Call implements interp.Models.
 func (r *Registry) Call(site *interp.Site) *Value {
-	r.noteDescription(site.Args)
+	if r.noteDescription(site.Args.Keyword("description")); site.Name.Last == "describe" {
+		r.noteDescription(site.Args.At(0))
+	}
 	if result := r.schemaCall(site); result != nil {
-		if !r.m.InHandler() {
-			r.m.Progress()
-		}
 		return result
 	}
 	role := knowledge().roles[site.Name.Last]
@@ -159,9 +159,13 @@ func (r *Registry) Call(site *interp.Site) *Value {
 	return nil
 }
 
-// noteDescription takes a call that describes something for progress towards a definition.
-func (r *Registry) noteDescription(args value.Args) {
-	if description := args.Keyword("description"); description != nil && description.Kind == value.Literal && !r.m.InHandler() {
+// noteDescription takes a description that is new for progress towards a definition.
+func (r *Registry) noteDescription(description *Value) {
+	if description == nil || r.m.InHandler() {
+		return
+	}
+	if text, constant := description.Pieces()[0].Str(); constant && !r.described[text] {
+		r.described[text] = true
 		r.m.Progress()
 	}
 }

@@ -17,6 +17,8 @@ type builder struct {
 	// attach gives each handler's behaviour to its owner, once all have run.
 	attach []func()
 	seen   map[variant]bool
+	shared map[variant]*interp.Handler
+	queued map[*interp.Handler]bool
 	// named holds the SDK calls at which some name was known.
 	named map[model.Span]bool
 }
@@ -43,6 +45,7 @@ func (r *Registry) IsServer() bool {
 // piece of work so that a fault in it is reported and the rest goes on.
 func (r *Registry) Build(guard func(model.Span, func())) *model.Server {
 	b := &builder{Registry: r, server: &model.Server{Kind: model.KindSource, Program: &model.Program{}}, seen: map[variant]bool{}, named: map[model.Span]bool{}}
+	b.shared, b.queued = map[variant]*interp.Handler{}, map[*interp.Handler]bool{}
 	phase := interp.Phase{Behavior: &model.Behavior{}, Muted: true}
 	b.describe()
 	defined := 0
@@ -157,7 +160,11 @@ func (b *builder) defineAs(d *definition, name, own *Value) {
 		return
 	}
 	b.seen[key] = true
-	handler := b.handlerFor(d, nameText.Value, own, schema, params)
+	handler := b.shared[key.sharing(schema)]
+	if handler == nil {
+		handler = b.handlerFor(d, nameText.Value, own, schema, params)
+		b.shared[key.sharing(schema)] = handler
+	}
 	if d.kind == tool {
 		t := &model.Tool{
 			Name: nameText, Title: wire.Get("title").AsText(), Description: description, Span: d.span,
@@ -178,6 +185,15 @@ func (b *builder) defineAs(d *definition, name, own *Value) {
 	if d.route == nil || d.kind == prompt {
 		b.run(handler, &item.Handler)
 	}
+}
+
+// sharing returns what the variants of a name must have in common for one run of their code to serve all.
+func (key variant) sharing(schema *model.Value) variant {
+	key.description, key.annotations = "", ""
+	for _, member := range schema.Get("properties").Fields() {
+		key.annotations += member.Key.Value + ","
+	}
+	return key
 }
 
 func (d *definition) handlerSpan() model.Span {
@@ -248,7 +264,9 @@ func (c *converter) promptArguments(d *definition, schema *model.Value) *model.V
 
 func (b *builder) run(handler *interp.Handler, into **model.Behavior) {
 	if handler != nil {
-		b.handlers = append(b.handlers, handler)
+		if !b.queued[handler] {
+			b.handlers, b.queued[handler] = append(b.handlers, handler), true
+		}
 		b.attach = append(b.attach, func() { *into = handler.Behavior })
 	}
 }
