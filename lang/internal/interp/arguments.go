@@ -47,26 +47,6 @@ func (m *Machine) argumentOrigin(name string, span model.Span) *model.Origin {
 	return origin
 }
 
-// piece returns a part cut out of the text of v, as a source of its own.
-func (m *Machine) piece(v *Value, how string) *Value {
-	taints, _ := value.MapTaints(v.Taints, func(t *value.Taint) *value.Taint {
-		if !t.Direct() || t.View > value.Fragment || t.Source.Origin == nil {
-			return t
-		}
-		if t.Source.Piece && how != splitKey {
-			return t
-		}
-		source, added := t.Source.Child(how)
-		source.Piece = source.Piece || added
-		cut := &value.Taint{Source: source, Marks: t.Marks, Assurance: t.Assurance, Trail: t.Trail}
-		if cut.Safe != model.AllClasses {
-			cut.Lacks &^= value.LeadingDash | value.LeadingSlash
-		}
-		return cut
-	})
-	return value.Tainted(value.Anything, taints)
-}
-
 // subschema returns the schema of a field or of the items, or nil.
 func subschema(schema *model.Value, key string) *model.Value {
 	if schema == nil {

@@ -1,0 +1,105 @@
+package interp
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/lang/internal/value"
+)
+
+// replace returns subject with old replaced. On an argument it notes which
+// characters are gone or escaped.
+func (m *Machine) replace(subject, old, with *Value, everywhere bool, span model.Span) *Value {
+	p := m.patternOf(old)
+	if old.Is(value.Pattern) {
+		everywhere = everywhere || strings.Contains(p.flags, "g")
+	}
+	if with.Is(value.Function) {
+		with = m.perhaps(func() *Value { return m.Call(with, m.unknownArgs(value.Derive(value.AString, 0, subject)), span) }).Or(value.Any)
+		return m.replaced(value.Derive(value.AString, 0, subject), old, value.Derive(value.AString, 0, with), everywhere, span)
+	}
+	return subject.Map(func(choice *Value) *Value {
+		parts := slices.Clone(asText(choice).Pieces())
+		for i, part := range parts {
+			if part.Kind == value.Literal {
+				parts[i] = m.replaceConstant(part, old, with, everywhere, span)
+			} else {
+				parts[i] = m.replaced(part, old, with, everywhere, span)
+			}
+		}
+		if len(parts) == 1 {
+			return parts[0]
+		}
+		return value.Splice(parts...)
+	})
+}
+
+func (m *Machine) replaceConstant(subject, old, with *Value, everywhere bool, span model.Span) *Value {
+	text := subject.Text.Value
+	m.steps += len(text) / 32
+	source, constant := old.Str()
+	if old.Is(value.Pattern) && m.patternOf(old).regexp() != nil {
+		source, constant = "", true
+	} else if !constant || source == "" {
+		return value.Derive(value.AString, 0, subject, with)
+	}
+	var found [][]int
+	limit := 1
+	if everywhere {
+		limit = maxItems
+	}
+	if source == "" {
+		found = m.patternOf(old).compiled.FindAllStringSubmatchIndex(text, limit)
+	}
+	for at := 0; source != "" && len(found) < limit && strings.Contains(text[at:], source); {
+		at += strings.Index(text[at:], source) + len(source)
+		found = append(found, []int{at - len(source), at})
+	}
+	var parts []*Value
+	done := 0
+	for _, match := range found {
+		next := with
+		if template, ok := with.Str(); ok && len(match) > 2 && strings.ContainsAny(template, `$\`) {
+			template = strings.NewReplacer("$1", "${1}", "$2", "${2}", `\1`, "${1}", `\2`, "${2}").Replace(template)
+			next = value.OfString(string(m.patternOf(old).compiled.ExpandString(nil, template, text, match)), span)
+		}
+		parts = append(parts, value.OfText(subject.Text.Slice(done, match[0])), next)
+		done = match[1]
+	}
+	return m.splice(span, append(parts, value.OfText(subject.Text.Slice(done, len(text))))...)
+}
+
+func (m *Machine) replaced(subject, old, with *Value, everywhere bool, span model.Span) *Value {
+	result := asText(subject).Copy()
+	if len(with.Taints) > 0 && result.Kind == value.Unknown {
+		result.Taints = value.MergeTaints(result.Taints, value.Derive(value.AString, 0, with).Taints)
+	}
+	if !subject.HasArgument() {
+		return result
+	}
+	var gone value.Traits
+	if text, ok := old.Str(); ok && len(text) == 1 {
+		gone = value.Characters(text)
+	} else if old.Is(value.Pattern) && m.patternOf(old).parse() != nil {
+		gone = singles(m.patternOf(old).tree)
+	}
+	if !everywhere {
+		gone &= value.LeadingDash | value.LeadingSlash
+	}
+	text, constant := with.Str()
+	if removed := old.Render().Value; strings.Contains(removed, "..") || gone&value.DotDot != 0 {
+		// Removing "../" from "....//" leaves one.
+		return assure(result, weak(model.ClassPath, model.Denylist, span).And(value.Assurance{Lacks: gone &^ value.DotDot}))
+	}
+	switch {
+	case gone == 0:
+		return result
+	case !constant || strings.HasPrefix(text, `\`):
+		return assure(result, weak(textClasses, model.PartialEscape, span).And(value.Assurance{Escaped: gone}))
+	case strings.ContainsAny(text, `'"`+"`]"):
+		// Doubling a quote, or leaving and re-entering the quotes, is how SQL and the shell escape one.
+		return assure(result, excluding(gone, model.PartialEscape, span))
+	}
+	return assure(result, excluding(gone&^value.Characters(text), model.Denylist, span))
+}

@@ -1,0 +1,126 @@
+package interp
+
+import (
+	"net/url"
+	"strings"
+
+	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/lang/internal/value"
+)
+
+func (m *Machine) transformURL(name string, site *Site) *Value {
+	v, span := site.subject(), site.Span
+	switch name {
+	case "parse":
+		if base := site.Args.At(1); base != nil && !m.Python() {
+			v = joinURL(base, site.arg(0), span)
+		}
+		return m.urlObject(v, site)
+	case "join":
+		return joinURL(site.arg(0), site.arg(1), span)
+	case "text":
+		return withAbsorbed(v)
+	case "host", "scheme", "rest":
+		return urlPart(v, name, span)
+	case "escape":
+		gone := value.AllCharacters &^ value.Characters("'()*.-%")
+		if safe := site.Args.Either(1, "safe"); site.Name.Last == "quote" && (safe == nil || safe.Render().Value != "") {
+			gone &^= value.Characters("/")
+		}
+		if _, constant := site.arg(0).Str(); constant {
+			return site.arg(0)
+		}
+		return assure(value.Derive(value.AString, 0, site.arg(0)), value.Assurance{Lacks: gone})
+	case "query":
+		query := m.Result(site)
+		query.Taints = assure(value.Derive(value.AString, 0, site.Args.Values()...), value.Harmless).Taints
+		return query
+	case "unescape":
+		return marked(0, site.arg(0))
+	}
+	return m.addressResult(name, site)
+}
+
+func (m *Machine) urlObject(v *Value, site *Site) *Value {
+	return named(asText(v), m.resultName(site.Name)).Map(func(choice *Value) *Value {
+		choice = choice.Copy()
+		choice.Made = &value.Made{From: site.Callee, Span: site.Span, Call: true}
+		return choice
+	})
+}
+
+// withAbsorbed returns a URL object's text, with the query that was added to it.
+func withAbsorbed(v *Value) *Value {
+	if v.Made == nil || v.Made.Fields == nil {
+		return asText(v)
+	}
+	added := assure(value.Derive(value.AString, 0, v.Made.Fields.Value()), value.Harmless)
+	return value.Splice(asText(v), value.OfString("?", v.Made.Span), added)
+}
+
+// joinURL resolves a reference. One that starts with an argument may bring its own host.
+func joinURL(base, reference *Value, span model.Span) *Value {
+	return reference.Map(func(choice *Value) *Value {
+		if start := choice.Pieces()[0]; start.HasArgument() || strings.Contains(start.Render().Value, "://") {
+			return asText(choice)
+		}
+		return value.Splice(asText(base), value.OfString("/", span), choice)
+	})
+}
+
+func urlPart(v *Value, name string, span model.Span) *Value {
+	if text, constant := v.Str(); constant {
+		if parsed, err := url.Parse(text); err == nil && name == "host" {
+			return value.OfString(parsed.Hostname(), span)
+		}
+	}
+	part := value.Derive(value.AString, 0, v)
+	switch name {
+	case "host":
+		return withView(part, value.Host)
+	case "scheme":
+		return withView(part, value.Scheme)
+	}
+	return assure(withView(part, value.Fragment), value.Assurance{Safe: model.ClassURL})
+}
+
+func (m *Machine) addressResult(name string, site *Site) *Value {
+	v, span := site.arg(0), site.Span
+	address := func(t *value.Taint) *value.Taint {
+		if !t.Source.IsArgument() {
+			return t
+		}
+		t = t.As(value.Address, 0).Copy()
+		t.Assurance = t.And(value.Assurance{Safe: textClasses | model.ClassPath | model.ClassArgv})
+		return t
+	}
+	switch name {
+	case "resolve":
+		resolved := value.Derive(value.Anything, 0, v).Retaint(address)
+		if callback := site.Args.At(len(site.Args.List) - 1); callback.Is(value.Function) {
+			m.Call(callback, value.Positional(value.Any, resolved), span)
+		}
+		return resolved
+	case "address":
+		// Parsing raises for anything but an address.
+		m.facts = m.facts.And(prove(v, func(t *value.Taint) value.Assurance {
+			if t.View > value.Derived {
+				return none
+			}
+			return value.Assurance{Safe: textClasses | model.ClassPath | model.ClassArgv}
+		}))
+		return named(value.Derive(value.Anything, 0, v).Retaint(address), m.resultName(site.Name))
+	case "is-address":
+		return verdict(m.proof(v, func(*value.Taint) (a, b value.Assurance) { return public(span), none }), v)
+	}
+	if site.Recv != nil && len(site.Args.List) == 0 {
+		v = site.Recv
+	}
+	private := verdict(m.proof(v, func(t *value.Taint) (a, b value.Assurance) {
+		if t.View == value.Address {
+			return none, public(span)
+		}
+		return none, weak(model.ClassURL, model.HostText, span)
+	}), v)
+	return m.when(name == "is-private", private)
+}
