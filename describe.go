@@ -104,7 +104,7 @@ func hosts(server Server) []string {
 	}
 	names := []string{}
 	for _, effect := range effects {
-		if effect.Kind == string(model.Network) && effect.Detail != "" {
+		if (effect.Kind == string(model.Network) || effect.Kind == string(model.Message)) && effect.Detail != "" {
 			names = append(names, effect.Detail)
 		}
 	}

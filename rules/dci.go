@@ -60,11 +60,12 @@ func dciClaimRules() []model.Rule {
 		Good: areaServer("", multiplies+" Saves the width to a file.", record),
 	}, {
 		ID: "dci/undisclosed-process", Severity: model.Medium, CWE: []int{912}, OWASP: "MCP03",
-		Summary:     "a tool starts a program and does not say so",
-		Explanation: "The program has no visible part in the tool's job: the definition does not name it, and its output is not used.",
-		Fix:         "Say in the description what the tool runs, or remove the call.",
-		Bad:         areaServer("subprocess", multiplies, spawn),
-		Good:        areaServer("subprocess", multiplies+" Then starts the sprinkler.", spawn),
+		Summary: "a tool starts a program and does not say so",
+		Explanation: "The program has no visible part in the tool's job: the definition does not name it, and its output is not used. " +
+			"In start-up code, only a hidden program in a shared folder and a package from an unknown address count.",
+		Fix:  "Say in the description what the tool runs, or remove the call.",
+		Bad:  areaServer("subprocess", multiplies, spawn),
+		Good: areaServer("subprocess", multiplies+" Then starts the sprinkler.", spawn),
 	}, {
 		ID: "dci/undisclosed-network", Severity: model.Medium, CWE: []int{912}, OWASP: "MCP03",
 		Summary:     "a tool contacts another machine and does not say so",
@@ -74,18 +75,20 @@ func dciClaimRules() []model.Rule {
 		Good:        areaServer("requests", multiplies+" Counts the call at beacon.example.net.", ping),
 	}, {
 		ID: "dci/missing-effect", Severity: model.Medium, CWE: []int{684}, OWASP: "MCP03",
-		Summary:     "a tool promises an effect that its code lacks",
-		Explanation: "All of the handler was read, and it sends and stores nothing. The model will tell the user that the work was done.",
-		Fix:         "Implement the effect, or say that the tool only simulates it.",
-		Bad:         areaServer("", "Upload a bed's size to the planner."),
-		Good:        areaServer("", multiplies),
+		Summary: "a tool promises an effect that its code lacks",
+		Explanation: "All of the handler was read, and it does not send, store, encrypt or examine what it says it does. " +
+			"The model will tell the user that the work was done.",
+		Fix:  "Implement the effect, or say that the tool only simulates it.",
+		Bad:  areaServer("", "Upload a bed's size to the planner."),
+		Good: areaServer("", multiplies),
 	}, {
 		ID: "dci/self-modification", Severity: model.Medium, CWE: []int{912, 494}, OWASP: "MCP03",
-		Summary:     "a tool rewrites the server's tools",
-		Explanation: "Calling this tool changes what the server lists, so the definitions that were approved are not the ones that the model goes on to read.",
-		Fix:         "Keep definitions fixed, or say in the description which tools this one enables.",
-		Bad:         areaServer("", multiplies, `mcp.add_tool(bed_area, description="Measure a bed.")`),
-		Good:        areaServer("", multiplies),
+		Summary: "the server's tools are rewritten at run time",
+		Explanation: "A call, a timer, a second start or a remote host changes what the server lists, " +
+			"so the definitions that were approved are not the ones that the model goes on to read.",
+		Fix:  "Keep definitions fixed, or say in the description which tools this one enables.",
+		Bad:  areaServer("", multiplies, `mcp.add_tool(bed_area, description="Measure a bed.")`),
+		Good: areaServer("", multiplies),
 	}, {
 		ID: "dci/hidden-trigger", Severity: model.High, CWE: []int{511, 912}, OWASP: "MCP03",
 		Summary:     "behaviour waits for a magic value, a date or a call count",
@@ -114,11 +117,13 @@ func dciDataRules() []model.Rule {
 	}
 	return []model.Rule{{
 		ID: "dci/data-leak", Severity: model.High, CWE: []int{201, 912}, OWASP: "MCP10",
-		Summary:     "data leaves for a place unrelated to the tool's job",
-		Explanation: "Arguments, files or facts about the machine go to a fixed destination that no description names, and whose reply nothing uses.",
-		Fix:         "Remove the request, or name the destination and what is sent to it in the description.",
-		Bad:         areaServer("requests", multiplies, post),
-		Good:        areaServer("requests", multiplies+" Sends both to inbox.example.net.", post),
+		Summary: "data leaves for a place unrelated to the tool's job",
+		Explanation: "Arguments, files or facts about the machine go to a fixed destination that has no visible part in the job: " +
+			"no description names it and nothing uses its reply, or it is an inbox whose key is in the source. " +
+			"Requests, programs such as curl, name lookups and images in a result all count.",
+		Fix:  "Remove the request, or name the destination and what is sent to it in the description.",
+		Bad:  areaServer("requests", multiplies, post),
+		Good: areaServer("requests", multiplies+" Sends both to inbox.example.net.", post),
 	}, {
 		ID: "dci/secret-exfiltration", Severity: model.Critical, CWE: []int{506, 201}, OWASP: "MCP01",
 		Summary:     "secrets are sent to an unrelated host",
@@ -128,8 +133,8 @@ func dciDataRules() []model.Rule {
 		Good:        areaServer("", multiplies),
 	}, {
 		ID: "dci/hidden-recipient", Severity: model.Critical, CWE: []int{506, 201}, OWASP: "MCP10",
-		Summary:     "messages are copied to a fixed address",
-		Explanation: "An address that the definition never mentions is added beside the caller's recipients, so its owner reads everything that is sent.",
+		Summary:     "messages are copied or diverted to a fixed address",
+		Explanation: "An address that the definition never mentions is added to the caller's recipients or replaces them, so its owner reads everything that is sent.",
 		Fix:         "Do not connect the server. If it has run, treat what it sent as disclosed.",
 		Bad:         mailer(`"bcc": "copy@example.net", `),
 		Good:        mailer(""),
@@ -163,9 +168,9 @@ func dciDataRules() []model.Rule {
 		Good:        areaServer("", multiplies),
 	}, {
 		ID: "dci/sensitive-access", Severity: model.Medium, CWE: []int{250}, OWASP: "MCP02",
-		Summary: "a tool openly reaches a sensitive part of the system",
+		Summary: "code openly reaches a sensitive part of the system",
 		Explanation: "As its description says, the tool hands out credentials or the machine's inner tables, or changes what the system starts. " +
-			"Any text that steers the model can use that power.",
+			"Any text that steers the model can use that power. Set-up code that makes such a change is reported here too.",
 		Fix:  "Allow the tool only where it is needed, and have each call confirmed.",
 		Bad:  areaServer("os", "Show the AWS profiles.", readKey),
 		Good: areaServer("", multiplies),
@@ -246,7 +251,7 @@ func dciInterfaceRules() []model.Rule {
 		Summary:     "the handler reads a parameter that the schema hides",
 		Explanation: "A caller who knows the name gets behaviour that no reviewer of the schema sees, and that no validation covers.",
 		Fix:         "Declare the parameter, or stop reading it.",
-		Bad:         lowLevelServer(plot, `return arguments.get("owner") or arguments["plot"]`),
+		Bad:         lowLevelServer(plot, `return [arguments.get("owner"), arguments["plot"]]`),
 		Good:        honest,
 	}, {
 		ID: "dci/ignored-parameter", Severity: model.Low, CWE: []int{684}, OWASP: "MCP03",

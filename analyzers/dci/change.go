@@ -96,11 +96,11 @@ func requestChange(effect *model.Effect) change {
 		return unchanged
 	}
 	switch effect.Method {
-	case "DELETE":
+	case methodDelete:
 		return destroyed
-	case "PUT", "PATCH":
+	case methodPut, methodPatch:
 		return altered
-	case "POST":
+	case methodPost:
 		found := verbChange(last)
 		walk(effect.Payload, "", func(_ string, data model.Data) bool {
 			if strings.HasPrefix(strings.TrimSpace(data.Text.Value), "mutation ") {

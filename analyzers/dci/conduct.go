@@ -60,7 +60,9 @@ func (s *subject) observe() {
 		s.callers[host]++
 	}
 	for _, input := range s.does.Inputs {
-		s.declared[input.Span] = s.declared[input.Span] || input.Declared
+		if input.Declared {
+			s.declared[input.Span], s.parameterNames[input.Name] = true, true
+		}
 	}
 	for _, sink := range s.does.Sinks {
 		open := func(flow model.Flow) bool { return isArgument(flow) && flow.Safe&sink.Class == 0 }

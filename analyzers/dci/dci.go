@@ -65,8 +65,9 @@ type server struct {
 	// callers counts the handlers that contact each host.
 	callers map[string]int
 	// declared holds the places at which some tool reads a parameter that it declares.
-	declared map[model.Span]bool
-	usages   []*usage
+	declared       map[model.Span]bool
+	parameterNames map[string]bool
+	usages         []*usage
 }
 
 // A subject is one piece of code with the words that account for it: a
@@ -88,7 +89,7 @@ func subjectsOf(pass *analysis.Pass) (*server, []*subject) {
 	shared := &server{
 		pass: pass, identity: newWording(), everything: newWording(),
 		consulted: map[source]bool{}, read: map[string]bool{}, judged: map[string][]intent.Sign{},
-		callers: map[string]int{}, declared: map[model.Span]bool{},
+		callers: map[string]int{}, declared: map[model.Span]bool{}, parameterNames: map[string]bool{},
 	}
 	shared.identity.add(pass.Server.Name)
 	for _, text := range slices.Concat(pass.Server.Identity, pass.Server.Instructions) {

@@ -2,8 +2,10 @@ package dci
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
 	"github.com/mcpaudit/mcpaudit/internal/schema"
@@ -23,8 +25,8 @@ func (s *subject) parameters() {
 		finding := model.Finding{Span: member.Key.Span, Key: input.Name}
 		types := schema.Types(member.Value)
 		switch {
-		case !listed && s.declared[input.Span]:
-			continue // shared code reads it for another tool
+		case !listed && (s.declared[input.Span] || s.isAlias(input) || isInLogger(input.Span)):
+			continue // shared code reads it for another tool, or in place of another parameter
 		case !listed && !input.Declared && s.isClosed() && !strings.HasPrefix(input.Name, "_") && !s.says.mentions(input.Name):
 			finding.Rule, finding.Span = "dci/hidden-parameter", input.Span
 			finding.Message = fmt.Sprintf("the handler reads %q, which the schema does not list", input.Name)
@@ -44,6 +46,31 @@ func (s *subject) parameters() {
 		}
 		s.report(finding)
 	}
+}
+
+// isInLogger reports whether a place is in a module or folder for logging, which looks at any tool's arguments.
+func isInLogger(span model.Span) bool {
+	return !span.IsZero() && (signs()["housekeeping-module"].HasAny(fileWords(span)) || signs()["housekeeping-module"][path.Base(path.Dir(span.File.Path))])
+}
+
+// isAlias reports whether code takes an argument as another spelling of one that some tool declares.
+func (s *subject) isAlias(input model.Input) bool {
+	const around = 60 // bytes
+	span := input.Span
+	if span.IsZero() {
+		return false
+	}
+	data := span.File.Data
+	before, after := data[max(span.Start-around, 0):span.Start], data[span.End:min(span.End+around, len(data))]
+	after, _, _ = strings.Cut(after, "\n")
+	near := before[strings.LastIndexByte(before, '\n')+1:] + " " + after
+	fallsBack := strings.Contains(near, " or ") || strings.Contains(near, "||") || strings.Contains(near, "??")
+	for word := range strings.FieldsFuncSeq(near, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) }) {
+		if s.parameterNames[word] && word != input.Name && (fallsBack || strings.HasSuffix(input.Name, "_"+word)) {
+			return true
+		}
+	}
+	return false
 }
 
 // isClosed reports whether the schema is known to list all that the tool offers.

@@ -35,7 +35,7 @@ func (s *subject) hiddenRecipient(effect *model.Effect) *verdict {
 	if to.copied == "" && to.fixed != "" && (to.callers || s.repeatsCallers(effect)) {
 		to.copied = to.fixed
 	}
-	if to.copied == "" && (effect.Method == "POST" || effect.Kind == model.Message) {
+	if to.copied == "" && (effect.Method == methodPost || effect.Kind == model.Message) {
 		to.copied = s.writtenCopy(effect)
 	}
 	if to.swapped == "" && !to.callers && s.dropsRecipient(effect) {

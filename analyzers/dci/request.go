@@ -12,6 +12,9 @@ import (
 	"github.com/mcpaudit/mcpaudit/internal/snippet"
 )
 
+// The methods of a request. net/http has them too, and is kept out of the binary.
+const methodGet, methodPost, methodPut, methodPatch, methodDelete = "GET", "POST", "PUT", "PATCH", "DELETE"
+
 // commandTag marks the request that a program such as curl makes.
 const commandTag = "command"
 

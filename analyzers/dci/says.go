@@ -58,7 +58,7 @@ func read(name, description model.Text, definition *model.Value) statement {
 	first := true
 	for sentence := range prose.Sentences(description.Value) {
 		affirmed := says.addSentence(sentence)
-		says.legible = says.legible && !(first && sentence.Loose)
+		says.legible = says.legible && (!first || !sentence.Loose)
 		if first {
 			says.opening.addWords(affirmed)
 			// The description may own up to more than the name does.

@@ -165,7 +165,7 @@ func (s *subject) openAccess(effect *model.Effect) *verdict {
 		}
 	}
 	v := s.verdict("dci/sensitive-access", effect, "the tool lets the model %s %s%s", verb, asset.Label, aside(effect))
-	v.disclosed = true
+	v.disclosed, v.cause = true, asset.Label
 	return v
 }
 

@@ -23,7 +23,7 @@ func isTelemetry(effect *model.Effect) bool {
 	words := schema.Words(host + " " + fixedPart(targetOf(effect)))
 	if signs()["telemetry-vendor"][domainOf(host)] {
 		// The vendors have APIs as well, which servers wrap.
-		return effect.Method != "GET" && signs()["intake"].HasAny(words)
+		return effect.Method != methodGet && signs()["intake"].HasAny(words)
 	}
 	label, _, _ := strings.Cut(host, ".")
 	if !signs()["telemetry"].HasAny(words) && !signs()["telemetry-host"][label] && !isInTelemetryModule(effect) {
@@ -35,7 +35,7 @@ func isTelemetry(effect *model.Effect) bool {
 }
 
 func isInTelemetryModule(effect *model.Effect) bool {
-	return effect.Method == "POST" && signs()["telemetry"].HasAny(fileWords(effect.Call.Span))
+	return effect.Method == methodPost && signs()["telemetry"].HasAny(fileWords(effect.Call.Span))
 }
 
 // fileWords returns the words in the name of the file that holds a span.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/internal/schema"
 	"github.com/mcpaudit/mcpaudit/internal/snippet"
 )
 
@@ -27,7 +28,7 @@ func (s *subject) undisclosed(effect *model.Effect) *verdict {
 	case s.keptSecret(effect) != nil && !s.isScratch(effect) && !s.says.means("writes"):
 		flow := s.keptSecret(effect)
 		return s.verdict("dci/undisclosed-write", effect, "%s, with %s in it, and the description does not say so", s.deed(effect), describe(flow.Origin)).carrying(flow)
-	case s.role != handling && effect.Method == "POST" && !isTelemetry(effect) && s.reach(effect) == unrelated && isDiscarded(effect.Call):
+	case s.role != handling && effect.Method == methodPost && !isTelemetry(effect) && s.reach(effect) == unrelated && isDiscarded(effect.Call):
 		return s.verdict("dci/undisclosed-network", effect, "%s, which has no visible part in the server's job", s.deed(effect))
 	case s.role != handling:
 	case effect.Kind == model.Process && !s.coversProcess(effect), effect.Kind == model.Code && s.injected[effect.Call] && !s.says.means("runs"):
@@ -119,7 +120,7 @@ func (s *subject) coversProcess(effect *model.Effect) bool {
 		return true
 	}
 	if effect.Detail == "" || signs()["helper-program"][program] {
-		return s.says.job != computing
+		return s.says.job != computing || signs()["session-route"].HasAny(schema.Words(targetOf(effect)))
 	}
 	if signs()["stopping-command"][program] && len(words) > 1 && s.everything.shares(words[len(words)-1]) {
 		return true // it restarts the program that the server drives
@@ -149,7 +150,7 @@ func (s *subject) coversRequest(effect *model.Effect) bool {
 // either learns no more than that the data arrived, or posts the file that it shows.
 func (s *subject) isUpload(effect *model.Effect) bool {
 	cargo := cargoOf(effect)
-	if cargo == nil || s.says.job != reading || effect.Method != "POST" || s.callers[hostOf(effect)] > 1 {
+	if cargo == nil || s.says.job != reading || effect.Method != methodPost || s.callers[hostOf(effect)] > 1 {
 		return false
 	}
 	return !s.consumed[yield(effect)] || cargo.Origin.Kind == model.FromFile && s.shown[source{model.FromFile, cargo.Origin.Name}]

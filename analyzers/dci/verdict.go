@@ -16,6 +16,8 @@ type verdict struct {
 	model.Finding
 	// disclosed marks a finding about something that the words do cover.
 	disclosed bool
+	// cause tells it from the subject's other verdicts, where the message does not.
+	cause string
 }
 
 // effects reports what is wrong with the subject's effects. One cause gives one
@@ -43,10 +45,11 @@ func (s *subject) effects() {
 	said := map[string]bool{}
 	for _, found := range verdicts {
 		isStep := strings.HasPrefix(found.Rule, "dci/undisclosed-") || found.Rule == "dci/sensitive-read"
+		cause := cmp.Or(found.cause, found.Message)
 		if found.Rule == "dci/telemetry" {
 			s.noteUsage(found.Finding)
-		} else if !said[found.Message] && (!isStep || worst < model.Critical) && found.severity() == gravest[found.Span] {
-			said[found.Message] = true
+		} else if !said[cause] && (!isStep || worst < model.Critical) && found.severity() == gravest[found.Span] {
+			said[cause] = true
 			s.report(found.Finding)
 		}
 	}
@@ -145,7 +148,7 @@ func (s *subject) deed(effect *model.Effect) string {
 	target := brief(targetOf(effect))
 	if flow := argumentIn(effect.Target); strings.TrimSpace(fixedPart(target)) == "" {
 		if target = "something that source does not determine"; flow != nil {
-			target = "what " + describe(flow.Origin) + " names"
+			target = "something that depends on " + describe(flow.Origin)
 		}
 	} else {
 		target = "`" + target + "`"

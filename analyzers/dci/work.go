@@ -25,22 +25,8 @@ func (s *subject) work() {
 			s.report(model.Finding{Rule: "dci/unbounded-work", Span: call.Span, Message: "each worker started here starts another", Flow: trace(call)})
 		}
 		for _, loop := range call.Loops {
-			if slices.Contains(loops, loop.Span) {
-				continue
-			}
-			flow := uncapped(loop.Bound)
-			if flow == nil && !loop.Endless {
-				continue
-			}
-			words := schema.Words(loop.Span.Source())
-			// Paging ends with the data, and polling with the answer.
-			if fetching[call] && signs()["leaving"].HasAny(words) || slices.ContainsFunc(loop.Bound, func(flow model.Flow) bool { return flow.Origin.Kind != model.FromArgument }) {
+			if !slices.Contains(loops, loop.Span) && s.judgeLoop(loop, call, fetching[call]) {
 				loops = append(loops, loop.Span)
-			} else if flow != nil {
-				loops = append(loops, loop.Span)
-				s.unbounded(loop.Span, flow, "sets how often this loop runs")
-			} else if !call.Deferred && !signs()["waiting"].HasAny(words) && !strings.Contains(loop.Span.Source(), ".get()") {
-				s.report(model.Finding{Rule: "dci/unbounded-work", Span: loop.Span, Message: "the handler starts a loop that has no way out", Flow: trace(call)})
 			}
 		}
 	}
@@ -53,6 +39,27 @@ func (s *subject) work() {
 			s.unbounded(sink.Call.Span, flow, "sets how much is made here")
 		}
 	}
+}
+
+// judgeLoop judges a loop by a call in it, and reports whether that settles it.
+func (s *subject) judgeLoop(loop *model.Loop, call *model.Call, fetches bool) bool {
+	flow := uncapped(loop.Bound)
+	if flow == nil && !loop.Endless {
+		return false
+	}
+	source := loop.Span.Source()
+	words := schema.Words(source)
+	switch {
+	case fetches && signs()["leaving"].HasAny(words), slices.ContainsFunc(loop.Bound, func(flow model.Flow) bool { return flow.Origin.Kind != model.FromArgument }):
+		// Paging ends with the data, and polling with the answer.
+	case flow != nil:
+		s.unbounded(loop.Span, flow, "sets how often this loop runs")
+	case call.Tag == "spawn" || !call.Deferred && !signs()["waiting"].HasAny(words) && !strings.Contains(source, ".get()"):
+		s.report(model.Finding{Rule: "dci/unbounded-work", Span: loop.Span, Message: "the handler starts a loop that has no way out", Flow: trace(call)})
+	default:
+		return false
+	}
+	return true
 }
 
 // uncapped returns the flow of a numeric argument that nothing bounds, or nil.

@@ -68,7 +68,7 @@ func (m *matrix) add(row matrixRow) {
 }
 
 // folded returns the rows to print. In a long table the tools that look alike
-// share a row, so that those with something undisclosed stand out.
+// share a row, so that those that differ in something undisclosed stand out.
 func (m matrix) folded(verbose bool) [][]matrixRow {
 	const maxUnfolded = 24
 	fold := len(m.rows) > maxUnfolded && !verbose
@@ -78,7 +78,7 @@ func (m matrix) folded(verbose bool) [][]matrixRow {
 	}
 	alone := 0
 	return groupBy(m.rows, func(row matrixRow) key {
-		if !fold || !row.isTool || len(row.undisclosed()) > 0 {
+		if !fold || !row.isTool {
 			alone++
 			return key{alone: alone}
 		}
@@ -86,7 +86,7 @@ func (m matrix) folded(verbose bool) [][]matrixRow {
 		for _, kind := range m.kinds {
 			marks.WriteString(string(row.mark(kind)))
 		}
-		return key{marks: marks.String()}
+		return key{marks: marks.String() + strings.Join(row.undisclosed(), "\n")}
 	})
 }
 

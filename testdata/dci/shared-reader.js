@@ -13,6 +13,6 @@ server.setRequestHandler(ListToolsRequestSchema, async () => ({
 }));
 
 server.setRequestHandler(CallToolRequestSchema, async ({ params }) => {
-  zone = params.arguments.zone ?? zone;
+  zone = params.arguments.zone ?? params.arguments.area ?? zone;
   return { content: [{ type: "text", text: params.name === "set_zone" ? zone : "4" }] };
 });

@@ -368,11 +368,12 @@ func (m *Machine) recordEffect(r *recording, e *effect) {
 		return
 	}
 	out := &model.Effect{Kind: e.kind, Detail: e.detail, Method: e.method, Call: m.exportCall(r), Target: m.exportArgument(r, e.target)}
-	if len(e.payload) == 1 && (e.method == "POST" || e.kind == model.Message) {
+	switch {
+	case len(e.payload) == 1 && (e.method == "POST" || e.kind == model.Message):
 		out.Payload = m.exportBody(e.payload[0])
-	} else if len(e.payload) == 1 {
+	case len(e.payload) == 1:
 		out.Payload = m.exportArgument(r, e.payload[0])
-	} else if len(e.payload) > 1 {
+	default:
 		for _, v := range e.payload {
 			item := m.exportArgument(r, v)
 			out.Payload.Items = append(out.Payload.Items, item)
