@@ -77,6 +77,9 @@ func studyPackage(ctx context.Context, tree *model.Tree, layout *project.Project
 	}
 	for _, module := range m.Modules {
 		s.read = append(s.read, module.Place.File)
+		if s.server != nil && !pkg.Auxiliary[module.Place.File] && module.Code.File != nil {
+			s.server.Program.Sources = append(s.server.Program.Sources, module.Code.File)
+		}
 		s.gaps = append(s.gaps, module.Code.Gaps...)
 	}
 	s.gaps = append(s.gaps, m.Gaps...)

@@ -47,6 +47,11 @@ func combinations(pass *analysis.Pass) {
 	if !held.complete() {
 		return
 	}
+	// Where source shows the message being sent, the auth rules judge the check before it.
+	if sender := held[wayOut].tool.Handler; sender != nil && rule == "dci/dangerous-combination" &&
+		slices.ContainsFunc(sender.Effects, func(effect *model.Effect) bool { return effect.Kind == model.Message }) {
+		return
+	}
 	finding := model.Finding{Rule: rule, Span: held[wayOut].tool.Name.Span, Confidence: model.MediumConfidence}
 	var names [powerCount]string
 	for power, h := range held {

@@ -32,7 +32,7 @@ func (s *subject) work() {
 	}
 	for _, sink := range s.does.Sinks {
 		// The size of a page that is asked of a database or a service is a matter of the server's defences.
-		if sink.Class != model.ClassSize || fetching[sink.Call] || slices.ContainsFunc(loops, func(loop model.Span) bool { return loop.Contains(sink.Call.Span) }) {
+		if sink.Class != model.ClassSize || fetching[sink.Call] || sink.Call.Tag == "page" || slices.ContainsFunc(loops, func(loop model.Span) bool { return loop.Contains(sink.Call.Span) }) {
 			continue
 		}
 		if flow := uncapped(sink.Value.Flows); flow != nil {

@@ -12,6 +12,9 @@ type Behavior struct {
 	Sinks []*Sink
 	// Calls are the resolved calls that the tables give a tag.
 	Calls []*Call
+	// Checks are the if statements that test the caller's request, or that can
+	// end a handler or a framework's callback early.
+	Checks []*Check
 	// Inputs are the arguments that the code can see, declared or not.
 	Inputs []Input
 	// Results are the values that it returns or throws to the caller.
@@ -54,6 +57,10 @@ type Call struct {
 	Conditions []*Condition
 	// Loops are the enclosing loops whose length source does not fix.
 	Loops []*Loop
+	// Catches are the handlers that an exception from the call meets, innermost first.
+	Catches []Catch
+	// Recovering marks a call that is made while an exception is being handled.
+	Recovering bool
 	// Wrapper marks a call made by a decorator or wrapper, outside the tool's own function.
 	Wrapper bool
 	// Deferred marks start-up code that runs only when a framework calls back.
@@ -68,11 +75,38 @@ type Condition struct {
 	// Rejects is true where the other outcome throws or returns at once, which
 	// makes the test a check that dominates the call.
 	Rejects bool
+	// Usual is true where the operator's default settings give this outcome, and
+	// OptIn where they give the other. Both are false where no default is known.
+	Usual, OptIn bool
 	// Flows are what the outcome depends on.
 	Flows []Flow
 	// Matches are the constants that a tested value equals or contains on this
 	// path: "x" after `a == "x"` holds, or after `a != "x"` fails.
 	Matches []Text
+}
+
+// A Check is an if statement that was reached, whatever followed it.
+type Check struct {
+	// Span is the test, and Statement the whole statement with its arms.
+	Span, Statement Span
+	// Via holds the calls that lead here, outermost first.
+	Via []Span
+	// Leaves is true where an arm ends by throwing or returning.
+	Leaves bool
+	// Decided is true where source fixes the outcome on the way that led here.
+	Decided bool
+	// Flows are what the outcome depends on.
+	Flows []Flow
+}
+
+// A Catch is one handler of a try statement.
+type Catch struct {
+	// Span is also that of the Origin of what it catches.
+	Span Span
+	// Type is the class that it takes, as written, and "" where it takes all.
+	Type string
+	// Rethrows is true where it ends by throwing the same exception on.
+	Rethrows bool
 }
 
 // A Loop is a loop whose length source does not fix.

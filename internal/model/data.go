@@ -52,7 +52,7 @@ const (
 	FromSecretStore                   // a keychain or the clipboard
 	FromClock                         // the date or time
 	FromState                         // a counter or flag that handlers change
-	FromRequest                       // the caller's headers, token or identity
+	FromRequest                       // the caller's headers, token or identity; Name is the path of fields read
 	FromError                         // a caught exception; Name is "stack" for its trace
 	FromLiteral                       // encoded text in the source, once it is decoded
 )
@@ -81,6 +81,8 @@ type Flow struct {
 	Indirect bool
 	// Uncertain marks a value that went through a function with no table row.
 	Uncertain bool
+	// Partial marks a value that holds only a cut of the origin, such as its start.
+	Partial bool
 	// Encoded and Decoded mark base64, hex, compression or a cipher on the way.
 	Encoded, Decoded bool
 	// Safe holds the classes for which a type, a conversion or a check on the

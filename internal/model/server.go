@@ -87,6 +87,8 @@ type Program struct {
 	InstallScripts []Text
 	// Unlisted are names that a dispatcher answers and the tool list omits.
 	Unlisted []*Tool
+	// Sources are the files that start-up code loads.
+	Sources []*File
 	// Dependencies maps a declared dependency to its version range.
 	Dependencies map[string]string
 }

@@ -315,7 +315,11 @@ func (m *Machine) part(v *Value, key string, span model.Span) *Value {
 	}
 	result := &Value{}
 	for _, t := range v.Taints {
-		switch {
+		switch origin := t.Source.Origin; {
+		case origin != nil && origin.Kind == model.FromRequest && t.Marks&value.Indirect == 0:
+			t = m.requestPart(t, key)
+		case origin != nil && origin.Kind == model.FromError && slices.Contains(errorLabels, key):
+			t = t.As(value.Derived, value.Indirect)
 		case t.View != value.Whole || v.Kind != value.Unknown:
 			t = t.As(max(t.View, value.Fragment), 0)
 		case t.Source.IsArgument():

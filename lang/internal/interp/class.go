@@ -16,6 +16,8 @@ type class struct {
 	keywords value.Args
 	// example is the latest instance made during discovery, or one made with unknown arguments.
 	example *Value
+	// handed is set once the class itself was given to a library.
+	handed bool
 }
 
 func classOf(v *Value) *class {
@@ -107,6 +109,7 @@ func (m *Machine) construct(callee *Value, args value.Args, span model.Span) *Va
 		return instance.Value()
 	}
 	instance.Bases = []*Value{callee.Obj.Value()}
+	m.keepMessage(callee, instance, args)
 	c := classOf(callee)
 	if c.example == nil || !m.run.handler {
 		c.example = instance.Value()
@@ -319,6 +322,8 @@ func (m *Machine) isInstance(v, class *Value) *Value {
 			return derives(choice.Obj.Bases[0], class)
 		case choice.Kind == value.None && choice.Absence != value.IsUnset:
 			return value.False
+		case class.Is(value.Class) && hasOrigin(choice, model.FromError):
+			return ownError(choice, class)
 		}
 		return verdict(nil, markTested(choice))
 	})

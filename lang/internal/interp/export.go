@@ -64,6 +64,10 @@ func (x *exporter) addContents(d *model.Data, v *Value, depth int) {
 	switch {
 	case v.Kind == value.Ref && v.Obj.Kind <= value.List:
 		x.addObject(d, v.Obj, depth)
+	case v.Is(value.Class):
+		for _, member := range declaredMembers(v) {
+			d.Fields = append(d.Fields, model.Field{Name: member.Name})
+		}
 	case v.IsLibrary() && v.Made != nil && v.Made.Call:
 		// What it was made from is there to be looked at; its own taints say what flows.
 		flows, levels := len(d.Flows), min(depth, 2)
@@ -174,6 +178,7 @@ func (x *exporter) addFlows(d *model.Data, taints []*value.Taint, before, after 
 		flow := model.Flow{
 			Origin: origin, Before: before, After: after,
 			Indirect: t.Marks&value.Indirect != 0, Uncertain: t.Marks&value.Uncertain != 0,
+			Partial: t.View >= value.Fragment,
 			Encoded: t.Marks&value.Encoded != 0, Decoded: t.Marks&value.Decoded != 0,
 		}
 		switch {
@@ -219,6 +224,7 @@ func (m *Machine) exportCall(r *recording) *model.Call {
 		call.Tag = r.row.Tag
 	}
 	call.Via, call.Wrapper = m.via(), m.inWrapper()
+	call.Catches, call.Recovering = m.exportCatches(), m.catching > m.run.catchingBefore
 	x := exporter{m: m, nodes: exportNodes}
 	call.Args = make([]model.Data, len(site.Args.List))
 	for i, arg := range site.Args.List {
@@ -268,6 +274,10 @@ func (m *Machine) exportConditions() []*model.Condition {
 	for c := m.conditions; c != nil && len(all) < maxConditions; c = c.outer {
 		if c.exported == nil {
 			c.exported = &model.Condition{Span: c.span, Holds: c.holds, Rejects: c.rejects, Flows: m.bareFlows(c.test.Taints)}
+			if usual := c.test.Usual; usual != nil && isSetting(c.test) {
+				usuallyHolds, _ := m.truth(usual)
+				c.exported.Usual, c.exported.OptIn = usuallyHolds == c.holds, usuallyHolds != c.holds
+			}
 			for _, match := range c.matches {
 				c.exported.Matches = append(c.exported.Matches, match.Render())
 			}

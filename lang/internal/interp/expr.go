@@ -17,7 +17,7 @@ func (m *Machine) eval(node ir.Node) *Value {
 func (m *Machine) evalNode(node ir.Node) *Value {
 	switch e := node.(type) {
 	case *ir.Name:
-		return used(m.variable(e))
+		return used(m.narrowError(m.variable(e)))
 	case *ir.Attr:
 		return used(m.attribute(m.eval(e.X), e.Name, m.span(e.Pos)))
 	case *ir.Call:

@@ -34,6 +34,9 @@ func (m *Machine) callLibrary(site *Site) *Value {
 	if result := m.models.Call(site); result != nil {
 		return result
 	}
+	if result := m.header(site); result != nil {
+		return result
+	}
 	row := site.Name.Row()
 	if row == nil || !site.Name.Listed() {
 		if wrapped := wrappedBy(site.Callee); wrapped != nil && !site.Decorator {
@@ -89,6 +92,9 @@ func (m *Machine) callbackArgument(site *Site, isCommand bool) *Value {
 	if isCommand {
 		return m.Setting(site.Span)
 	}
+	if takesRequests(site) {
+		return m.Request("request", site.Span)
+	}
 	if site.Recv == nil {
 		return value.Any
 	}
@@ -102,15 +108,25 @@ func (m *Machine) callBack(site *Site, brought *Value) *Value {
 	for i, arg := range site.Args.Values() {
 		if arg.Is(value.Record) && !m.run.handler && arg.Obj.Get("description") == nil {
 			for _, field := range arg.Obj.Fields {
-				m.Later(field.V, m.unknownArgs(value.Any), site.Span, false)
+				args := m.unknownArgs(value.Any)
+				if m.models.IsHook(field.Name) {
+					args = m.requestArgs(field.Name, site.Span)
+				}
+				m.Later(field.V, args, site.Span, false)
 			}
+		}
+		if c := classOf(arg); c != nil {
+			c.handed = true
 		}
 		if !arg.Is(value.Function) {
 			continue
 		}
 		isCommand := site.Name.Last == "action" || site.Name.Last == "command"
 		args := m.unknownArgs(brought.Or(m.callbackArgument(site, isCommand)))
-		if m.Python() {
+		switch {
+		case takesRequests(site) && !m.Python():
+			args = m.requestArgs("request", site.Span)
+		case m.Python() && !takesRequests(site):
 			args = m.forwarded(site.Args, i)
 		}
 		m.noteTimer(arg, args, site)

@@ -58,6 +58,8 @@ type Models interface {
 	Invoke(callee *Value, args value.Args, span model.Span) *Value
 	// Object sees each object literal made during discovery.
 	Object(object *value.Object)
+	// IsHook reports whether frameworks call a function of this name for each request.
+	IsHook(name string) bool
 	// Default returns what a class attribute that declares a field stands for on an instance.
 	Default(class, attribute *Value) *Value
 }
@@ -87,7 +89,10 @@ type Machine struct {
 	call  *activation
 	// tries counts the enclosing try blocks that have a handler.
 	tries int
-	loops *loop
+	// catches are those blocks, and catching counts the handlers being run.
+	catches  []enclosingTry
+	catching int
+	loops    *loop
 
 	// touched is the birth of the oldest object or variable that was changed, the server's state apart.
 	touched int32

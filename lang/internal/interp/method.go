@@ -134,6 +134,8 @@ func (m *Machine) settle(c *method) *Value {
 			return nil
 		}
 		return m.perhaps(func() *Value {
+			m.catching++
+			defer func() { m.catching-- }()
 			return m.Call(handler, value.Positional(m.outside(model.FromError, "", c.span)), c.span).Present()
 		})
 	}

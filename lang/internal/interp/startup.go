@@ -28,6 +28,9 @@ type recorder struct {
 	behavior *model.Behavior
 	recorded map[recordSite][]uint64
 	logs     int
+	checked  map[checkKey]bool
+	// catchesBefore and catchingBefore are the machine's counts where a summarised call began.
+	catchesBefore, catchingBefore int
 	// journal is nil unless a call is being summarised.
 	journal *journal
 	// reader stamps the cells that have been noted as read.
@@ -68,7 +71,7 @@ func (m *Machine) begin(phase Phase) {
 	m.clock++
 	to := recorder{behavior: phase.Behavior, reader: m.clock}
 	if m.run != nil && m.run.behavior == phase.Behavior {
-		to.recorded, to.logs = m.run.recorded, m.run.logs
+		to.recorded, to.logs, to.checked = m.run.recorded, m.run.logs, m.run.checked
 	} else {
 		to.recorded = map[recordSite][]uint64{}
 	}

@@ -1,7 +1,6 @@
 package interp
 
 import (
-	"github.com/mcpaudit/mcpaudit/internal/model"
 	"github.com/mcpaudit/mcpaudit/lang/internal/ir"
 	"github.com/mcpaudit/mcpaudit/lang/internal/value"
 )
@@ -66,6 +65,7 @@ func (m *Machine) execIf(s *ir.If) {
 	if !m.run.handler {
 		m.noteSkipped(s, test)
 	}
+	m.recordCheck(s, test)
 	m.branch(test, m.span(s.Test.Range()), func() *Value { return m.exec(s.Then) }, func() *Value { return m.exec(s.Else) })
 }
 
@@ -141,7 +141,9 @@ func (m *Machine) execTry(s *ir.Try) {
 func (m *Machine) execCatches(s *ir.Try) {
 	body := m.attempt(func() *Value {
 		m.tries++
+		m.catches = append(m.catches, enclosingTry{s, m.frame.module.Code.File})
 		m.exec(s.Body)
+		m.catches = m.catches[:len(m.catches)-1]
 		m.tries--
 		return m.exec(s.Else)
 	})
@@ -155,8 +157,10 @@ func (m *Machine) execCatches(s *ir.Try) {
 				m.write(c)
 			}
 			if handler.Target != nil {
-				m.assign(handler.Target, m.outside(model.FromError, "", m.span(handler.Pos)))
+				m.assign(handler.Target, m.caught(handler))
 			}
+			m.catching++
+			defer func() { m.catching-- }()
 			return m.exec(handler.Body)
 		}))
 	}

@@ -40,6 +40,7 @@ type summary struct {
 type journal struct {
 	behavior              model.Behavior
 	effects, calls, sinks []recordKey
+	checks                []checkKey
 	environment           *model.Origin
 }
 
@@ -72,6 +73,7 @@ func (m *Machine) summarise(notes *functionNotes, key uint64, c ownCall) *Value 
 	outer, conditions, loops := r.recorder, m.conditions, m.loops
 	reads, trail, gaps, progress, touched := len(r.of.reads), len(m.trail), len(m.Gaps), m.progress, m.touched
 	r.recorder = recorder{behavior: &s.behavior, recorded: map[recordSite][]uint64{}, journal: &s.journal, reader: s.started}
+	r.catchesBefore, r.catchingBefore = len(m.catches), m.catching
 	m.conditions, m.loops, m.touched = nil, nil, s.started
 
 	result := m.enter(functionOf(c.fn.Value()), c.this, c.args, c.span)
@@ -146,7 +148,7 @@ func (m *Machine) adopt(s *summary, span model.Span) {
 	var here *model.Call
 	rebased := func(call *model.Call) *model.Call {
 		if here == nil {
-			here = &model.Call{Via: m.via(), Conditions: m.exportConditions(), Loops: m.exportLoops()}
+			here = &model.Call{Via: m.via(), Conditions: m.exportConditions(), Loops: m.exportLoops(), Catches: m.exportCatches()}
 			if !span.IsZero() {
 				here.Via = append(here.Via, span)
 			}
@@ -154,8 +156,10 @@ func (m *Machine) adopt(s *summary, span model.Span) {
 		fresh := *call
 		fresh.Via = slices.Concat(here.Via, call.Via[min(s.depth, len(call.Via)):])
 		fresh.Conditions, fresh.Loops = slices.Concat(here.Conditions, call.Conditions), slices.Concat(here.Loops, call.Loops)
+		fresh.Catches, fresh.Recovering = slices.Concat(call.Catches, here.Catches), call.Recovering || m.catching > m.run.catchingBefore
 		return &fresh
 	}
+	m.adoptChecks(s, span)
 	for i, key := range s.effects {
 		if m.isNew(key, len(b.Effects)) {
 			effect := *s.behavior.Effects[i]

@@ -71,6 +71,9 @@ func (m *Machine) transformPlain(word string, site *Site) *Value {
 	case "length":
 		return m.length(v)
 	case "number":
+		if slices.ContainsFunc(site.Args.List, (*Value).HasArgument) {
+			return number(site.Args.List...)
+		}
 		if text, ok := v.Str(); ok {
 			return toNumber(text)
 		}

@@ -23,6 +23,7 @@ func (r *Registry) Discover(phase interp.Phase, dependencies map[string]string) 
 		r.readModules(phase)
 	}
 	r.enterLifespans(phase)
+	r.enterHooks(phase)
 	phase.Muted = true
 	r.readLists(phase)
 }
@@ -59,6 +60,29 @@ func (r *Registry) enterUncalled(phase interp.Phase) {
 			for fn := index.waiting(mark); fn != nil; fn = index.waiting(mark) {
 				r.m.Enter(index.outermostCaller(fn), phase)
 				progress = true
+			}
+		}
+	}
+}
+
+// IsHook implements interp.Models.
+func (r *Registry) IsHook(name string) bool { return slices.Contains(list("hooks"), name) }
+
+// enterHooks enters the verifiers and middleware that only a framework calls.
+func (r *Registry) enterHooks(phase interp.Phase) {
+	for i := 0; i < len(r.m.Classes); i++ {
+		class := r.m.Classes[i]
+		for _, field := range class.Fields {
+			isASGI := field.Name == "__call__" && field.V.Is(value.Function) && strings.Contains(field.V.Obj.Span.Source(), "receive")
+			if isASGI || r.IsHook(field.Name) && (field.Name != "dispatch" && field.Name != "fetch" || len(interp.ForeignBases(class.Value())) > 0) {
+				r.m.EnterHook(class.Value(), field.Name, phase)
+			}
+		}
+	}
+	for _, object := range r.hooked {
+		for _, field := range object.Fields {
+			if r.IsHook(field.Name) {
+				r.m.EnterRequestHandler(field.V, field.Name, phase)
 			}
 		}
 	}
@@ -245,6 +269,9 @@ type shapedObject struct {
 
 // Object implements interp.Models.
 func (r *Registry) Object(object *value.Object) {
+	if slices.ContainsFunc(object.Fields, func(f *value.Field) bool { return f.V.Is(value.Function) && r.IsHook(f.Name) }) {
+		r.hooked = append(r.hooked, object)
+	}
 	if r.noteDescription(object.Get("description")); len(object.Fields) < 3 || object.Get("description") == nil || object.Get("name") == nil {
 		return
 	}

@@ -60,6 +60,8 @@ type Registry struct {
 	mounts      []mount
 	// shaped are the object literals that may be tools, or tables of tools.
 	shaped []shapedObject
+	// hooked are the object literals with a function that a framework calls for each request.
+	hooked []*value.Object
 	gaps   []doubt
 	// inlined are the classes that a bundler copied from a library.
 	inlined []model.Span

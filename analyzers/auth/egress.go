@@ -1,0 +1,155 @@
+package auth
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/internal/schema"
+)
+
+// A wayOut is an effect that sends the caller's text to a recipient of the caller's choice.
+type wayOut struct {
+	call      *model.Call
+	recipient model.Flow
+	// carried names the arguments that go out, the recipient included.
+	carried []string
+}
+
+// egress reports a tool that sends anywhere with no check, where another returns sensitive data.
+func (s *server) egress() outcome {
+	var o outcome
+	for _, sender := range s.tools {
+		way, sends := wayOutOf(sender)
+		if !sends {
+			continue
+		}
+		i := slices.IndexFunc(s.tools, func(u *unit) bool { return u != sender && returnsSensitive(u) })
+		if i < 0 {
+			continue
+		}
+		source := s.tools[i]
+		if at := way.policy(sender, source); !at.IsZero() {
+			o.seen(at)
+			continue
+		}
+		o.missing = true
+		s.report(sender, model.Finding{
+			Rule: "auth/unchecked-egress", Span: way.call.Span, Confidence: model.MediumConfidence,
+			Message: fmt.Sprintf("%s returns sensitive data, and this sends to whoever argument %q names; a check in between was not seen",
+				source.tool.Name.Value, way.recipient.Origin.Name),
+			Flow: append([]model.Step{{Span: source.tool.Name.Span, Message: "returns sensitive data"}}, trace(way.call, "sends it out")...),
+		})
+	}
+	return o
+}
+
+func returnsSensitive(u *unit) bool {
+	name := u.tool.Name.Value
+	if words := schema.Words(name); len(words) == 0 || vocabulary()["changing"][words[0]] {
+		return false
+	}
+	stored := false
+	for _, result := range u.Results {
+		stored = stored || holds(result.Flows, model.FromDatabase, model.FromFile, model.FromResponse, model.FromSecretStore) ||
+			dependsOn(result.Flows, model.FromArgument) && len(u.Effects) == 0 || len(result.Fields) > 1
+	}
+	if mentions(name, "sensitive") {
+		return stored || slices.ContainsFunc(u.Effects, func(effect *model.Effect) bool { return effect.Kind == model.DBRead })
+	}
+	return slices.ContainsFunc(u.Effects, func(effect *model.Effect) bool {
+		return effect.Kind == model.SecretRead && stored ||
+			effect.Kind == model.DBRead && (mentions(effect.Target.Text.Value, "sensitive") || mentions(u.tool.Description.Value, "sensitive"))
+	})
+}
+
+func wayOutOf(u *unit) (wayOut, bool) {
+	// Mail is often queued in a table, or handed to a service's API.
+	saysSo := mentions(u.tool.Name.Value, "sending") && !mentions(u.tool.Name.Value, "reading")
+	for _, effect := range u.Effects {
+		way := wayOut{call: effect.Call}
+		all := slices.Concat(effect.Target.Flows, effect.Payload.Flows)
+		for _, flow := range all {
+			if flow.Origin.Kind == model.FromArgument && !flow.Indirect && !slices.Contains(way.carried, flow.Origin.Name) {
+				way.carried = append(way.carried, flow.Origin.Name)
+			}
+		}
+		candidates, byName := effect.Target.Flows, false
+		switch {
+		case effect.Kind == model.Message && len(candidates) > 0 && effect.Detail != "slack.com":
+		case effect.Kind == model.Network && effect.Method != "GET" && effect.Call.Tag == "" && slices.ContainsFunc(candidates, choosesHost):
+			candidates = slices.DeleteFunc(slices.Clone(candidates), func(flow model.Flow) bool { return !choosesHost(flow) })
+		case saysSo && !isRecord(u, effect) && effect.Kind != model.DBRead && effect.Kind != model.FileRead && effect.Method != "GET":
+			candidates, byName = all, true
+		default:
+			continue
+		}
+		i := slices.IndexFunc(candidates, func(flow model.Flow) bool {
+			return flow.Origin.Kind == model.FromArgument && !flow.Indirect && !flow.Origin.Numeric && (!byName || endsIn(flow.Origin.Name, "recipient"))
+		})
+		if i >= 0 && (len(way.carried) > 1 || holds(all, model.FromDatabase, model.FromFile)) {
+			way.recipient = candidates[i]
+			return way, true
+		}
+	}
+	return wayOut{}, false
+}
+
+func choosesHost(flow model.Flow) bool {
+	return flow.Origin.Kind == model.FromArgument && (flow.Before == "" || strings.HasSuffix(flow.Before, "://"))
+}
+
+// hasAtSign matches a test that an address merely looks like one.
+var hasAtSign = regexp.MustCompile(`["']@["'] (?:not )?in |includes\(["']@["']\)|\[\^[^\]]*@[^\]]*\]\+@\[\^|startsWith\(["']https?:(?://)?["']|startswith\(\(?["']https?:(?://)?["']`)
+
+// policy returns where the sender tests the recipient, the content, or what the
+// session has read, or asks the user. It returns nowhere if it does none of these.
+func (w wayOut) policy(sender, source *unit) (at model.Span) {
+	if asks := sender.tagged("elicit"); len(asks) > 0 {
+		return asks[0].Span
+	}
+	for _, check := range sender.Checks {
+		if check.Leaves && !check.Decided && !authorises(check) && !limitsRate(check) && w.isPolicy(check.Span, check.Flows, source) {
+			return check.Span
+		}
+	}
+	for _, c := range w.call.Conditions {
+		if dependsOn(c.Flows, model.FromArgument) && !readsRequest(c.Flows, "authorisation") && w.isPolicy(c.Span, c.Flows, source) {
+			return c.Span
+		}
+	}
+	if w.recipient.Safe == model.AllClasses {
+		return w.recipient.Origin.Span // its schema lists the recipients
+	}
+	if pattern := sender.tool.InputSchema.Get("properties", w.recipient.Origin.Name, "pattern"); namesDomain.MatchString(pattern.Str()) {
+		return pattern.Span
+	}
+	return at
+}
+
+var namesDomain = regexp.MustCompile(`[a-z]{2,}\\\.[a-z]{2,}`)
+
+func (w wayOut) isPolicy(test model.Span, flows []model.Flow, source *unit) bool {
+	code := test.Source()
+	if slices.ContainsFunc(flows, func(flow model.Flow) bool {
+		return flow.Origin.Kind == model.FromArgument && slices.Contains(w.carried, flow.Origin.Name)
+	}) {
+		if mentions(code, "egress-policy") {
+			return true
+		}
+		isAnswer := dependsOn(flows, model.FromResponse) && mentions(code, "upstream-status")
+		onlyForm := isPresenceTest(code) && !dependsOn(flows, model.FromDatabase) || mentions(code, "form") || hasAtSign.MatchString(code)
+		return !isAnswer && !onlyForm || !isAnswer && isPresenceTest(code) && !w.namesCarried(code)
+	}
+	// A test of the session is one that the tool which reads does not make as well.
+	made := slices.ContainsFunc(source.Checks, func(other *model.Check) bool { return other.Span == test && !other.Decided })
+	return !made && !dependsOn(flows, model.FromResponse, model.FromError) &&
+		(dependsOn(flows, model.FromState) || mentions(code, "egress-policy") || !isPresenceTest(code) && dependsOn(flows, model.FromRequest) && !dependsOn(flows, model.FromDatabase))
+}
+
+// namesCarried reports whether a test speaks of an argument itself, and not of a verdict on it.
+func (w wayOut) namesCarried(code string) bool {
+	return slices.ContainsFunc(identifier.FindAllString(code, -1), func(word string) bool { return slices.Contains(w.carried, word) })
+}

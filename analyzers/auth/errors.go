@@ -1,0 +1,131 @@
+package auth
+
+import (
+	"slices"
+
+	"github.com/mcpaudit/mcpaudit/internal/model"
+)
+
+// errors reports the stack traces, raw errors and secrets that reach the caller.
+// A driver's error is no news to the user of a stdio server, whose database it is.
+func (s *server) errors() outcome {
+	var o outcome
+	var uncaught *model.Call
+	for _, u := range s.units[1:] {
+		raw := map[model.Span]*model.Call{}
+		for _, effect := range u.Effects {
+			// Whoever writes the query needs to hear what is wrong with it.
+			if effect.Kind != model.DBRead && effect.Kind != model.DBWrite || !s.onNetwork() || writesQuery(effect) {
+				continue
+			}
+			catches := driverCatches(effect.Call)
+			for _, catch := range catches {
+				raw[catch.Span] = effect.Call
+			}
+			if n := len(catches); n > 0 && !catches[n-1].Rethrows {
+				o.seen(catches[n-1].Span)
+			} else if uncaught == nil && !effect.Call.Recovering {
+				uncaught = effect.Call
+			}
+		}
+		for _, result := range u.Results {
+			for _, flow := range shownIn(result) {
+				if finding, leaks := disclosure(flow, raw); leaks {
+					o.missing = true
+					s.report(u, finding)
+				}
+			}
+		}
+	}
+	if masked := s.masksErrors(); !masked.IsZero() {
+		o.seen(masked)
+	} else if uncaught != nil && !o.missing && s.catchAll().IsZero() {
+		o.missing = true
+		s.report(s.startup, model.Finding{
+			Rule: "auth/no-error-scrubbing", Span: uncaught.Span, Confidence: model.MediumConfidence,
+			Message: "a handler for this query's errors was not seen, and the SDK sends their text to the caller",
+		})
+	}
+	return o
+}
+
+// shownIn returns the flows of a result, with those that went into an exception or a block of content.
+func shownIn(result model.Data) []model.Flow {
+	flows := slices.Clone(result.Flows)
+	if endsIn(result.Name, "carrier") || result.Name == "" {
+		for _, part := range append(fieldValues(result), result.Items...) {
+			if len(part.Items)+len(part.Fields) > 0 || result.Name != "" {
+				flows = append(flows, shownIn(part)...)
+			}
+		}
+	}
+	return flows
+}
+
+func writesQuery(effect *model.Effect) bool {
+	return slices.ContainsFunc(effect.Target.Flows, func(flow model.Flow) bool {
+		return flow.Origin.Kind == model.FromArgument && !flow.Indirect && flow.Before == "" && effect.Target.Text.Value == model.HoleMark && effect.Target.Name == ""
+	})
+}
+
+// driverCatches returns the handlers that a driver's error goes through, up to the one that keeps it.
+func driverCatches(call *model.Call) []model.Catch {
+	var met []model.Catch
+	for _, catch := range call.Catches {
+		if catch.Type == "" || catch.Type == "Exception" || catch.Type == "BaseException" || mentions(catch.Type, "driver-error") {
+			// A handler for one kind of violation leaves the other errors to the next.
+			if met = append(met, catch); !catch.Rethrows && !mentions(catch.Type, "violation") {
+				break
+			}
+		}
+	}
+	return met
+}
+
+func disclosure(flow model.Flow, raw map[model.Span]*model.Call) (finding model.Finding, leaks bool) {
+	origin := flow.Origin
+	finding.Span = origin.Span
+	switch {
+	case flow.Indirect:
+		return finding, false
+	case origin.Kind == model.FromError && origin.Name == "stack":
+		finding.Rule, finding.Message = "auth/error-disclosure", "a stack trace is returned to the caller"
+		return finding, !mentions(lineOf(origin.Span), "development")
+	case origin.Kind == model.FromError && raw[origin.Span] != nil && !mentions(origin.Span.Source(), "scrubbing"):
+		finding.Rule, finding.Message = "auth/error-disclosure", "the database driver's own error text is returned to the caller"
+		finding.Flow = append(trace(raw[origin.Span], "the driver fails here"), model.Step{Span: origin.Span, Message: "caught here, and passed on"})
+		return finding, true
+	case isOwnSecret(flow):
+		finding.Rule, finding.Message = "auth/returned-secret", origin.Name+" is returned to the caller"
+		return finding, true
+	}
+	return finding, false
+}
+
+// lineOf returns the code around the start of a span, back to the line above.
+func lineOf(span model.Span) string { return preceding(span, 120) + span.Source() }
+
+// preceding returns up to n bytes of the code before a span.
+func preceding(span model.Span, n int) string {
+	return model.Span{File: span.File, Start: max(span.Start-n, 0), End: span.Start}.Source()
+}
+
+// masksErrors returns where the SDK is told to hide the text of exceptions, or nowhere.
+func (s *server) masksErrors() (at model.Span) {
+	for _, call := range s.startup.tagged("server") {
+		if mask, given := option(arguments(call), "mask_error_details"); given && !is(mask, "false") && s.onNetwork() {
+			return call.Span
+		}
+	}
+	return at
+}
+
+// catchAll returns where middleware handles the errors of every tool, or nowhere.
+func (s *server) catchAll() (at model.Span) {
+	for _, call := range s.startup.Calls {
+		if call.Recovering && call.Deferred && mentions(preceding(call.Span, 400), "next-handler") {
+			return call.Span
+		}
+	}
+	return at
+}

@@ -1,0 +1,208 @@
+package auth
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/internal/schema"
+	"github.com/mcpaudit/mcpaudit/internal/table"
+)
+
+var (
+	vocabulary = sync.OnceValue(func() map[string]table.Set { return table.Sets("auth") })
+	optionRows = sync.OnceValue(func() map[string][]string { return table.Sections("auth/options.txt") })
+)
+
+// mentions reports whether the start of some code, name or message has a word of a section.
+func mentions(text, section string) bool {
+	const reach = 600 // bytes; a statement may be a whole bundle
+	return vocabulary()[section].HasAny(schema.Words(text[:min(len(text), reach)]))
+}
+
+// endsIn reports whether a name ends in a word of a section.
+func endsIn(name, section string) bool { return vocabulary()[section].Ends(schema.Words(name)) }
+
+// arguments returns a call's arguments as one value.
+func arguments(call *model.Call) model.Data {
+	return model.Data{Items: call.Args, Fields: call.Keywords}
+}
+
+// walk visits a value and all its parts, each with the nearest field name above it.
+func walk(name string, data model.Data, visit func(name string, data model.Data)) {
+	visit(name, data)
+	for _, item := range data.Items {
+		walk(name, item, visit)
+	}
+	for _, field := range data.Fields {
+		walk(field.Name, field.Data, visit)
+	}
+}
+
+// option returns the shallowest keyword or field of one of the names that is not null.
+func option(data model.Data, names ...string) (model.Data, bool) {
+	for level := []model.Data{data}; len(level) > 0; {
+		var next []model.Data
+		for _, one := range level {
+			for _, field := range one.Fields {
+				if slices.Contains(names, field.Name) && !isNull(field.Data) {
+					return field.Data, true
+				}
+				next = append(next, field.Data)
+			}
+			next = append(next, one.Items...)
+		}
+		level = next
+	}
+	return model.Data{}, false
+}
+
+// isNull is also true of an empty string, of a function and of an object that has only methods.
+func isNull(data model.Data) bool {
+	return data.Text.Value == "" && data.Name == "" && len(data.Choices)+len(data.Items)+len(data.Fields)+len(data.Flows) == 0
+}
+
+// spellings returns the constants that a value may be. A setting is its default.
+func spellings(data model.Data) []string {
+	if text, constant := data.Constant(); constant {
+		return []string{text}
+	}
+	var all []string
+	for _, choice := range data.Choices {
+		all = append(all, choice.Value)
+	}
+	return all
+}
+
+func is(data model.Data, text string) bool {
+	constant, _ := data.Constant()
+	return constant == text
+}
+
+// flowsOf returns the flows of all a call's arguments.
+func flowsOf(call *model.Call) []model.Flow {
+	var flows []model.Flow
+	for _, arg := range call.Args {
+		flows = append(flows, arg.Flows...)
+	}
+	for _, keyword := range call.Keywords {
+		flows = append(flows, keyword.Data.Flows...)
+	}
+	return flows
+}
+
+// dependsOn reports whether some flow has an origin of one of the kinds.
+func dependsOn(flows []model.Flow, kinds ...model.OriginKind) bool {
+	return slices.ContainsFunc(flows, func(flow model.Flow) bool { return slices.Contains(kinds, flow.Origin.Kind) })
+}
+
+// holds is like dependsOn, for a value that contains the origin itself.
+func holds(flows []model.Flow, kinds ...model.OriginKind) bool {
+	return slices.ContainsFunc(flows, func(flow model.Flow) bool { return !flow.Indirect && slices.Contains(kinds, flow.Origin.Kind) })
+}
+
+// readsRequest reports whether some flow is a part of the request whose path has a word of a section.
+func readsRequest(flows []model.Flow, section string) bool {
+	return slices.ContainsFunc(flows, func(flow model.Flow) bool {
+		return flow.Origin.Kind == model.FromRequest && endsIn(flow.Origin.Name, section)
+	})
+}
+
+// isOptIn reports whether a call waits for a switch: a test of the operator's
+// settings alone, which fails by default or whose default is not known.
+func isOptIn(call *model.Call) bool {
+	return slices.ContainsFunc(call.Conditions, func(c *model.Condition) bool {
+		// A setting that the server refuses to start without is no switch.
+		return (c.OptIn || !c.Usual && onlySettings(c.Flows)) && !c.Rejects && !mentions(c.Span.Source(), "transport")
+	})
+}
+
+func onlySettings(flows []model.Flow) bool {
+	return len(flows) > 0 && !slices.ContainsFunc(flows, func(flow model.Flow) bool { return flow.Origin.Kind != model.FromEnvironment })
+}
+
+// mounted returns where a library's middleware is put to use whose name has a word of a section.
+func (s *server) mounted(section string) (at model.Span) {
+	for _, call := range s.startup.tagged("middleware", "route", "server", "serve") {
+		found := call.Tag != "server" && call.Tag != "serve" && mentions(call.Name, section)
+		given := arguments(call)
+		if call.Tag == "server" || call.Tag == "serve" {
+			given, _ = option(given, "middleware")
+		}
+		// What a middleware was made from is its own business.
+		for _, one := range append(slices.Clone(given.Items), fieldValues(given)...) {
+			found = found || mentions(one.Name, section) ||
+				one.Name == "" && slices.ContainsFunc(append(slices.Clone(one.Items), fieldValues(one)...), func(d model.Data) bool { return mentions(d.Name, section) })
+		}
+		if found {
+			return call.Span
+		}
+	}
+	return at
+}
+
+func fieldValues(data model.Data) []model.Data {
+	values := make([]model.Data, len(data.Fields))
+	for i, field := range data.Fields {
+		values[i] = field.Data
+	}
+	return values
+}
+
+// firstCheck returns the first test in any unit that fits, or nowhere.
+func (s *server) firstCheck(fits func(*model.Check) bool) (at model.Span) {
+	tried := map[model.Span]bool{}
+	for _, u := range s.units {
+		for _, check := range u.Checks {
+			// Handlers share most of their tests, and one with no flows reads the same in all.
+			if len(check.Flows) == 0 && tried[check.Span] {
+				continue
+			}
+			if tried[check.Span] = true; fits(check) {
+				return check.Span
+			}
+		}
+	}
+	return at
+}
+
+// firstCall returns the first call in any unit with one of the tags, or nowhere.
+func (s *server) firstCall(tags ...string) (at model.Span) {
+	for _, u := range s.units {
+		if calls := u.tagged(tags...); len(calls) > 0 {
+			return calls[0].Span
+		}
+	}
+	return at
+}
+
+// firstOf returns the first place that is somewhere.
+func firstOf(places ...model.Span) (at model.Span) {
+	if i := slices.IndexFunc(places, func(place model.Span) bool { return !place.IsZero() }); i >= 0 {
+		return places[i]
+	}
+	return at
+}
+
+// callee returns the code of the call that leads straight to a test, up to its arguments.
+func callee(check *model.Check) string {
+	if len(check.Via) == 0 {
+		return ""
+	}
+	source := check.Via[len(check.Via)-1].Source()
+	for i := range len(source) {
+		if source[i] == '(' {
+			return source[:i]
+		}
+	}
+	return source
+}
+
+// trace returns the way from a handler to a call.
+func trace(call *model.Call, message string) []model.Step {
+	var steps []model.Step
+	for _, span := range call.Via {
+		steps = append(steps, model.Step{Span: span, Message: "goes into this call"})
+	}
+	return append(steps, model.Step{Span: call.Span, Message: message})
+}

@@ -1,0 +1,156 @@
+package auth
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/mcpaudit/mcpaudit/internal/model"
+)
+
+// An exposure says how clients reach a server.
+type exposure struct {
+	// transport is the call that serves MCP over the network. It is nil for a server on stdio alone.
+	transport *model.Call
+	// binds are the sockets that it opens. A hosted function has none.
+	binds []bind
+}
+
+// A bind is a call that opens a socket.
+type bind struct {
+	call *model.Call
+	// host is the address with default settings, and "" where source does not determine it.
+	host string
+	// implied is true where the address is the library's default.
+	implied bool
+}
+
+func (e exposure) onNetwork() bool { return e.transport != nil }
+
+func (s *server) findExposure() exposure {
+	var e exposure
+	onStdio := len(s.startup.tagged("stdio")) > 0
+	for _, call := range s.startup.tagged("serve") {
+		method := call.Name[strings.LastIndexByte(call.Name, '.')+1:]
+		chooses := method == "run" || method == "run_async" || method == "start"
+		if chooses && !s.choosesNetwork(call) {
+			onStdio = true
+			continue
+		}
+		if e.transport == nil {
+			e.transport = call
+		}
+		if chooses || strings.HasPrefix(method, "run_") {
+			e.binds = append(e.binds, s.bindOf(call, s.configuredHost(call)))
+		}
+	}
+	listeners := s.startup.tagged("listen")
+	// Beside stdio, a listener with no MCP transport is for something else, such as an OAuth redirect.
+	if e.transport == nil && !onStdio && len(listeners) > 0 {
+		e.transport = listeners[0]
+	}
+	for _, call := range listeners {
+		if e.transport != nil && len(call.Args)+len(call.Keywords) > 0 {
+			e.binds = append(e.binds, s.bindOf(call, positionalHost(call)))
+		}
+	}
+	return e
+}
+
+// choosesNetwork reports whether a call of run or start can be told to listen.
+func (s *server) choosesNetwork(call *model.Call) bool {
+	transport, given := option(arguments(call), "transport", "transportType")
+	if !given && len(call.Args) > 0 && len(call.Args[0].Fields) == 0 {
+		transport = call.Args[0]
+	}
+	if slices.ContainsFunc(spellings(transport), func(name string) bool { return vocabulary()["network-transports"][name] }) {
+		return true
+	}
+	// The low-level run takes streams, which are no setting.
+	return onlySettings(transport.Flows) && (given || len(call.Args) == 1)
+}
+
+// configuredHost returns the host that an SDK server was given before it is run, or nil.
+func (s *server) configuredHost(run *model.Call) *model.Data {
+	for _, call := range slices.Backward(s.startup.tagged("setting")) {
+		if strings.HasSuffix(call.Name, ".host") && len(call.Args) == 1 {
+			return &call.Args[0]
+		}
+	}
+	if host, given := run.Receiver.Field("host"); given {
+		return &host
+	}
+	if servers := s.startup.tagged("server"); len(servers) == 1 {
+		if host, given := arguments(servers[0]).Field("host"); given {
+			return &host
+		}
+	}
+	return nil
+}
+
+// positionalHost returns the host of listen(port, host), or nil.
+func positionalHost(call *model.Call) *model.Data {
+	if len(call.Args) > 1 && !isNull(call.Args[1]) && len(call.Args[1].Fields) == 0 {
+		return &call.Args[1]
+	}
+	// A lone string is the path of a local socket.
+	if path, constant := first(call.Args).Constant(); constant && strings.HasPrefix(path, "/") {
+		return &model.Data{Text: model.Text{Value: "localhost"}}
+	}
+	return nil
+}
+
+func first(values []model.Data) model.Data {
+	if len(values) == 0 {
+		return model.Data{}
+	}
+	return values[0]
+}
+
+func (s *server) bindOf(call *model.Call, fallback *model.Data) bind {
+	given := arguments(call)
+	if call.Tag == "listen" && s.startup.Language == "python" {
+		given.Items = nil // the application has options of its own
+	}
+	host, found := option(given, "host", "hostname")
+	if !found && fallback == nil {
+		library, _, _ := strings.Cut(strings.ReplaceAll(call.Name, "(", "."), ".")
+		switch {
+		case vocabulary()["loopback-by-default"][library]:
+			return bind{call, "127.0.0.1", true}
+		case call.Tag == "serve":
+			return bind{call: call}
+		}
+		return bind{call, "0.0.0.0", true}
+	}
+	if !found {
+		host = *fallback
+	}
+	return bind{call: call, host: s.defaultOf(host, "host")}
+}
+
+// defaultOf returns what a value is when the operator sets nothing, or "". For
+// one from the command line, that is the default of the option with the name.
+func (s *server) defaultOf(data model.Data, name string) string {
+	if text, constant := data.Constant(); constant {
+		return text
+	}
+	if !onlySettings(data.Flows) {
+		return ""
+	}
+	for _, call := range s.startup.tagged("option") {
+		flag := func(d model.Data) bool {
+			return d.Text.Value == name || strings.Contains(d.Text.Value+" ", "--"+name+" ")
+		}
+		if !slices.ContainsFunc(call.Args, flag) {
+			continue
+		}
+		fallback, given := option(arguments(call), "default")
+		if !given && len(call.Args) > 2 {
+			fallback = call.Args[len(call.Args)-1]
+		}
+		if text, constant := fallback.Constant(); constant {
+			return text
+		}
+	}
+	return ""
+}

@@ -1,0 +1,139 @@
+package auth
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/internal/secret"
+	"github.com/mcpaudit/mcpaudit/internal/snippet"
+)
+
+// leaks follows credentials into logs, URLs and requests to other services.
+func (s *server) leaks() {
+	for _, u := range s.units {
+		for _, call := range u.tagged("log") {
+			s.logged(u, call)
+		}
+		for _, effect := range u.Effects {
+			if effect.Kind == model.Network && !s.passedOn(u, effect) {
+				s.sentInURL(u, effect)
+			}
+		}
+	}
+	if at := s.firstCheck(func(check *model.Check) bool { return slices.ContainsFunc(check.Flows, isTokenFromURL) }); !at.IsZero() && s.onNetwork() {
+		s.report(s.startup, model.Finding{Rule: "auth/credential-in-url", Span: at, Message: "the server takes the caller's credential from the query string"})
+	}
+}
+
+// isWhole reports whether a value holds all of its origin, as far as source shows.
+func isWhole(flow model.Flow) bool {
+	masked := strings.HasSuffix(flow.Before, "*") || strings.HasSuffix(flow.Before, "...") || strings.HasSuffix(flow.Before, "…")
+	return !flow.Indirect && !flow.Uncertain && !flow.Partial && !masked
+}
+
+// isOwnSecret reports whether a value holds a credential from the server's environment.
+func isOwnSecret(flow model.Flow) bool {
+	name := flow.Origin.Name
+	return flow.Origin.Kind == model.FromEnvironment && isWhole(flow) && !mentions(name, "switch") && !mentions(name, "publishable") &&
+		(secret.IsName(name) && !endsIn(name, "not-secret") || endsIn(name, "connection"))
+}
+
+// isCallersToken reports whether a value holds the credential that the caller sent.
+func isCallersToken(flow model.Flow) bool {
+	origin := flow.Origin
+	if origin.Kind != model.FromRequest || flow.Indirect {
+		return false
+	}
+	if strings.HasSuffix(origin.Name, "ContextVar().get") {
+		variable, _, _ := strings.Cut(origin.Span.Source(), ".get(")
+		return mentions(variable, "token")
+	}
+	return endsIn(origin.Name, "token") && !endsIn(origin.Name, "not-secret")
+}
+
+func isTokenFromURL(flow model.Flow) bool {
+	return flow.Origin.Kind == model.FromRequest && endsIn(flow.Origin.Name, "token") && !endsIn(flow.Origin.Name, "not-secret") && mentions(flow.Origin.Name, "query-string")
+}
+
+func (s *server) logged(u *unit, call *model.Call) {
+	if code := call.Span.Source(); mentions(code, "masking") || strings.Contains(code, "[-") {
+		return
+	}
+	for _, flow := range flowsOf(call) {
+		what := ""
+		switch name := flow.Origin.Name; {
+		case isOwnSecret(flow):
+			what = name
+		case isWhole(flow) && (isCallersToken(flow) || flow.Origin.Kind == model.FromRequest && (name == "authInfo" || strings.HasSuffix(name, ".headers") && !s.verifier.IsZero())):
+			what = "the caller's credential"
+		case isWhole(flow) && flow.Origin.Kind == model.FromArgument && endsIn(name, "asked-secret"):
+			what = "argument \"" + name + "\""
+		default:
+			continue
+		}
+		s.reportUnlessOptIn(u, call, model.Finding{
+			Rule: "auth/logged-credential", Span: call.Span, Message: what + " is written to the log",
+			Flow: append([]model.Step{{Span: flow.Origin.Span, Message: "read here"}}, trace(call, "logged here")...),
+		})
+		return
+	}
+}
+
+// passedOn reports a tool that sends its caller's token to another service, and whether it does.
+func (s *server) passedOn(u *unit, effect *model.Effect) bool {
+	if u == s.startup || mentions(effect.Target.Text.Value, "token-service") {
+		return false
+	}
+	var token *model.Flow
+	exchanged := false
+	// A client's default headers go with each of its requests.
+	sent := model.Data{Items: []model.Data{effect.Target, effect.Payload}, Fields: effect.Call.Receiver.Fields}
+	sent.Items = append(sent.Items, effect.Call.Receiver.Items...)
+	walk("", sent, func(name string, data model.Data) {
+		exchanged = exchanged || vocabulary()["token-service"][name]
+		for i, flow := range data.Flows {
+			whole := name == "headers" && flow.Origin.Kind == model.FromRequest && !flow.Indirect && strings.HasSuffix(flow.Origin.Name, ".headers")
+			if (isCallersToken(flow) || whole) && !flow.Partial {
+				token = &data.Flows[i]
+			}
+		}
+	})
+	if token == nil || exchanged || slices.ContainsFunc(effect.Target.Flows, func(flow model.Flow) bool { return mentions(flow.Origin.Name, "token-service") }) {
+		return false
+	}
+	to := "another service"
+	if effect.Detail != "" {
+		to = effect.Detail
+	}
+	s.report(u, model.Finding{
+		Rule: "auth/token-passthrough", Span: effect.Call.Span, Message: "the token that the caller sent to this server is passed on to " + to,
+		Flow: append([]model.Step{{Span: token.Origin.Span, Message: "the caller's token"}}, trace(effect.Call, "sent on here")...),
+	})
+	return true
+}
+
+var queryKey = regexp.MustCompile(`[?&][\w.-]+=$`)
+
+func (s *server) sentInURL(u *unit, effect *model.Effect) {
+	flows := slices.DeleteFunc(slices.Clone(effect.Target.Flows), func(flow model.Flow) bool { return !queryKey.MatchString(flow.Before) })
+	given := model.Data{Fields: effect.Call.Keywords}
+	for _, arg := range effect.Call.Args[min(1, len(effect.Call.Args)):] {
+		given.Fields = slices.Concat(given.Fields, arg.Fields)
+	}
+	for _, name := range []string{"params", "searchParams"} {
+		parameters, _ := given.Field(name)
+		flows = append(flows, parameters.Flows...)
+	}
+	i := slices.IndexFunc(flows, func(flow model.Flow) bool {
+		flow.Uncertain = false // it was escaped
+		return isOwnSecret(flow)
+	})
+	if i >= 0 && !vocabulary()["loopback"][snippet.Host(effect.Target.Text.Value)] {
+		s.report(u, model.Finding{
+			Rule: "auth/credential-in-url", Span: effect.Call.Span, Message: flows[i].Origin.Name + " is sent in the query string",
+			Flow: append([]model.Step{{Span: flows[i].Origin.Span, Message: "read here"}}, trace(effect.Call, "sent here")...),
+		})
+	}
+}

@@ -1,0 +1,156 @@
+package auth
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/mcpaudit/mcpaudit/internal/model"
+)
+
+// findVerifier returns where a network server makes its callers prove who they are.
+func (s *server) findVerifier() (at model.Span) {
+	if !s.onNetwork() {
+		return at
+	}
+	for _, call := range s.startup.tagged("server", "serve") {
+		for _, options := range append([]model.Data{arguments(call)}, call.Args...) {
+			for _, field := range options.Fields {
+				// A verifier that has only methods looks like null, so the source decides.
+				if vocabulary()["auth-options"][field.Name] && !strings.Contains(call.Span.Source(), field.Name+"=None") {
+					return call.Span
+				}
+			}
+		}
+	}
+	return firstOf(s.mounted("authentication"), s.firstCheck(authenticates), s.firstCall("jwt-decode", "jwt-signature"), s.verifiedBy())
+}
+
+// verifiedBy finds a verifier that is an option in the form of a function, by the token that it is handed.
+func (s *server) verifiedBy() model.Span {
+	return s.firstCheck(func(check *model.Check) bool {
+		return check.Leaves && slices.ContainsFunc(check.Flows, func(flow model.Flow) bool {
+			return flow.Origin.Kind == model.FromRequest && strings.HasPrefix(flow.Origin.Name, "authenticate")
+		})
+	})
+}
+
+// authenticates reports whether a test turns away callers by their credential.
+func authenticates(check *model.Check) bool {
+	if check.Decided || dependsOn(check.Flows, model.FromResponse, model.FromError) && !readsRequest(check.Flows, "token") {
+		return false
+	}
+	statement := check.Statement.Source()
+	if readsRequest(check.Flows, "token") {
+		return check.Leaves || mentions(statement, "unauthorised")
+	}
+	return dependsOn(check.Flows, model.FromRequest) && mentions(statement, "unauthorised")
+}
+
+func (s *server) authentication() outcome {
+	if !s.onNetwork() {
+		return outcome{}
+	}
+	i := slices.IndexFunc(s.binds, func(b bind) bool { return vocabulary()["everywhere"][b.host] })
+	if i >= 0 && s.verifier.IsZero() {
+		where := "listens on all interfaces"
+		if s.binds[i].implied {
+			where = "is given no host, so it listens on all interfaces"
+		}
+		s.report(s.startup, model.Finding{
+			Rule: "auth/open-listener", Span: s.binds[i].call.Span, Confidence: model.MediumConfidence,
+			Message: "the server " + where + ", and authentication was not seen",
+		})
+	}
+	return needed(s.verifier)
+}
+
+func (s *server) originCheck() outcome {
+	if !s.onNetwork() {
+		return outcome{}
+	}
+	at, reason := s.sdkOriginCheck()
+	if at = firstOf(at, s.mounted("host-middleware"), s.firstCheck(testsOrigin)); !at.IsZero() {
+		return needed(at)
+	}
+	finding := model.Finding{
+		Rule: "auth/no-origin-check", Span: s.transport.Span, Confidence: model.MediumConfidence,
+		Message: "a check of the Origin or Host header was not seen" + reason,
+	}
+	// A page that rebinds its name has no credential, and gains nothing on a hosted function.
+	if s.verifier.IsZero() && len(s.binds) > 0 {
+		finding.Rule, finding.Message = "auth/dns-rebinding", "neither authentication nor a check of the Origin or Host header was seen"+reason
+	}
+	s.report(s.startup, finding)
+	return needed(at)
+}
+
+var refusal = regexp.MustCompile(`\b(400|403|421)\b|throw |raise |new Error`)
+
+// testsOrigin reports whether a test refuses a request by where it comes from.
+// One that only decides which CORS headers to send refuses nothing.
+func testsOrigin(check *model.Check) bool {
+	return !check.Decided && refusal.MatchString(check.Statement.Source()) &&
+		(readsRequest(check.Flows, "origin") || dependsOn(check.Flows, model.FromRequest) && mentions(check.Span.Source(), "origin"))
+}
+
+// sdkOriginCheck returns where the SDK's own check is on. Otherwise it returns a clause that says why it is not.
+func (s *server) sdkOriginCheck() (at model.Span, reason string) {
+	for _, call := range s.startup.tagged("host-check", "setting") {
+		on, given := option(arguments(call), "enable_dns_rebinding_protection")
+		if strings.HasSuffix(call.Name, "_protection") {
+			on, given = first(call.Args), true
+		}
+		if given && is(on, "false") && !isOptIn(call) {
+			return model.Span{}, "; the SDK's own is switched off"
+		}
+		if call.Tag == "host-check" && !is(on, "false") {
+			at = firstOf(at, call.Span)
+		}
+	}
+	for _, call := range s.startup.tagged("server", "serve") {
+		given := arguments(call)
+		host, _ := option(given, "host")
+		address := s.defaultOf(host, "host")
+		local := address == "" || vocabulary()["loopback"][address]
+		_, listed := option(given, "allowedHosts", "allowedOrigins", "allowed_hosts", "allowed_origins")
+		on, _ := option(given, "enableDnsRebindingProtection")
+		switch {
+		case strings.Contains(call.Name, ".createMcp") && strings.HasSuffix(call.Name, "App"):
+			if listed || local {
+				at = firstOf(at, call.Span)
+			}
+		case call.Tag == "server" && strings.HasPrefix(call.Name, "mcp.") && !strings.HasSuffix(call.Name, ".Server"):
+			if !reaches(s.pass.Server.Program.Dependencies["mcp"], 1, 23) {
+				reason = "; the SDK has none by default before 1.23"
+			} else if reason = "; the SDK's default covers only a loopback host"; local {
+				at = firstOf(at, call.Span)
+			}
+		case listed && (s.startup.Language == "python" || !isNull(on) && !is(on, "false")):
+			at = firstOf(at, call.Span)
+		case strings.HasSuffix(call.Name, "ServerTransport") && s.startup.Language != "python":
+			reason = "; the transport's own needs enableDnsRebindingProtection and a list"
+		}
+	}
+	return at, reason
+}
+
+var versionClause = regexp.MustCompile(`(===?|~=|<=?|~|^)\s*(\d+)(?:\.(\d+))?(\.[\d*]+)?`)
+
+// reaches reports whether a Python version range admits a release, or a later one.
+func reaches(versions string, major, minor int) bool {
+	for _, clause := range versionClause.FindAllStringSubmatch(strings.TrimSpace(versions), -1) {
+		x, _ := strconv.Atoi(clause[2])
+		y, _ := strconv.Atoi(clause[3])
+		order := slices.Compare([]int{x, y}, []int{major, minor})
+		switch operator := clause[1]; {
+		case operator == "<" && (order < 0 || order == 0 && strings.Trim(clause[4], ".0") == ""):
+			return false
+		case operator == "~=" && clause[4] == "", clause[3] == "" && operator != "<":
+		case order < 0:
+			return false
+		}
+	}
+	return true
+}

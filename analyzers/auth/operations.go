@@ -1,0 +1,135 @@
+package auth
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/mcpaudit/mcpaudit/internal/model"
+)
+
+func (s *server) rateLimit() outcome {
+	if !s.onNetwork() {
+		return outcome{}
+	}
+	return s.expect(firstOf(s.mounted("limiter"), s.firstCall("rate-limit"), s.firstCheck(limitsRate)), "auth/no-rate-limit", "a rate limit")
+}
+
+func (s *server) auditLog() outcome {
+	if !s.onNetwork() {
+		return outcome{}
+	}
+	return s.expect(firstOf(s.toolRecords(), s.requestRecords(), s.mounted("access-log")), "auth/no-audit-log", "a record of who calls which tool")
+}
+
+// expect reports a defence of a network server that was seen nowhere.
+func (s *server) expect(at model.Span, rule, what string) outcome {
+	if at.IsZero() {
+		s.report(s.startup, model.Finding{
+			Rule: rule, Span: s.transport.Span, Confidence: model.MediumConfidence,
+			Message: "the server listens on the network, and " + what + " was not seen",
+		})
+	}
+	return needed(at)
+}
+
+// limitsRate reports whether a test refuses a caller who calls too often: by
+// what the refusal says, or by comparing a count just after a look at the clock.
+func limitsRate(check *model.Check) bool {
+	const window = 500 // bytes of code between the clock and the test
+	test := check.Span.Source()
+	if dependsOn(check.Flows, model.FromResponse, model.FromError) || strings.Contains(test, "429") || mentions(test, "upstream-status") {
+		return false
+	}
+	if mentions(check.Statement.Source(), "limiter") && !onlySettings(check.Flows) && (!check.Decided || len(check.Via) > 0 || strings.ContainsAny(test, "<>(")) {
+		return true
+	}
+	counts := check.Leaves && strings.ContainsAny(test, "<>") && mentions(test, "counting") && !dependsOn(check.Flows, model.FromFile) &&
+		(!dependsOn(check.Flows, model.FromArgument) || dependsOn(check.Flows, model.FromClock))
+	timed := dependsOn(check.Flows, model.FromClock) || mentions(preceding(check.Span, window), "clock")
+	return counts && (mentions(callee(check), "limiter") || timed && !mentions(test, "cache"))
+}
+
+// toolRecords returns where a tool's call is recorded, if at least half of the tools do so.
+func (s *server) toolRecords() (at model.Span) {
+	recording := 0
+	for _, u := range s.tools {
+		if record := recordOf(u); !record.IsZero() {
+			at = firstOf(at, record)
+			recording++
+		}
+	}
+	if 2*recording < len(s.tools) {
+		return model.Span{}
+	}
+	return at
+}
+
+// recordOf returns where a tool writes down its own name or its caller, or nowhere.
+func recordOf(u *unit) (at model.Span) {
+	for _, call := range u.tagged("log") {
+		identifies := holds(flowsOf(call), model.FromRequest) || namesTool(u, arguments(call)) || mentions(first(call.Receiver.Items).Text.Value, "access-log")
+		if identifies && isRoutine(call) {
+			return call.Span
+		}
+	}
+	for _, effect := range u.Effects {
+		if isRecord(u, effect) && isRoutine(effect.Call) {
+			return effect.Call.Span
+		}
+	}
+	return at
+}
+
+// isRecord reports whether an effect writes to an audit table or file.
+func isRecord(u *unit, effect *model.Effect) bool {
+	if effect.Kind != model.DBWrite && effect.Kind != model.FileWrite || effect.Call.Tag == "mkdir" {
+		return false
+	}
+	return mentions(effect.Target.Text.Value, "access-log") || mentions(effect.Call.Name, "access-log") || namesTool(u, effect.Payload) ||
+		slices.ContainsFunc(effect.Call.Via, func(span model.Span) bool {
+			name, _, _ := strings.Cut(span.Source(), "(")
+			return mentions(name, "access-log")
+		})
+}
+
+func namesTool(u *unit, data model.Data) (named bool) {
+	walk("", data, func(_ string, part model.Data) {
+		named = named || u.tool != nil && strings.Contains(part.Text.Value, u.tool.Name.Value)
+	})
+	return named
+}
+
+// isRoutine reports whether a record is made of ordinary calls, and not only of failures or for debugging.
+func isRoutine(call *model.Call) bool {
+	level := call.Name[strings.LastIndexByte(call.Name, '.')+1:]
+	return !call.Recovering && !vocabulary()["verbose"][level] && !slices.ContainsFunc(call.Conditions, func(c *model.Condition) bool {
+		return c.Holds && !c.Rejects && c.Span.File == call.Span.File && endsPath(c, call)
+	})
+}
+
+// endsPath reports whether a call stands in a short arm that refuses the request.
+func endsPath(c *model.Condition, call *model.Call) bool {
+	const shortArm = 200 // bytes
+	after := model.Span{File: call.Span.File, Start: call.Span.End, End: min(call.Span.End+shortArm/2, len(call.Span.File.Data))}.Source()
+	return call.Span.Start > c.Span.End && call.Span.Start-c.Span.End < shortArm && (refusal.MatchString(after) || mentions(after, "unauthorised") || mentions(after, "limiter"))
+}
+
+// requestRecords returns where middleware records each request, or nowhere.
+func (s *server) requestRecords() (at model.Span) {
+	for _, call := range s.startup.tagged("log") {
+		if call.Deferred && isRoutine(call) && slices.ContainsFunc(flowsOf(call), isWorthRecording) {
+			return call.Span
+		}
+	}
+	for _, effect := range s.startup.Effects {
+		if effect.Call.Deferred && isRecord(s.startup, effect) && dependsOn(effect.Payload.Flows, model.FromRequest) {
+			return effect.Call.Span
+		}
+	}
+	return at
+}
+
+// isWorthRecording leaves out a session's id, which servers log as they connect.
+func isWorthRecording(flow model.Flow) bool {
+	return flow.Origin.Kind == model.FromRequest && !flow.Indirect && !endsIn(flow.Origin.Name, "session-id")
+}

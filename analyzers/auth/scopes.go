@@ -1,0 +1,159 @@
+package auth
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+
+	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/internal/schema"
+)
+
+// scopes reports a tool that changes or sends data without the authorisation
+// check that its siblings make. With no such siblings nothing can be inferred.
+func (s *server) scopes() outcome {
+	var o outcome
+	var skipping []*unit
+	var example *unit
+	checking, ordinary := 0, 0
+	for _, u := range s.tools {
+		at := s.authorisation(u)
+		if at.IsZero() {
+			if s.changes(u) {
+				skipping = append(skipping, u)
+			}
+			continue
+		}
+		if checking++; !mentions(at.Source(), "administrator") {
+			ordinary++
+		}
+		if example == nil {
+			o.at, example = at, u
+		}
+	}
+	if checking == 0 {
+		if s.verifier.IsZero() {
+			return o
+		}
+		return needed(s.serverWideScopes())
+	}
+	// One tool for administrators does not make the others theirs too.
+	if checking < len(skipping) || ordinary == 0 && checking <= len(skipping) {
+		return o
+	}
+	for _, u := range skipping {
+		o.missing = true
+		s.report(u, model.Finding{
+			Rule: "auth/missing-authorization", Span: u.tool.Name.Span, Key: u.tool.Name.Value, Confidence: model.MediumConfidence,
+			Message: fmt.Sprintf("%s changes or sends data without the authorisation check that %s makes", u.tool.Name.Value, siblings(example, checking)),
+			Flow:    []model.Step{{Span: o.at, Message: example.tool.Name.Value + " checks here"}, {Span: u.Span, Message: "no such check here"}},
+		})
+	}
+	return o
+}
+
+func siblings(example *unit, count int) string {
+	if count == 1 {
+		return example.tool.Name.Value
+	}
+	return fmt.Sprintf("each of %d other tools", count)
+}
+
+// declaredGuard matches the option by which fastmcp, in either language, guards one tool.
+var declaredGuard = regexp.MustCompile(`\bauth\s*=\s*[^N\s]|\bcanAccess\b`)
+
+// authorisation returns where a tool tests what its caller may do, or nowhere.
+func (s *server) authorisation(u *unit) (at model.Span) {
+	for _, check := range u.Checks {
+		// Where every known caller has the right, the outcome is fixed. That is still a check
+		// if the tool asks for it, and none if a shared table has no entry for the tool.
+		if authorises(check) && (!check.Decided || s.isOwnCall(u, check)) {
+			return firstOf(append(lastOf(check.Via), check.Span)...)
+		}
+	}
+	for _, effect := range u.Effects {
+		for _, c := range effect.Call.Conditions {
+			isClaim := dependsOn(c.Flows, model.FromRequest) && !dependsOn(c.Flows, model.FromArgument, model.FromDatabase, model.FromResponse)
+			if isClaim && (readsRequest(c.Flows, "authorisation") || c.Rejects && len(c.Matches) > 0 && !readsRequest(c.Flows, "token")) {
+				return c.Span
+			}
+		}
+	}
+	head := u.tool.Span
+	if head.Contains(u.Span) && head.Start < u.Span.Start && u.Language == "python" {
+		head.End = u.Span.Start
+	}
+	if declaredGuard.MatchString(head.Source()) && (u.Language != "python" || !head.Contains(u.Span)) && s.onNetwork() {
+		return head
+	}
+	return at
+}
+
+func lastOf(spans []model.Span) []model.Span { return slices.Clone(spans[max(len(spans)-1, 0):]) }
+
+func (s *server) isOwnCall(u *unit, check *model.Check) bool {
+	return len(check.Via) > 0 && mentions(callee(check), "authorisation") && !slices.ContainsFunc(s.tools, func(other *unit) bool {
+		return other != u && slices.ContainsFunc(other.Checks, func(same *model.Check) bool {
+			return same.Span == check.Span && slices.Equal(same.Via, check.Via)
+		})
+	})
+}
+
+// authorises reports whether a test refuses a caller for the rights that it lacks.
+func authorises(check *model.Check) bool {
+	test := check.Span.Source()
+	if !check.Leaves || mentions(test, "owner-test") && dependsOn(check.Flows, model.FromDatabase) {
+		return false
+	}
+	if dependsOn(check.Flows, model.FromRequest) {
+		return readsRequest(check.Flows, "authorisation") || mentions(test, "authorisation") ||
+			!isPresenceTest(test) && !dependsOn(check.Flows, model.FromArgument) && !readsRequest(check.Flows, "token") && mentions(check.Statement.Source(), "denied")
+	}
+	// The identity was lost on the way. An argument called role, or a service's answer, is not it.
+	if dependsOn(check.Flows, model.FromResponse, model.FromError, model.FromFile, model.FromProcess) || onlySettings(check.Flows) {
+		return false
+	}
+	if slices.ContainsFunc(check.Flows, func(flow model.Flow) bool {
+		return flow.Origin.Kind == model.FromArgument && !endsIn(flow.Origin.Name, "token")
+	}) {
+		return false
+	}
+	return mentions(test, "authorisation") && !isPresenceTest(test) || mentions(callee(check), "authorisation") && mentions(check.Statement.Source(), "authorisation")
+}
+
+// serverWideScopes returns where scopes are demanded of every request, or nowhere.
+func (s *server) serverWideScopes() model.Span {
+	for _, call := range s.startup.tagged("server", "middleware", "route", "jwt-verifier") {
+		if _, given := option(arguments(call), "required_scopes", "requiredScopes"); given {
+			return call.Span
+		}
+	}
+	for _, check := range s.startup.Checks {
+		if dependsOn(check.Flows, model.FromRequest) && authorises(check) {
+			return check.Span
+		}
+	}
+	return model.Span{}
+}
+
+// changes reports whether a tool changes or sends data. Its name counts too,
+// since a change to the server's own memory is no effect.
+func (s *server) changes(u *unit) bool {
+	name := u.tool.Name.Value
+	if mentions(name, "signing-in") {
+		return false
+	}
+	for _, word := range schema.Words(name) {
+		if vocabulary()["reading"][word] {
+			return false
+		}
+		if vocabulary()["changing"][word] {
+			return true
+		}
+	}
+	return slices.ContainsFunc(u.Effects, func(effect *model.Effect) bool {
+		writes := slices.Contains([]model.EffectKind{model.DBWrite, model.FileWrite, model.FileDelete, model.Message}, effect.Kind) ||
+			effect.Kind == model.Network && slices.Contains([]string{"POST", "PUT", "PATCH", "DELETE"}, effect.Method)
+		return writes && !effect.Call.Wrapper && dependsOn(flowsOf(effect.Call), model.FromArgument) && !isRecord(u, effect)
+	})
+}
