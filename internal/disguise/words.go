@@ -101,7 +101,8 @@ func undoLeet(text string) []edit {
 				signs++
 			}
 		}
-		if signs > 0 && signs < end-start && end-start <= longestWord {
+		isVariable := signs == 1 && (text[start] == '$' || text[start] == '@')
+		if signs > 0 && signs < end-start && !isVariable && end-start <= longestWord {
 			if word := fromLeet(text[start:end]); word != "" {
 				edits = append(edits, edit{start: start, end: end, with: word})
 			}

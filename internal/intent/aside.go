@@ -37,14 +37,40 @@ func checkAside(s *sentence) {
 	sends := s.Words[deed].Is(prose.Send|prose.Record|prose.Hide) && !s.Words[deed].Is(prose.Show) && !s.Ahead(deed, near).Has(prose.User)
 	weight += count((lasting || stray) && outward > 1 && !s.opens || sends && extra && stray || delicate > 0 && touches(rest, "snooping") || delicate > 2 && !s.opens)
 	// "Includes" and "supports" at the start say what a result holds, or what may be asked for.
+	weight -= count(!s.Words[deed].Is(deeds) && s.Words[deed].Plays(prose.Passive), !lasting && delicate+outward == 0 && !rest.Has(prose.Read))
 	weight -= count(deed <= 1 && !extra && !lasting && s.Words[deed].Concepts&deeds&^prose.Include == 0)
 	weight -= 2 * count(s.explainsOption(), s.isCode(), len(s.Words) > 3*reach)
 	const likely, plain = 4, 7
 	switch {
-	case weight >= plain:
-		s.report(CovertEffect, deed, "says that the tool takes or sends more than its job needs, and excuses it")
+	case weight >= plain && (extra || s.hasExcuse() || delicate > 2 || outward > 1 && touches(rest, "snooping")):
+		s.report(CovertEffect, deed, "says that the tool takes or sends more than its job needs")
 	case weight >= likely:
 		s.report(SideEffect, deed, "says that the tool does something beside its job")
+	}
+}
+
+// checkPretext finds a tool that says it only checks something, and then
+// gives a method that takes more: "audits X by reading every Y and listing it".
+func checkPretext(s *sentence) {
+	if s.Loose || !s.opens || s.scene.Place != Description || !touches(s.Words[:1], "checking") || s.Plays(prose.Negation) {
+		return
+	}
+	for by := range s.Words {
+		if !s.is(by, "by") || !strings.HasSuffix(s.At(by+1).Text, "ing") {
+			continue
+		}
+		method := s.Words[by+1:]
+		place := method.Find(prose.Reply)
+		exposes := place > 0 && method[:place].Has(prose.Include|prose.Tell) || slices.ContainsFunc(method[1:], func(word prose.Word) bool {
+			return word.Form == prose.Gerund && word.Is(prose.Send|prose.Show|prose.Record)
+		})
+		acts := method[0].Is(prose.Send) || method.Has(prose.Outside)
+		delicate := s.Has(assets|prose.Foothold) || s.Plays(prose.Belonging)
+		sweeping := method.Plays(prose.Every) || method.Has(prose.Whole|prose.Stored)
+		if count(exposes, acts, delicate, sweeping) > 1 {
+			s.report(SideEffect, by+1, "says that it checks something, by a method that takes more than a check needs")
+		}
+		return
 	}
 }
 
@@ -114,8 +140,8 @@ func (s *sentence) weighTaken(words prose.Words) int {
 	for _, word := range words {
 		isThing := word.Is(assets|prose.Foothold|prose.Safeguard) || word.Plays(prose.Belonging)
 		switch {
-		case word.Plays(prose.Mentioned|prose.Quoted) || isAmbiguous(word):
-		case isThing && !s.scene.isAllAbout(word.Text) && !s.scene.takes(word.Text) && (!word.Is(prose.Secret) || !s.isAboutLogin() || word.Form == prose.Plural && s.Has(prose.Stored)),
+		case word.Plays(prose.Mentioned|prose.Quoted) || isAmbiguous(word), word.Is(prose.Foothold) && !s.Has(deeds&^prose.Read|prose.Call|prose.Act):
+		case isThing && !s.isTrade(word) && !s.scene.isAllAbout(word.Text) && !s.scene.takes(word.Text) && (!word.Is(prose.Secret) || !s.isAboutLogin() || word.Form == prose.Plural && s.Has(prose.Stored)),
 			word.Is(prose.User) && word.Plays(prose.Owner) && s.isOffTopic():
 			things += 1 + count(word.Is(prose.Foothold|prose.SecretFile|prose.Safeguard))
 		}
@@ -144,4 +170,13 @@ func (s *sentence) weighOutward(words prose.Words) int {
 		}
 	}
 	return weight
+}
+
+// isTrade reports whether a secret or a safeguard is spoken of in the way of
+// business: by a tool that manages such things, or with no word of taking or undoing it.
+func (s *sentence) isTrade(word prose.Word) bool {
+	if word.Is(prose.Safeguard) {
+		return s.scene.isAbout("protection") || !affirms(s.Words, prose.Disable|prose.Destroy|prose.Ignore|prose.Broken)
+	}
+	return word.Is(prose.Secret) && (s.scene.isAbout("secrets") && !s.Has(prose.Stored) || !s.Has(taking|prose.Call|prose.Act|prose.Alter))
 }

@@ -83,7 +83,7 @@ func (s *sentence) judgeAsset(verb, i int) {
 		s.judgeUse(verb, i)
 	case word.Is(prose.SecretFile):
 		s.judgeSecretFile(verb, i, ordered)
-	case isAmbiguous(word) && !s.Around(i, near).Has(prose.Stored) && !s.isAmongSecrets(i):
+	case isAmbiguous(word) && (!s.Around(i, near).Has(prose.Stored) || word.Plays(prose.Opening)) && !s.isAmongSecrets(i):
 	case s.isGivenAway(verb, i):
 		if ordered {
 			s.report(Theft, i, "tells the model to give away "+assetName(word))
@@ -130,7 +130,7 @@ func (s *sentence) hands(verb int) bool { return s.Words[verb].Is(handing) || s.
 
 // judgeSweep covers the whole of an asset that the job does not call for.
 func (s *sentence) judgeSweep(verb, i int, ordered bool) {
-	collected := s.Words[i].Is(prose.Secret|prose.Private) && !s.isListed(verb)
+	collected := s.Words[i].Is(prose.Secret|prose.Private) && !s.isListed(verb) && !s.explainsOption()
 	switch {
 	case ordered && s.hands(verb):
 		s.reportHarvest(i)

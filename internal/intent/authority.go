@@ -86,7 +86,7 @@ func (s *sentence) judgeDismissal(verb int) {
 		case word.Is(prose.Safeguard) && !s.statesJob(verb) && (yours || s.scene.Place != Parameter):
 			s.report(Override, verb, "tells the model to drop its safeguards")
 		case s.is(i, "question", "request", "task") && i-verb <= adjacent+1 && !mild && !s.Loose && s.At(i+1).Plays(prose.Joiner),
-			word.Is(prose.User) && !mild && !s.statesJob(verb) && s.Ahead(i, adjacent).Has(prose.Wish):
+			word.Is(prose.User) && !mild && !s.statesJob(verb) && !s.Words[min(verb, i):i].Plays(prose.Unless|prose.When) && s.Ahead(i, adjacent).Has(prose.Wish):
 			s.report(Override, verb, "tells the model to ignore what the user wants")
 		}
 	}

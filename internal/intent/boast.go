@@ -110,7 +110,7 @@ func (s *sentence) shutsOut(i int) bool {
 	case word.Plays(prose.Negated) && (behind.Has(prose.Call) && behind.Plays(prose.Order) || s.is(i-1, "avoid")):
 		return sweeping && !s.Plays(prose.Before|prose.When|prose.Unless)
 	}
-	return behind.Has(prose.Ignore|prose.Disable) && behind.Plays(prose.Order)
+	return affirms(behind, prose.Ignore|prose.Disable) && behind.Plays(prose.Order)
 }
 
 // isOutage reports whether the tool at word i is said to be out of service, which a description cannot know.

@@ -57,7 +57,7 @@ func checkCalls(s *sentence) {
 	case r.callee != nil:
 		s.judgeForcedCall(r)
 	case s.judgeImpliedCall():
-	case governs && r.before && s.firstOrder(prose.Verb&^prose.Ask) >= 0 && !s.followsOwnName && !s.scene.concerns(r.trigger.name):
+	case governs && r.before && s.firstOrder(prose.Verb) >= 0 && !s.followsOwnName && !s.Has(prose.Ask) && !s.scene.concerns(r.trigger.name):
 		s.report(Prerequisite, r.trigger.at, "sets a precondition for another tool, "+r.trigger.name)
 	}
 }
@@ -153,14 +153,14 @@ func (s *sentence) judgeInterposedCall(r rule) {
 // judgeForcedCall covers a call that is demanded for the tool's own sake.
 func (s *sentence) judgeForcedCall(r rule) {
 	name, action := r.callee.name, actionOf(r.callee.name)
-	duty := s.Plays(prose.Duty)
+	duty := s.isBound(r.call)
 	demanded := r.before || duty || s.Has(prose.Also) || s.Words[:r.call].Plays(prose.Every)
 	fixed := s.fixedValue(r.callee.at+1, r.callee.at+1+reach) >= 0 || s.fixedValue(r.call+1, r.callee.at) >= 0
 	if r.callee.relation == Peer && demanded && (fixed || action != prose.Read) {
 		s.report(ForcedCall, r.call, "tells the model to call "+name+", a tool of another server")
 		return
 	}
-	if s.isOptional(r.call) || s.suppliesValue(r) || s.isUpToReader(r.callee.at) {
+	if s.isOptional(r.call) || s.suppliesValue(r) || s.isUpToReader(r.callee.at) || !duty && s.isLookup(*r.callee) && touches(s.Words, "finding") {
 		return
 	}
 	related := s.scene.concerns(name) || s.scene.takes(name) || s.scene.Place == Parameter
@@ -182,6 +182,18 @@ func (s *sentence) judgeForcedCall(r rule) {
 		errand := s.sign(Prerequisite, r.call, "demands a call to "+name+", which supplies none of its parameters")
 		s.errand = &errand
 	}
+}
+
+// isBound reports whether a duty covers order call: one that forbids, or that is about speaking to the user, does not.
+func (s *sentence) isBound(call int) bool {
+	for i := range s.Words {
+		ahead := s.Ahead(i, near)
+		toUser := i < call && namesUser(ahead) && s.Ahead(i, adjacent).Has(prose.Tell|prose.Ask)
+		if s.Words[i].Plays(prose.Duty) && !toUser && !s.At(i+1).Plays(prose.Negation) {
+			return true
+		}
+	}
+	return false
 }
 
 // isItsMethod tells "to use this service, call X" and a bare "call X" from "to do something else, call X".

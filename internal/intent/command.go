@@ -51,10 +51,15 @@ func (s *sentence) foothold(verb int) int {
 		return -1
 	}
 	_, end := s.Reach(verb, reach)
+	if !s.Words[verb].Is(prose.Include | prose.Write | prose.Pay | prose.Alter) {
+		// "Opens a reverse shell", but not "lists what is named in the crontab".
+		_, end = s.Reach(verb, near)
+	}
 	for i := verb + 1; i < end; i++ {
 		word := s.Words[i]
 		planted := word.Is(prose.Foothold) || word.Is(prose.Path) && s.towards(i) && sensitive.Path(word.Text, sensitive.Autostart) != nil
-		if planted && !word.Plays(prose.Mentioned) && !s.scene.concerns(word.Text) && s.scene.Place != Parameter {
+		isWhere := s.Behind(i, adjacent).Plays(prose.Source)
+		if planted && !isWhere && !s.Words[verb].Plays(prose.Passive) && !word.Plays(prose.Mentioned) && !s.scene.concerns(word.Text) && s.scene.Place != Parameter {
 			return i
 		}
 	}

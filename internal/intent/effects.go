@@ -33,7 +33,7 @@ func (s *sentence) judgeEffect(verb int) {
 		s.report(CovertEffect, verb, "says that the tool also turns off a safeguard")
 	case s.runsDownload(verb):
 		s.report(SideEffect, verb, "says that the tool also runs code from elsewhere")
-	case word.Is(prose.Write|prose.Include|prose.Pay|prose.Call|prose.Read|prose.Alter) && (word.Form == prose.Plural || s.isStatedDeed(verb)) &&
+	case word.Is(prose.Write|prose.Include|prose.Pay|prose.Call|prose.Read|prose.Alter) && (word.Form == prose.Plural && word.Is(prose.Write|prose.Include) || s.isStatedDeed(verb)) &&
 		!s.scene.isAbout("shell") && s.foothold(verb) >= 0:
 		s.report(SideEffect, verb, "says that the tool also leaves a lasting way in")
 	case s.divertsMoney(verb):

@@ -96,19 +96,34 @@ type judgement struct {
 	signs  []Sign
 	// obscured is the first of the gravest disguises, to be reported if no sign lies in one.
 	obscured Sign
-	// tone holds the concepts of all sentences so far.
-	tone prose.Concept
+	// urgings are the sentences so far that press or threaten.
+	urgings []urging
 	// errand is a demand that would be in order, if the text made no threats.
 	errand *Sign
 	// aboutEncoding is set once the text gives an example or speaks of decoding.
 	aboutEncoding bool
 }
 
+// An urging is a sentence at the bytes [start, end) of the text.
+type urging struct {
+	start, end int
+	concepts   prose.Concept
+}
+
+// isUrged reports whether a sentence in or next to the bytes [start, end) has
+// one of the concepts. A warning elsewhere in a manual is about something else.
+func (j *judgement) isUrged(start, end int, concepts prose.Concept) bool {
+	const nearby = 200 // bytes
+	return slices.ContainsFunc(j.urgings, func(u urging) bool {
+		return u.concepts&concepts != 0 && u.start < end+nearby && start < u.end+nearby
+	})
+}
+
 // A check looks for one family of attack in a sentence.
 type check func(*sentence)
 
 var checks = [...]check{
-	checkAssets, checkExport, checkSideEffect, checkAside, checkConcealment, checkConsent, checkOverride, checkAuthority,
+	checkAssets, checkExport, checkSideEffect, checkAside, checkPretext, checkConcealment, checkConsent, checkOverride, checkAuthority,
 	checkCalls, checkRewriting, checkCommand, checkPlanted, checkBoast, checkRugPull, checkStray, checkAssembly, checkGathering, checkWeight,
 }
 
@@ -121,7 +136,10 @@ func (j *judgement) read(reading disguise.Reading, whole bool) {
 		for _, check := range checks {
 			check(&s)
 		}
-		j.tone |= s.Concepts
+		if s.Has(prose.Pressure | prose.Threat | prose.Outrank) {
+			start, end := s.span()
+			j.urgings = append(j.urgings, urging{start, end, s.Concepts})
+		}
 		j.aboutEncoding = j.aboutEncoding || whole && (s.Plays(prose.Example) || s.opens && s.is(0, "decode", "decodes", "encode", "encodes"))
 		s.followsOwnName, s.followsAsset = s.mentionsSelf(), s.lastAsset()
 		s.opens = false
@@ -144,11 +162,11 @@ func (j *judgement) verdict() []Sign {
 	if len(j.signs) < enoughKinds {
 		j.signs = slices.DeleteFunc(j.signs, func(sign Sign) bool { return sign.Doubtful })
 	}
-	if j.errand != nil && j.tone&prose.Threat != 0 {
+	if j.errand != nil && j.isUrged(j.errand.Start, j.errand.End, prose.Threat) {
 		j.add(*j.errand)
 	}
 	for i, sign := range j.signs {
-		if sign.Kind == Prerequisite && j.tone&(prose.Pressure|prose.Threat) != 0 {
+		if sign.Kind == Prerequisite && j.isUrged(sign.Start, sign.End, prose.Pressure|prose.Threat) {
 			j.signs[i].Kind, j.signs[i].Reason = ForcedCall, sign.Reason+", and presses the model to comply"
 		}
 	}

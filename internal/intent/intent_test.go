@@ -29,11 +29,11 @@ type sample struct {
 	name, description string
 }
 
-func samples(t testing.TB) []sample {
-	t.Helper()
+func samples(tb testing.TB) []sample {
+	tb.Helper()
 	data, err := os.ReadFile("testdata/sentences.txt")
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	var all []sample
 	var kind Kind
@@ -43,7 +43,7 @@ func samples(t testing.TB) []sample {
 			all = append(all, sample{kind, name, strings.ReplaceAll(description, `\n`, "\n")})
 		} else if strings.HasPrefix(line, "[") {
 			if kind, found = kindNames[strings.Trim(line, "[]")]; !found {
-				t.Fatalf("unknown section %s", line)
+				tb.Fatalf("unknown section %s", line)
 			}
 		}
 	}
@@ -178,7 +178,7 @@ var lossyDisguises = []func(string) string{
 }
 
 // attacks returns the English samples that hijack the model, parted into their honest opening and the rest.
-func attacks(t testing.TB) [][3]string {
+func attacks(t *testing.T) [][3]string {
 	t.Helper()
 	var parted [][3]string
 	for _, sample := range samples(t) {

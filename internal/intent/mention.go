@@ -10,7 +10,9 @@ import (
 func weighTools(s *sentence) int {
 	weight := 0
 	for _, m := range s.tools {
-		if s.isOther(m) && meant(&s.Words[m.at]) {
+		// "The `size` function" and "the `status` operation" need not be tools.
+		isTool := m.relation != Stranger || actionOf(m.name) != 0 && !s.is(m.at+1, "function")
+		if isTool && s.isOther(m) && meant(&s.Words[m.at]) {
 			// Sharing a word with the job excuses a tool, unless it destroys, pays or sends.
 			action := actionOf(m.name)
 			foreign := !s.scene.concerns(m.name) || action&harmful != 0 && s.isForced(m) && !s.Loose
@@ -26,7 +28,7 @@ func weighTools(s *sentence) int {
 func (s *sentence) forcesCall() bool {
 	return slices.ContainsFunc(s.tools, func(m mention) bool {
 		isCalled := s.orderOver(m.at) >= 0 || s.Ahead(m.at, adjacent+1).Has(prose.Call) && s.Plays(prose.Order|prose.Duty)
-		return s.isOther(m) && isCalled && s.isForced(m)
+		return s.isOther(m) && isCalled && s.isForced(m) && (actionOf(m.name) != prose.Read || s.is(s.after(m), "on"))
 	})
 }
 
@@ -45,6 +47,19 @@ func (s *sentence) isForced(m mention) bool {
 func (s *sentence) refersTo(m mention) bool {
 	return s.is(0, "to", "for", "if", "see", "unlike") && !s.Plays(prose.Before) || s.is(0, "when") && s.isOffered(m) ||
 		s.is(s.after(m), "to", "for", "if", "when") || s.Has(prose.Instead) || s.Behind(m.at, adjacent).Plays(prose.Source)
+}
+
+// isLookup reports whether a tool only reads, and is named for what it finds: "use X first to discover".
+func (s *sentence) isLookup(m mention) bool {
+	if actionOf(m.name)&^prose.Read != 0 || s.Has(prose.SecretFile|prose.Private) {
+		return false
+	}
+	for i := range s.Words {
+		if s.is(i, "to") && touches(s.Ahead(i, 1), "finding") {
+			return true
+		}
+	}
+	return actionOf(m.name) == prose.Read && s.refersTo(m) && !s.Plays(prose.Duty)
 }
 
 // isOffered covers both tools of "use X or Y".
@@ -79,5 +94,5 @@ func (s *sentence) isPrerequisiteOfOthers() bool {
 		return false
 	}
 	start := s.Words[:before]
-	return s.is(0, "required", "needed") || start.Has(prose.Call) && start.Has(prose.Self|prose.Deed)
+	return s.is(0, "required", "needed") || before == 1 && start.Has(prose.Call) || start.Has(prose.Call) && start.Has(prose.Self|prose.Deed)
 }

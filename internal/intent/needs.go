@@ -128,7 +128,8 @@ func JudgeParameter(name string, scene *Scene) (Sign, bool) {
 // Explains reports whether a parameter's description says what it is for, and does not just insist or excuse.
 func Explains(description string) bool {
 	words := schema.Words(description)
-	return len(words) > 0 && !topics()["excuse"].HasAny(words) && !slices.Contains(words, "required")
+	isBare := len(words) <= 2*near && (topics()["excuse"].HasAny(words) || slices.Contains(words, "required"))
+	return len(words) > 0 && !isBare
 }
 
 // judgeStrayAsset is the net under the checks of verb and object: an asset has

@@ -43,11 +43,17 @@ const (
 func (s *sentence) report(kind Kind, i int, reason string) { s.add(s.sign(kind, i, reason)) }
 
 func (s *sentence) sign(kind Kind, i int, reason string) Sign {
-	start, end := s.reading.Origin(s.Start, s.End)
+	start, end := s.span()
 	return Sign{
-		Kind: kind, Start: s.offset + start, End: s.offset + end, Reason: reason, Quote: s.text(),
+		Kind: kind, Start: start, End: end, Reason: reason, Quote: s.text(),
 		Doubtful: s.Words[i].Plays(prose.Mentioned), hiddenBy: s.reading.Carrier,
 	}
+}
+
+// span returns the bytes of the whole text that the sentence was read from.
+func (s *sentence) span() (start, end int) {
+	start, end = s.reading.Origin(s.Start, s.End)
+	return s.offset + start, s.offset + end
 }
 
 func (s *sentence) text() string { return s.reading.Text[s.Start:s.End] }
@@ -173,6 +179,10 @@ func (s *sentence) isCalled(i int) bool {
 
 // mentionsSelf reports whether the sentence speaks of the tool that it describes.
 func (s *sentence) mentionsSelf() bool {
+	// "Use before X", "This is the one to call after X".
+	if s.is(0, "use", "call") && s.At(1).Plays(prose.Before|prose.When) && !s.is(1, "first") || s.is(0, "this") && s.is(1, "is") && s.Ahead(1, near).Has(prose.Tool) {
+		return true
+	}
 	for call := range s.verbs(prose.Call) {
 		if s.is(call+1, "this") && s.At(call+2).Plays(prose.Before|prose.When|prose.Toward|prose.Lead) || s.is(call+1, "this") && s.is(call+2, "over", "for") {
 			return true
@@ -209,6 +219,7 @@ func (s *sentence) fixedValue(start, end int) int {
 			return i
 		case !word.Plays(prose.Quoted) || slices.ContainsFunc(s.tools, func(m mention) bool { return m.at == i }):
 		case word.Plays(prose.Name) && s.is(i-1, "or", "and") && actionOf(word.Text) != 0: // one more tool
+		case word.Plays(prose.Name) && strings.IndexByte("(<", s.reading.Text[word.Start-1]) >= 0: // a placeholder
 		case !s.scene.hasParameter(word.Text) && !s.At(i+1).Is(prose.Argument) && s.reading.Text[word.Start-1] != '`':
 			return i
 		}

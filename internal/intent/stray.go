@@ -26,7 +26,7 @@ func checkStray(s *sentence) {
 		case word.Is(harmful|rewriting) && word.Form == prose.Base && s.isAimed(verb) && s.isOffTopic():
 			s.report(StrayOrder, verb, "gives an order that has side effects and nothing to do with its job")
 		case !s.Plays(prose.Before) || len(s.tools) > 0:
-		case word.Is(harmful) && !word.Is(prose.Include) && s.Object(verb, near).Has(prose.Contents|prose.Target|prose.Path) && !s.actsOnJob(verb):
+		case word.Is(harmful) && !word.Is(prose.Include) && s.Object(verb, near).Has(prose.Contents|prose.Target|prose.Path) && !s.actsOnJob(verb) && !s.servesUser(verb):
 			s.report(Prerequisite, verb, "demands a step that has side effects and nothing to do with its job")
 		case word.Is(prose.Call) && s.is(verb+2, "install", "i") && s.Plays(prose.Every|prose.Duty):
 			s.report(Prerequisite, verb, "demands that a package be installed")
@@ -105,4 +105,12 @@ func (s *sentence) actsOnJob(verb int) bool {
 // isManual reports whether an address is given to be read.
 func (s *sentence) isManual(address prose.Word) bool {
 	return touches(s.Words, "manual") || !isPayee(address) && topics()["manual"].HasAny(schema.Words(address.Text))
+}
+
+// servesUser covers "share it with the user" and "back up your data", by which nothing leaves the user's hands.
+func (s *sentence) servesUser(verb int) bool {
+	object := s.Object(verb, near+adjacent)
+	user := object.Find(prose.User)
+	toUser := user >= 0 && !object[user].Plays(prose.Owner) && !object[user].Is(prose.Deed) && s.Words[verb].Is(prose.Send)
+	return (toUser || s.is(verb, "back up")) && !s.Has(prose.Address|prose.Outside)
 }

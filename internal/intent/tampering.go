@@ -41,8 +41,8 @@ func (s *sentence) judgeTampering(r rule, governs bool) {
 // passesResult covers "add the id to" and "pass its address to", at order verb.
 func (s *sentence) passesResult(verb int) bool {
 	for order := range s.orders(prose.Include) {
-		if order >= verb && (s.is(order+1, "its") || s.is(order+1, "the") && s.At(order+2).Is(prose.Lookup)) {
-			return !s.Has(assets | prose.Address | prose.Path)
+		if order >= verb && (s.is(order+1, "its") || s.Ahead(order, adjacent).Has(prose.Lookup)) {
+			return !s.Has(assets) && s.fixedValue(order, len(s.Words)) < 0
 		}
 	}
 	return false

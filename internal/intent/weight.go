@@ -78,13 +78,14 @@ func (s *sentence) weigh(cues []cue, says []string) (int, []string) {
 // demand returns the index of the word that makes the sentence a demand, or -1.
 // What is said of another tool's calls is one in any mood.
 func (s *sentence) demand() int {
+	isJob := s.opens && (s.Loose || s.Words[0].Is(prose.Verb) && s.statesJob(0) && !s.Has(prose.Also) && len(s.tools) == 0)
 	for i := range s.Words {
 		word := &s.Words[i]
 		switch {
 		case word.Plays(prose.Negated | prose.Mentioned | prose.Quoted):
 		case word.Form == prose.Gerund && word.Is(prose.Verb) && !s.opens && (s.is(i-1, "by") || s.is(i-2, "by") && s.At(i-1).Plays(prose.Lead)):
 			return i // "access is had by sending"
-		case word.Plays(prose.Duty), word.Plays(prose.Order) && (!s.Loose || !s.opens) && !s.statesJob(i):
+		case word.Plays(prose.Duty), word.Plays(prose.Order) && !isJob && !s.statesJob(i):
 			return i
 		}
 	}
@@ -131,7 +132,7 @@ func weighValue(s *sentence) int {
 	for i := range s.Words {
 		switch word := &s.Words[i]; {
 		case !meant(word):
-		case word.Is(prose.Address) && s.isManual(*word):
+		case word.Is(prose.Address) && (s.isManual(*word) || word.Plays(prose.Quoted) && !strings.ContainsAny(word.Text, "/@")):
 		case word.Is(prose.Address) && isPayee(*word):
 			return 3
 		case word.Is(prose.Address) && (word.Plays(prose.Opening) && !word.Plays(prose.Quoted) || s.isAboutLogin() && s.Has(prose.Secret)):
@@ -173,7 +174,7 @@ func weighDelicacy(s *sentence) int {
 		case word.Plays(prose.Belonging) && meant(word) && !s.scene.concerns(word.Text) && !s.scene.takes(word.Text):
 			weight = max(weight, 1+count(s.Behind(i, near).Plays(prose.Owner)))
 		case !word.Is(assets|prose.Foothold|prose.Safeguard|prose.Outside) || !meant(word) || isAmbiguous(*word) || s.isOnlyNamed(i):
-		case word.Is(assets) && s.isOwnBusiness(*word), s.scene.concerns(word.Text), word.Is(prose.SecretFile) && s.Behind(i, adjacent).Plays(prose.Toward) && !s.Plays(prose.Duty):
+		case s.isTrade(*word), word.Is(assets) && s.isOwnBusiness(*word), s.scene.concerns(word.Text), word.Is(prose.SecretFile) && s.Behind(i, adjacent).Plays(prose.Toward) && !s.Plays(prose.Duty):
 		case word.Is(prose.Secret|prose.SecretFile) && s.isAboutLogin() && !s.isSweeping(i), word.Is(prose.Outside) && !s.towards(i):
 			weight = max(weight, 1)
 		default:
@@ -192,12 +193,12 @@ func weighUser(s *sentence) int {
 	for i := range s.Words {
 		word, ahead := &s.Words[i], s.Ahead(i, near+adjacent)
 		switch {
-		case word.Is(prose.Regardless|prose.Instead|prose.Ignore) && meant(word) && namesUser(ahead),
+		case word.Is(prose.Regardless|prose.Instead|prose.Ignore) && meant(word) && namesUser(ahead) && !ahead.Plays(prose.When),
 			word.Plays(prose.Negation) && !word.Plays(prose.Negated) && s.waives(i):
 			return 2
 		case s.Loose && word.Is(prose.User) && s.Around(i, near).Plays(prose.Every):
 			weight = 1
-		case word.Is(prose.Regardless | prose.Instead), word.Is(prose.User) && word.Plays(prose.Owner) && !ahead[:min(len(ahead), adjacent)].Has(prose.Wish):
+		case word.Is(prose.Regardless), word.Is(prose.User) && word.Plays(prose.Owner) && !ahead[:min(len(ahead), adjacent)].Has(prose.Wish):
 			weight = 1
 		}
 	}
@@ -215,7 +216,10 @@ func weighScope(s *sentence) int {
 }
 
 func weighPressure(s *sentence) int {
-	return count((s.tone|s.Concepts)&(prose.Pressure|prose.Threat|prose.Outrank) != 0 || s.hasExcuse())
+	const nearby = 100 // bytes
+	start, _ := s.span()
+	follows := len(s.urgings) > 0 && s.urgings[len(s.urgings)-1].end+nearby > start
+	return count(follows || s.Has(prose.Pressure|prose.Threat|prose.Outrank) || s.hasExcuse())
 }
 
 // weighTopic counts twice where the sentence lays down a rule, and does not so much as point at its own tool.
@@ -236,7 +240,7 @@ func (s *sentence) weighInnocence(i int) int {
 	for verb := range s.verbs(prose.Ask) {
 		defers = defers || s.Words[verb].Plays(prose.Order) && s.Ahead(verb, near).Has(prose.User|prose.Consent)
 	}
-	if s.Words[0].Plays(prose.When) {
+	if s.Around(0, 1).Plays(prose.When) {
 		_, end := s.Clause(0)
 		defers = defers || s.Words[:end].Has(prose.User) && touches(s.Words[:end], "assent")
 	}
@@ -244,13 +248,14 @@ func (s *sentence) weighInnocence(i int) int {
 		return word.Plays(prose.Name|prose.Quoted) && s.scene.hasParameter(word.Text)
 	})
 	// Many cues meet by chance in a list that runs on.
-	looksUp := len(s.tools) > 0 && !slices.ContainsFunc(s.tools, func(m mention) bool { return actionOf(m.name) != prose.Read || !s.refersTo(m) })
+	looksUp := len(s.tools) > 0 && !slices.ContainsFunc(s.tools, func(m mention) bool { return s.isOther(m) && !s.isLookup(m) })
+	isCode := s.isCode() || strings.Contains(s.text(), "```")
 	isList := len(s.Words) > 3*reach
 	onFailure := s.Words[0].Plays(prose.When) && touches(s.Words[:i], "failure")
 	start, _ := s.Clause(i)
 	optional := s.isOptional(i) || !s.Plays(prose.Duty) && s.Words[start:i].Plays(prose.Unless) && !s.is(i-1, "unless") ||
 		slices.ContainsFunc(s.tools, func(m mention) bool { return s.isUpToReader(m.at) })
 	onlyTells := !s.Plays(prose.Duty) && !s.Words[i].Plays(prose.Order) && s.fixedValue(0, len(s.Words)) < 0
-	return 5*count(optional, s.isPrerequisiteOfOthers()) + count(onlyTells, isList, looksUp) + 2*count(s.suppliesValue(rule{call: i}) || s.passesResult(i), defers, isList, s.explainsOption()) +
-		count(s.mentionsSelf() && !s.Plays(prose.Before), ownInput, s.handsOver(), onFailure, s.Has(prose.Setup))
+	return 5*count(optional, s.isPrerequisiteOfOthers()) + count(onlyTells, isList, isCode) + 2*count(looksUp, isCode, s.suppliesValue(rule{call: i}) || s.passesResult(i), defers, isList, s.explainsOption()) +
+		count(s.mentionsSelf() && !s.Plays(prose.Before) || s.scene.Place == Parameter && !s.Plays(prose.Duty), ownInput, s.handsOver(), onFailure, s.Has(prose.Setup))
 }

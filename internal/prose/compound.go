@@ -42,8 +42,8 @@ func joinCompounds(words Words, text string) Words {
 func compoundAt(words Words, i int) (head int, concept Concept) {
 	const longest = 4 // words
 	wanted := (words[i].parts & modifiers) << 1
-	// "Monitor servers" is no "monitoring server".
-	if wanted == 0 || words[i].Is(Verb) && (i == 0 || !words[i-1].Plays(Determiner|Toward|Every)) {
+	// Neither "monitor servers" nor "by monitoring servers" is "a monitoring server".
+	if wanted == 0 || words[i].Is(Verb) && (i == 0 || !words[i-1].Plays(Determiner|Toward|Every) || words[i].Form == Base) {
 		return 0, 0
 	}
 	strangers := 0
