@@ -38,6 +38,9 @@ func Understand(ctx context.Context, tree *model.Tree) (Result, error) {
 	for i, s := range studies {
 		result.Packages = append(result.Packages, layout.Packages[i].Dir)
 		result.Read = append(result.Read, s.read...)
+		if s.server != nil && isLibraryOf(s, studies) {
+			continue
+		}
 		if s.server != nil {
 			result.Servers = append(result.Servers, s.server)
 		} else {
@@ -47,6 +50,20 @@ func Understand(ctx context.Context, tree *model.Tree) (Result, error) {
 	slices.Sort(result.Read)
 	result.Read = slices.Compact(result.Read)
 	return result, ctx.Err()
+}
+
+// isLibraryOf reports whether a package that defines nothing only serves
+// another of the tree, whose audit has followed the same code.
+func isLibraryOf(s *study, all []*study) bool {
+	if len(s.server.Tools)+len(s.server.Prompts) > 0 || len(s.own) == 0 {
+		return false
+	}
+	return slices.ContainsFunc(all, func(other *study) bool {
+		return other.server != nil && len(other.server.Tools) > 0 && !slices.ContainsFunc(s.own, func(file string) bool {
+			_, read := slices.BinarySearch(other.read, file)
+			return !read
+		})
+	})
 }
 
 // inParallel calls work for 0 to n-1, on every core.

@@ -18,7 +18,8 @@ type study struct {
 	// server is nil for a package that holds none; its gaps are then in gaps.
 	server *model.Server
 	gaps   []model.Gap
-	read   []string
+	// read names the files that were evaluated, sorted, and own those of them that start this package.
+	read, own []string
 }
 
 func studyPackage(ctx context.Context, tree *model.Tree, layout *project.Project, pkg *project.Package) *study {
@@ -42,7 +43,7 @@ func studyPackage(ctx context.Context, tree *model.Tree, layout *project.Project
 	}
 
 	m := interp.New(files)
-	registry := sdk.New(m)
+	registry := sdk.New(m, pkg.Dependencies)
 	startup, install := &model.Behavior{}, &model.Behavior{}
 	start := func(file string, phase interp.Phase) {
 		guard(model.Span{File: files.Lower(file).File}, func() {
@@ -69,7 +70,7 @@ func studyPackage(ctx context.Context, tree *model.Tree, layout *project.Project
 	}
 	if len(m.Modules) > 0 {
 		somewhere := model.Span{File: m.Modules[0].Code.File}
-		guard(somewhere, func() { registry.Discover(interp.Phase{Behavior: startup, Deferred: true}, pkg.Dependencies) })
+		guard(somewhere, func() { registry.Discover(interp.Phase{Behavior: startup, Deferred: true}) })
 		if registry.IsServer() {
 			guard(somewhere, func() { s.server = registry.Build(guard) })
 			guard(somewhere, func() { m.RunTimers(startup) })
@@ -82,6 +83,8 @@ func studyPackage(ctx context.Context, tree *model.Tree, layout *project.Project
 		}
 		s.gaps = append(s.gaps, module.Code.Gaps...)
 	}
+	slices.Sort(s.read)
+	s.own = slices.DeleteFunc(starts, func(file string) bool { return pkg.Auxiliary[file] })
 	s.gaps = append(s.gaps, m.Gaps...)
 	if s.server == nil && len(pkg.Foreign) > 0 {
 		s.server = &model.Server{Kind: model.KindSource, Span: pkg.Foreign[0].Span, Program: &model.Program{}}

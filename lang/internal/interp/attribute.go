@@ -273,7 +273,7 @@ func (m *Machine) unknownAttribute(v *Value, name string, span model.Span) *Valu
 		return m.readRow(row, child, v, span)
 	}
 	switch {
-	case name == "length" && !m.Python():
+	case name == "length" && !m.Python() && !slices.ContainsFunc(v.Taints, isAllArguments):
 		return m.length(v)
 	case name == "value" && m.Python() && v.Hint == value.AString:
 		return v
@@ -332,6 +332,8 @@ func (m *Machine) part(v *Value, key string, span model.Span) *Value {
 	}
 	return result
 }
+
+func isAllArguments(t *value.Taint) bool { return t.Source.Origin == nil && t.View == value.Whole }
 
 func hasOrigin(v *Value, kind model.OriginKind) bool {
 	return slices.ContainsFunc(v.Taints, func(t *value.Taint) bool { return t.Source.Origin != nil && t.Source.Origin.Kind == kind })

@@ -43,7 +43,9 @@ func collectionMethod(name string) methodFunc {
 		return (*Machine).concatenate
 	case "copy":
 		return func(m *Machine, c *method) *Value { return m.copyOf(c.recv, c.span) }
-	case "sort", "toSorted", "reverse", "toReversed", "toArray", "fill":
+	case "sort", "toSorted":
+		return (*Machine).sortItems
+	case "reverse", "toReversed", "toArray", "fill":
 		return func(_ *Machine, c *method) *Value { return c.recv }
 	case "difference", "intersection":
 		return func(m *Machine, c *method) *Value { return m.loose(c.recv, c.span) }
@@ -296,6 +298,15 @@ func (m *Machine) searchItems(c *method) *Value {
 		found.Proof = &value.Proof{True: value.Outcome{Facts: m.facts}}
 		return found
 	}, value.Undefined)
+}
+
+// sortItems leaves the order as it is, and runs a handler's comparison once for what it reads.
+func (m *Machine) sortItems(c *method) *Value {
+	if compare := c.args.Either(0, "key"); m.run.handler && compare.Is(value.Function) {
+		item := m.anyItem(c.recv).Or(value.Any)
+		m.perhaps(func() *Value { return m.Call(compare, value.Positional(item, item), c.span) })
+	}
+	return c.recv
 }
 
 func (m *Machine) reduce(c *method) *Value {

@@ -61,7 +61,31 @@ func (m *Machine) summarised(notes *functionNotes, c ownCall) *Value {
 }
 
 func (s *summary) isCurrent() bool {
-	return !slices.ContainsFunc(s.reads, func(read change) bool { return read.cell.V != read.v })
+	return !slices.ContainsFunc(s.reads, func(read change) bool { return !covers(read.v, read.cell.V) })
+}
+
+// covers reports whether what code did with one value includes all that it would do with another.
+func covers(then, now *Value) bool {
+	if then == now || then == nil || now == nil {
+		return then == now
+	}
+	if now.HasArgument() && !then.HasArgument() {
+		return false
+	}
+	return !slices.ContainsFunc(now.Choices(), func(choice *Value) bool {
+		return !slices.ContainsFunc(then.Choices(), func(known *Value) bool {
+			switch {
+			case choice.Kind == value.Ref || known.Kind == value.Ref:
+				return choice.Kind == known.Kind && choice.Obj.Span == known.Obj.Span
+			case choice.IsLibrary():
+				return choice.Name == known.Name
+			case known.Kind == value.Unknown:
+				return !known.IsLibrary()
+			}
+			equal, certain := same(choice, known)
+			return equal && certain || choice.Kind == value.None && known.Kind == value.None
+		})
+	})
 }
 
 // summarise makes a call as if no test or loop led to it, and keeps what it did.
@@ -78,7 +102,7 @@ func (m *Machine) summarise(notes *functionNotes, key uint64, c ownCall) *Value 
 
 	result := m.enter(functionOf(c.fn.Value()), c.this, c.args, c.span)
 
-	reusable := m.touched >= s.started && len(m.Gaps) == gaps && len(s.sinks) == 0 && m.exit != aborted && !hasProof(result)
+	reusable := m.touched >= s.started && len(m.Gaps) == gaps && len(s.sinks) == 0 && m.exit != aborted
 	s.exit, s.conditions, s.environment = m.exit, m.conditions, r.environment
 	r.recorder, m.conditions, m.loops = outer, conditions, loops
 	m.progress, m.touched = progress, min(touched, m.touched)
@@ -94,13 +118,6 @@ func (m *Machine) summarise(notes *functionNotes, key uint64, c ownCall) *Value 
 		notes.known[key] = append([]*summary{s}, notes.known[key][:min(len(notes.known[key]), kept-1)]...)
 	}
 	return result
-}
-
-// hasProof reports whether a result stands for a test of the path that led to it.
-func hasProof(v *Value) bool {
-	return slices.ContainsFunc(v.Choices(), func(choice *Value) bool {
-		return choice.Proof.Of(true).Facts != nil || choice.Proof.Of(false).Facts != nil
-	})
 }
 
 // noteState keeps what a call read and wrote. The trail has the values from before its writes.
@@ -211,6 +228,9 @@ func (c *copier) value(v *Value) *Value {
 		return nil
 	case v.Kind == value.Union:
 		return v.WithChoices(c.value)
+	case v.Proof != nil:
+		v = v.Copy()
+		v.Proof = v.Proof.After(c.m.facts)
 	case v.Kind == value.Ref && v.Made == nil:
 		return c.object(v.Obj).Value()
 	case v.Kind == value.Unknown && v.Made != nil && v.Made.Call:

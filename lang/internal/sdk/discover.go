@@ -13,13 +13,13 @@ import (
 // Discover finds what evaluating the modules did not: the registrations in
 // functions that only a launcher or a framework calls, and the tools that a
 // framework finds by convention.
-func (r *Registry) Discover(phase interp.Phase, dependencies map[string]string) {
+func (r *Registry) Discover(phase interp.Phase) {
 	r.guessing = true
 	r.enterSkipped(phase)
 	r.enterUncalled(phase)
 	r.guessing = false
 	r.readClasses(phase)
-	if _, uses := dependencies["xmcp"]; uses {
+	if _, uses := r.dependencies["xmcp"]; uses {
 		r.readModules(phase)
 	}
 	r.enterLifespans(phase)

@@ -48,12 +48,12 @@ func (r *Registry) Invoke(callee *Value, args value.Args, span model.Span) *Valu
 		}
 	case first.Is(value.Record) && callee.Is(value.Class):
 		// zod 3 passes each class its own name.
-		if name, _ := first.Obj.Get("typeName").Str(); strings.HasPrefix(name, "Zod") && isBundled(span) {
+		if name, _ := first.Obj.Get("typeName").Present().Str(); strings.HasPrefix(name, "Zod") && isBundled(span) {
 			return r.m.Call(r.m.Attribute(r.m.Library("zod"), name), args, span)
 		}
 	case isSchema(first) && callee.Is(value.Function) && isBundled(callee.Obj.Span):
 		if source := callee.Obj.Span.Source(); strings.Contains(source, "json-schema.org/draft") || strings.Contains(source, "processors") && strings.Contains(source, "_idmap") {
-			return r.m.FromDocument(r.jsonSchema(first))
+			return r.converted(first, args.At(1), span)
 		}
 	}
 	return nil

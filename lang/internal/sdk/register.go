@@ -32,7 +32,8 @@ type definition struct {
 	route *route
 	// parsesDocstring marks an SDK that takes parameter descriptions out of the docstring.
 	parsesDocstring bool
-	// shapeIsArguments marks a handler that gets the arguments even with no schema.
+	isFastMCP       bool
+	// alwaysArguments marks a handler that gets the arguments even with no schema.
 	alwaysArguments  bool
 	listed           bool
 	guessed, byShape bool
@@ -141,7 +142,7 @@ func (r *Registry) registerPositional(site *interp.Site, k kind, recv *Value, ar
 			fn, name, uri := d.fn, d.name, d.uri
 			r.readObject(d, arg)
 			d.fn, d.name, d.uri, d.span = fn, name, uri, site.Span
-		case i == 0 && (arg.IsText() || arg.Kind == value.Unknown && !isSchema(arg) && len(middle) > 1):
+		case i == 0 && (arg.IsText() || arg.Kind == value.Unknown && !isSchema(arg) && (len(middle) > 1 || !arg.IsLibrary())):
 			d.description = arg
 		case d.schema == nil && !r.isAnnotations(arg):
 			d.schema = arg
@@ -299,7 +300,8 @@ func (r *Registry) registerPython(site *interp.Site, k kind) *Value {
 	s := r.serverOf(recv, site)
 	for _, choice := range fn.Choices() {
 		d := r.newDefinition(k, s, site.Span)
-		d.parsesDocstring = site.Name.Module == "fastmcp"
+		d.isFastMCP = site.Name.Module == "fastmcp"
+		d.parsesDocstring = d.isFastMCP
 		switch inner := wrappedFunction(choice); {
 		case inner != nil:
 			d.fn = inner

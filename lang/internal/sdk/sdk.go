@@ -53,6 +53,9 @@ const (
 type Registry struct {
 	m *interp.Machine
 
+	// dependencies maps a declared dependency to its version range.
+	dependencies map[string]string
+
 	servers     []*server
 	byIdentity  map[any]*server
 	definitions []*definition
@@ -91,8 +94,8 @@ type doubt struct {
 }
 
 // New returns the models for a machine.
-func New(m *interp.Machine) *Registry {
-	r := &Registry{m: m, byIdentity: map[any]*server{}, described: map[string]bool{}, ours: map[*calls.Name]bool{}, schemas: map[*value.Made]*model.Value{}}
+func New(m *interp.Machine, dependencies map[string]string) *Registry {
+	r := &Registry{m: m, dependencies: dependencies, byIdentity: map[any]*server{}, described: map[string]bool{}, ours: map[*calls.Name]bool{}, schemas: map[*value.Made]*model.Value{}}
 	m.SetModels(r)
 	return r
 }

@@ -1,8 +1,10 @@
 package sdk
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
 	"github.com/mcpaudit/mcpaudit/lang/internal/interp"
@@ -107,7 +109,10 @@ func (b *builder) define(d *definition) {
 	var names []*Value
 	complete := false
 	if name != nil {
-		names, complete = name.Strings()
+		names, complete = spellings(name)
+	}
+	if d.listed && d.route == nil && d.kind == tool && len(names) == 1 {
+		d.fn = b.registeredAs(names[0])
 	}
 	switch {
 	case d.kind != tool && len(names) == 0 && (d.fn != nil || d.description.Or(value.Any).Kind != value.Unknown):
@@ -132,6 +137,29 @@ func (b *builder) define(d *definition) {
 	}
 }
 
+// spellings returns the names that a value can be. Where the operator may put a
+// prefix on a name, the tool is the same and the default spelling is enough.
+func spellings(name *Value) (names []*Value, complete bool) {
+	pieces := name.Pieces()
+	if prefix := pieces[0]; prefix.Kind == value.Union && len(pieces) > 1 && len(prefix.Taints) > 0 {
+		if plain := prefix.Filter(func(choice *Value) bool { return choice.Kind == value.Literal }); plain != nil {
+			return value.Splice(append([]*Value{plain}, pieces[1:]...)...).Strings()
+		}
+	}
+	return name.Strings()
+}
+
+// registeredAs returns the function that was registered under a name, or nil. A
+// server may replace the SDK's list of tools, and leave the calls to it.
+func (b *builder) registeredAs(name *Value) *Value {
+	for _, d := range b.definitions {
+		if text, _ := d.name.Str(); !d.listed && d.kind == tool && text == name.Text.Value {
+			return d.fn
+		}
+	}
+	return nil
+}
+
 // defineAs adds a definition under the name that clients see. own is the name that its code knows it by.
 func (b *builder) defineAs(d *definition, name, own *Value) {
 	c := b.converter(d.span)
@@ -154,6 +182,9 @@ func (b *builder) defineAs(d *definition, name, own *Value) {
 		} else {
 			wire = c.with(wire, extra.Name, c.json(extra.Value, 0))
 		}
+	}
+	if d.isFastMCP && wire.Get("title") == nil {
+		wire = c.with(wire, "title", wire.Get("annotations", "title"))
 	}
 	key := variant{d.kind, nameText.Value, description.Value, outline(wire.Get("annotations")) + outline(schema.Get("properties")), d.handlerSpan()}
 	if b.seen[key] {
@@ -230,12 +261,17 @@ func (b *builder) visibleParameters(d *definition) []interp.Parameter {
 	})
 }
 
+// keepsDocstrings matches the version ranges that hold fastmcp below 3.2, where it parses no docstring.
+var keepsDocstrings = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(==|~=?|\^)\s*[0-2]\.|==\s*3\.[01]\b|<\s*3(\.[0-2](\.0)?)?\s*(,|$)`)
+})
+
 // signatureSchema converts a Python function's signature. It also returns the
 // description as the SDK sends it. fastmcp moves the docstring's sections
 // elsewhere in some versions; they are kept, since the others send them.
 func (b *builder) signatureSchema(d *definition, c *converter, params []interp.Parameter, description model.Text) (*model.Value, model.Text) {
 	var docs map[string]model.Text
-	if d.parsesDocstring && d.description != nil {
+	if d.parsesDocstring && d.description != nil && !keepsDocstrings().MatchString(b.dependencies["fastmcp"]) {
 		description = c.text(interp.Trim(interp.Dedent(d.description, true)))
 		names := make([]string, len(params))
 		for i, p := range params {

@@ -55,7 +55,7 @@ func (c *converter) inputSchema(v *Value) *model.Value {
 	case v == nil:
 		return c.with(c.typed("object"), "properties", c.object())
 	case v.Kind == value.Union:
-		return c.inputSchema(v.Parts[0])
+		return c.eitherSchema(v.Parts)
 	case v.Is(value.Class):
 		return c.pythonType(v, 0)
 	case (v.Is(value.Record) || v.Is(value.Dict)) && v.Obj.Get("type").Or(value.Any).Kind != value.Literal && !c.isPlain(v.Obj.Get("properties")):
@@ -70,6 +70,32 @@ func (c *converter) inputSchema(v *Value) *model.Value {
 	return open
 }
 
+// eitherSchema returns a schema with the parameters of all the choices. Only those that all require are required.
+func (c *converter) eitherSchema(choices []*Value) *model.Value {
+	var all *model.Value
+	properties, required := c.object(), c.array()
+	for i, choice := range choices {
+		node := c.inputSchema(choice)
+		if i == 0 {
+			all, required.Items = node, slices.Clone(node.Get("required").Elements())
+		}
+		properties.Open = properties.Open || node.Open
+		for _, member := range node.Get("properties").Fields() {
+			if properties.Get(member.Key.Value) == nil {
+				properties.Members = append(properties.Members, member)
+			}
+		}
+		required.Items = slices.DeleteFunc(required.Items, func(name *model.Value) bool { return !isRequired(node, name.Str()) })
+	}
+	all = c.with(c.with(all, "properties", properties), "required", required)
+	all.Open = properties.Open
+	return all
+}
+
+func isRequired(schema *model.Value, name string) bool {
+	return slices.ContainsFunc(schema.Get("required").Elements(), func(item *model.Value) bool { return item.Str() == name })
+}
+
 func (c *converter) isPlain(v *Value) bool { return v.Is(value.Record) || v.Is(value.Dict) }
 
 // shape converts an object whose fields are schemas.
@@ -82,9 +108,10 @@ func (c *converter) shape(v *Value, depth int) *model.Value {
 	for i := 0; v != nil && v.Kind == value.Ref && i < len(v.Obj.Fields); i++ {
 		field := v.Obj.Fields[i]
 		held := c.m.Attribute(v, field.Name)
-		if held == nil {
+		if held == nil && field.V.Absent() {
 			continue
 		}
+		held = held.Or(value.Any)
 		key := keyText(field)
 		if key.Span.IsZero() {
 			key.Span = c.span
@@ -211,12 +238,25 @@ func (c *converter) base(l link, depth int) *model.Value {
 	case "preprocess":
 		node = c.schema(l.args.At(1), depth)
 	default:
-		node = c.unknown()
+		node = c.format(inlined)
 	}
 	if options := l.args.At(len(l.args.List) - 1); options.Is(value.Record) && (name != "object" || inlined.Object != nil) {
 		node = c.with(node, "description", c.json(options.Obj.Get("description"), 0))
 	}
 	return node
+}
+
+// format converts an inlined class of zod 4 for a kind of string or number, whose definition names the type.
+func (c *converter) format(inlined definitionFields) *model.Value {
+	name, _ := inlined.Get("type").Str()
+	format, _ := inlined.Get("format").Str()
+	switch {
+	case name == "number" && strings.Contains(format, "int"):
+		return c.typed("integer")
+	case name == "number" || name == "string":
+		return c.refine(c.typed(name), link{name: format}, 0)
+	}
+	return c.unknown()
 }
 
 // called returns what a function gives, and any other value as it is.
@@ -348,8 +388,7 @@ func (c *converter) reshape(node *model.Value, l link, depth int) *model.Value {
 				continue
 			}
 			properties.Members = append(properties.Members, member)
-			was := slices.ContainsFunc(from.Get("required").Elements(), func(item *model.Value) bool { return item.Str() == key })
-			if was && !(l.name == "partial" && named(key)) || l.name == "required" && named(key) {
+			if isRequired(from, key) && !(l.name == "partial" && named(key)) || l.name == "required" && named(key) {
 				required.Items = append(required.Items, c.str(key))
 			}
 		}
@@ -359,115 +398,4 @@ func (c *converter) reshape(node *model.Value, l link, depth int) *model.Value {
 		shaped = c.with(shaped, "required", required)
 	}
 	return shaped
-}
-
-// schemaAttribute returns what a program reads back from a schema, or nil.
-func (r *Registry) schemaAttribute(of *Value, name string) *Value {
-	if !isSchema(of) {
-		return nil
-	}
-	switch name {
-	case "shape":
-		return r.shapeOf(of, 0)
-	case "value":
-		return r.fromSchema(of, "const")
-	case "description":
-		return r.fromSchema(of, name)
-	case "options":
-		return r.fromSchema(of, "enum")
-	case "enum", "Enum":
-		values := r.m.NewObject(value.Record, of.Made.Span)
-		for _, item := range r.jsonSchema(of).Get("enum").Elements() {
-			values.Put(item.Str(), value.OfText(item.AsText()))
-		}
-		values.Bases = []*Value{value.Any}
-		return values.Value()
-	}
-	return nil
-}
-
-func (r *Registry) fromSchema(of *Value, keyword string) *Value {
-	if node := r.jsonSchema(of).Get(keyword); node != nil {
-		return r.m.FromDocument(node)
-	}
-	return nil
-}
-
-// shapeOf returns an object schema's fields as the program's own values, or nil.
-func (r *Registry) shapeOf(v *Value, depth int) *Value {
-	if v == nil || !isSchema(v) || depth > maxWireDepth {
-		return nil
-	}
-	l := lastLink(v)
-	name, inlined := l.kind()
-	arg := l.args.At(0)
-	switch {
-	case l.of == nil && inlined.Object != nil:
-		return r.converter(l.span).called(r.m.Attribute(inlined.Value(), "shape"))
-	case l.of == nil && strings.HasSuffix(name, "object"):
-		return arg
-	}
-	inner := r.shapeOf(l.of, depth+1)
-	if name == "merge" {
-		arg = r.shapeOf(arg, depth+1)
-	}
-	if !inner.Is(value.Record) || !arg.Is(value.Record) || !slices.Contains([]string{"extend", "merge", "pick", "omit"}, name) {
-		return inner
-	}
-	shape := r.m.NewObject(value.Record, l.span)
-	for _, from := range [...]*value.Object{inner.Obj, arg.Obj} {
-		for _, field := range from.Fields {
-			named := arg.Obj.Get(field.Name) != nil
-			if name == "extend" || name == "merge" || from == inner.Obj && named == (name == "pick") {
-				shape.Put(field.Name, field.V).Field(field.Name).Key = field.Key
-			}
-		}
-	}
-	return shape.Value()
-}
-
-// schemaCall runs the calls that validate with a schema or turn one into JSON Schema. It returns nil for any other.
-func (r *Registry) schemaCall(site *interp.Site) *Value {
-	arg := site.Args.At(0)
-	switch name := site.Name.Last; {
-	case r.m.Python():
-		return r.modelCall(site)
-	case arg == nil:
-	case slices.Contains(list("schema-converters"), name) && !site.Name.Instance:
-		return r.m.FromDocument(r.converter(site.Span).inputSchema(arg))
-	case slices.Contains(list("schema-parsers"), name) && site.Recv != nil && site.Recv.Name != nil &&
-		(isSchema(site.Recv) || strings.HasSuffix(site.Recv.Name.Last, "chema") || !site.Name.Resolved() && arg.HasArgument() && !arg.IsText()):
-		parsed := r.parse(site.Recv, arg)
-		if strings.HasPrefix(name, "safe") {
-			return r.record(site.Span, value.Keyword{Name: "data", Value: parsed})
-		}
-		return parsed
-	}
-	return nil
-}
-
-func (r *Registry) parse(schema, v *Value) *Value {
-	if !isSchema(schema) {
-		return v
-	}
-	node := r.jsonSchema(schema)
-	v = r.m.Validate(v, node)
-	if !v.Is(value.Record) || node.Get("properties") == nil {
-		if v.Absent() {
-			return value.Any
-		}
-		return v
-	}
-	// A default fills in a field that is missing, or that the operator may leave unset.
-	filled := r.m.NewObject(value.Record, v.Obj.Span)
-	filled.Bases = v.Obj.Bases
-	for _, field := range v.Obj.Fields {
-		filled.Put(field.Name, field.V).Field(field.Name).Key = field.Key
-	}
-	for _, member := range node.Get("properties").Fields() {
-		if fallback := member.Value.Get("default"); fallback != nil {
-			filled.Put(member.Key.Value, r.m.OrDefault(filled.Get(member.Key.Value), r.m.FromDocument(fallback)))
-		}
-	}
-	return filled.Value()
 }

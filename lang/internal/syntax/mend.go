@@ -9,7 +9,7 @@ import (
 // A respelling turns syntax that is newer than a grammar into the nearest that
 // it knows: the pattern's one group becomes the replacement, padded with spaces.
 // It may also match within a string or comment, so a group must never take in
-// a quote, a slash or a line end; then it cannot hide code.
+// a lone quote, a comment's end or a line end; then it cannot hide code.
 type respelling struct {
 	pattern     *regexp.Regexp
 	replacement string
@@ -27,6 +27,8 @@ var scriptRespellings = sync.OnceValue(func() []respelling {
 	return []respelling{
 		{regexp.MustCompile(`\bexport +type +(\* +(?:as +\w+ +)?)from\b`), "{}"},
 		{regexp.MustCompile(`<\s*(typeof +import)\(\s*["'][\w@./:-]+["']\s*\)\s*>\(`), ""},
+		// A type of another module. The quotes go as a pair, and what they hold can call nothing.
+		{regexp.MustCompile(`\b(import\((?:"[\w@./:-]+"|'[\w@./:-]+')\))\.[A-Z]`), "_"},
 		{regexp.MustCompile(`\b(a)(?:bstract|ccessor)\s*[?!]?\s*[:=;(.]`), "_"}, // as plain names
 		{regexp.MustCompile(`[\w ](&)[\w ]`), "|"},                              // in the text of JSX
 		{regexp.MustCompile(`\b((?:await +)?using) +[\w$]+\s*(?:[=:]|of\b)`), "const"},

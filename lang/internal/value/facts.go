@@ -263,6 +263,17 @@ func (p *Proof) Of(truth bool) Outcome {
 	return p.False
 }
 
+// After returns a proof that concerns no argument as it holds on another path.
+func (p *Proof) After(path *Facts) *Proof {
+	rebased := func(o Outcome) Outcome {
+		if _, setting := o.Facts.parts(); setting != nil {
+			return Outcome{path.Under(setting.stance), o.Matches}
+		}
+		return Outcome{Matches: o.Matches}
+	}
+	return &Proof{rebased(p.True), rebased(p.False)}
+}
+
 // meet returns what follows from either proof, and p itself where that is the same. Both may be nil.
 func (p *Proof) meet(other *Proof) *Proof {
 	met := Proof{p.Of(true).Meet(other.Of(true)), p.Of(false).Meet(other.Of(false))}
