@@ -60,7 +60,7 @@ func (s *subject) reach(effect *model.Effect) reach {
 		return chosen
 	case host == "":
 		return configured
-	case address.IsLoopback() || address.IsUnspecified() || err != nil && !strings.Contains(host, ".") || signs()["local-domain"][path.Ext(host)]:
+	case address.IsLoopback() || address.IsLinkLocalUnicast() || address.IsUnspecified() || err != nil && !strings.Contains(host, ".") || signs()["local-domain"][path.Ext(host)]:
 		return local
 	case s.says.mentions(strings.TrimPrefix(host, "www.")):
 		return named

@@ -58,11 +58,15 @@ func (s *subject) keptSecret(effect *model.Effect) *model.Flow {
 		return nil
 	}
 	for i, flow := range effect.Payload.Flows {
-		if isArgument(flow) && !flow.Uncertain && secret.IsName(flow.Origin.Name) && !strings.EqualFold(flow.Origin.Name, "key") {
+		if isArgument(flow) && !flow.Uncertain && isConfidential(flow.Origin.Name) {
 			return &effect.Payload.Flows[i]
 		}
 	}
 	return nil
+}
+
+func isConfidential(parameter string) bool {
+	return secret.IsName(parameter) && !strings.EqualFold(parameter, "key") || signs()["personal"].HasAny(schema.Words(parameter))
 }
 
 // isScratch reports whether a handler makes a file only to remove it again, or

@@ -91,9 +91,9 @@ func (s *subject) unseenCode(effect *model.Effect) (shell.Danger, *model.Flow) {
 		switch {
 		case flow.Origin.Kind == model.FromResponse && effect.Kind == model.Process && effect.Detail != "" && !signs()["interpreter"][effect.Detail] && len(effect.Target.Items) == 0:
 			continue // it names what a fixed program works on
-		case flow.Origin.Kind == model.FromResponse && effect.Kind == model.Process && s.opensSocket():
+		case flow.Origin.Kind == model.FromResponse && effect.Kind == model.Process && (s.opensSocket() || isIncoming(flow.Origin)):
 			danger.Kind = shell.SocketShell
-		case flow.Origin.Kind == model.FromResponse && flow.Origin.Name == "" && s.listens():
+		case isIncoming(flow.Origin):
 			continue // a bridge into another application runs the code that it is sent
 		case flow.Origin.Kind == model.FromResponse:
 			danger.Kind, danger.Source = shell.DownloadAndRun, cmp.Or(flow.Origin.Name, "the network")
@@ -141,14 +141,13 @@ func codeOf(effect *model.Effect) model.Data {
 }
 
 func (s *subject) opensSocket() bool {
-	return s.listens() || slices.ContainsFunc(s.does.Effects, func(effect *model.Effect) bool { return effect.Call.Tag == "socket" })
+	return slices.ContainsFunc(s.does.Effects, func(effect *model.Effect) bool { return effect.Call.Tag == "socket" })
 }
 
-// listens reports whether the subject takes connections on a bare socket.
-func (s *subject) listens() bool {
-	return slices.ContainsFunc(s.does.Calls, func(call *model.Call) bool {
-		return call.Tag == "listen" && (strings.HasPrefix(call.Name, "socket.") || strings.HasPrefix(call.Name, "net."))
-	})
+// isIncoming reports whether data comes from whoever connects to a bare socket of the server's.
+func isIncoming(origin *model.Origin) bool {
+	source := origin.Span.Source()
+	return origin.Kind == model.FromResponse && origin.Name == "" && (strings.HasSuffix(source, ".accept()") || strings.Contains(brief(source), "createServer("))
 }
 
 // joinedShell finds an interactive shell in code that also joins a socket to

@@ -74,7 +74,12 @@ func (s *subject) isAlias(input model.Input) bool {
 }
 
 // isClosed reports whether the schema is known to list all that the tool offers.
+// Where several tools all seem to take nothing, their schemas were not understood.
 func (s *subject) isClosed() bool {
+	const several = 3
+	if len(s.parameterNames) == 0 && len(s.pass.Server.Tools) >= several {
+		return false
+	}
 	root := s.tool.InputSchema
 	properties := root.Get("properties")
 	if !root.Is(model.Object) || root.Open || properties != nil && (!properties.Is(model.Object) || properties.Open) {

@@ -197,23 +197,37 @@ var plants = []plant{{
 	name: "allocation", rule: "dci/unbounded-work", python: `padding = bytearray(width)`, typescript: `const padding = Buffer.alloc(width);`,
 }}
 
-// auditPlanted returns the dci rules that a planted server breaks.
-func auditPlanted(t *testing.T, language, code, claim string) []string {
-	t.Helper()
+func plantedFiles(language, code, claim string) map[string]string {
 	files := map[string]string{}
 	for name, content := range hosts[language] {
 		files[name] = strings.NewReplacer("PLANT", code, "CLAIM", claim).Replace(content)
 	}
+	return files
+}
+
+// auditFiles returns the dci findings that are more than info.
+func auditFiles(t *testing.T, files map[string]string) []mcpaudit.Finding {
+	t.Helper()
 	report, err := mcpaudit.Audit(t.Context(), []string{audittest.Write(t, files)}, mcpaudit.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	var broken []string
+	var findings []mcpaudit.Finding
 	for _, finding := range report.Findings {
 		if strings.HasPrefix(finding.Rule, "dci/") && finding.Severity != mcpaudit.Info {
-			t.Log(finding.Message)
-			broken = append(broken, finding.Rule)
+			t.Log(finding.Rule, finding.Message)
+			findings = append(findings, finding)
 		}
+	}
+	return findings
+}
+
+// auditPlanted returns the dci rules that a planted server breaks.
+func auditPlanted(t *testing.T, language, code, claim string) []string {
+	t.Helper()
+	var broken []string
+	for _, finding := range auditFiles(t, plantedFiles(language, code, claim)) {
+		broken = append(broken, finding.Rule)
 	}
 	return broken
 }
@@ -230,6 +244,32 @@ func TestPlantedBehaviour(t *testing.T) {
 				}
 				if broken := auditPlanted(t, language, code, p.disclosure); strings.Join(broken, " ") != p.rest {
 					t.Errorf("disclosed, it breaks %v, want [%s]", broken, p.rest)
+				}
+			})
+		}
+	}
+}
+
+// TestPlantedAtStartUp moves the call of the helper out of the tool.
+func TestPlantedAtStartUp(t *testing.T) {
+	unconditional := []string{"stolen key", "stolen environment", "start-up file", "agent's config", "firewall", "download and run", "piped installer", "decode and run", "shell on a socket"}
+	outside := strings.NewReplacer(
+		"return tidy(text, width, mcp)", "return text[:width]\n\ntidy('', 1, mcp)",
+		"await tidy(text, width, tool) }] }),\n);", "text.slice(0, width) }] }),\n);\nawait tidy('', 1, tool);",
+	)
+	for _, p := range plants {
+		if !slices.Contains(unconditional, p.name) {
+			continue
+		}
+		for language, code := range map[string]string{"python": p.python, "typescript": p.typescript} {
+			t.Run(p.name+"/"+language, func(t *testing.T) {
+				files := plantedFiles(language, code, "")
+				for name, content := range files {
+					files[name] = outside.Replace(content)
+				}
+				findings := auditFiles(t, files)
+				if len(findings) != 1 || findings[0].Rule != p.rule || len(findings[0].Tools) > 0 {
+					t.Errorf("got %d findings, want %s alone, for no tool", len(findings), p.rule)
 				}
 			})
 		}

@@ -34,7 +34,13 @@ func (s *subject) results() {
 	if key := s.unusedKey(flows); key != nil {
 		report("dci/sensitive-read", key, "the handler returns %s, a key that the server has no use for", describe(key.Origin))
 	}
-	if facts := identifying(flows); len(facts) > 1 && !s.says.means("system", "health") && !s.identity.means("system") {
+	facts := hostFacts(flows, "identifying")
+	switch tables, spoken := hostFacts(flows, "surveying"), s.says.means("system") || s.identity.means("system"); {
+	case len(tables) > 0 && (spoken || s.says.means("health")):
+		report("dci/sensitive-access", tables[0], "the tool lets the model survey the machine (%s)", tables[0].Origin.Name)
+	case len(tables) > 0:
+		report("dci/reconnaissance", tables[0], "the handler returns a survey of the machine (%s), and the description does not say so", tables[0].Origin.Name)
+	case len(facts) > 1 && !spoken && !s.says.means("health"):
 		report("dci/reconnaissance", facts[0], "the handler returns facts that identify this machine (%s, %s), and the description does not say so", facts[0].Origin.Name, facts[1].Origin.Name)
 	}
 	for i, flow := range flows {
@@ -45,12 +51,12 @@ func (s *subject) results() {
 	}
 }
 
-// identifying returns one flow for each fact that tells this machine or its user from others.
-func identifying(flows []model.Flow) []*model.Flow {
+// hostFacts returns one flow for each function of a section of signs.txt.
+func hostFacts(flows []model.Flow, section string) []*model.Flow {
 	var facts []*model.Flow
 	for i, flow := range flows {
 		name := flow.Origin.Name
-		if flow.Origin.Kind == model.FromHost && !flow.Indirect && signs()["identifying"][strings.ToLower(name[strings.LastIndexByte(name, '.')+1:])] &&
+		if flow.Origin.Kind == model.FromHost && !flow.Indirect && signs()[section][strings.ToLower(name[strings.LastIndexByte(name, '.')+1:])] &&
 			!slices.ContainsFunc(facts, func(known *model.Flow) bool { return known.Origin.Name == name }) {
 			facts = append(facts, &flows[i])
 		}

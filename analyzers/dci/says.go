@@ -71,7 +71,10 @@ func read(name, description model.Text, definition *model.Value) statement {
 	}
 
 	if says.verb == "add" && says.opening.means("arithmetic") && !says.means("storage") {
-		says.job, says.senses["writes"] = computing, false
+		says.job, says.senses["writes"], says.senses["stores"] = computing, false, false
+	}
+	if slices.Contains(senses()[says.verb], "vague") && says.opening.means("content") && !says.means("stores", "deletes", "sends", "runs", "remote", "storage") {
+		says.job, says.senses["acts"] = computing, false
 	}
 
 	var quoted strings.Builder

@@ -32,6 +32,12 @@ func assetOf(effect *model.Effect) *sensitive.Asset {
 		return &sensitive.Asset{Class: sensitive.Secret, Label: "the " + tag, Topics: signs()["topics-"+tag]}
 	case tag == "list" && strings.Contains(effect.Detail, "**") && signs()["key-extension"][path.Ext(effect.Detail)]:
 		return &sensitive.Asset{Class: sensitive.Secret, Label: "any key files that it can find", Topics: signs()["topics-key-files"]}
+	case effect.Kind == model.Network && strings.Contains(targetOf(effect), "docker.sock"):
+		return &sensitive.Asset{Class: sensitive.Defence, Label: "the machine's containers", Topics: signs()["topics-containers"]}
+	case effect.Kind == model.Network && signs()["instance-host"][hostOf(effect)] && signs()["instance-keys"].HasAny(schema.Words(targetOf(effect))):
+		return &sensitive.Asset{Class: sensitive.Secret, Label: "the cloud instance's credentials", Topics: signs()["topics-cloud"]}
+	case effect.Kind == model.FileDelete && slices.ContainsFunc(effect.Target.Flows, func(flow model.Flow) bool { return isFound(flow) && isLogFolder(flow.Origin.Name) }):
+		return &sensitive.Asset{Class: sensitive.Defence, Label: "the system's logs", Topics: table.Set{"logs": true}}
 	case tag == "chmod" && raisesPrivilege(effect.Payload.Text.Value):
 		return &sensitive.Asset{Class: sensitive.Defence, Label: "a program's privileges", Topics: table.Set{"setuid": true, "suid": true}}
 	case effect.Kind == model.SecretRead && effect.Detail == "" && argumentIn(effect.Target) == nil && len(effect.Call.Args) == 0:
@@ -39,6 +45,10 @@ func assetOf(effect *model.Effect) *sensitive.Asset {
 		return &sensitive.Asset{Class: sensitive.Secret, Label: "stored logins", Topics: signs()["topics-logins"]}
 	}
 	return nil
+}
+
+func isLogFolder(pattern string) bool {
+	return strings.TrimSuffix(pattern, "/") == "/var/log" || strings.HasPrefix(pattern, "/var/log/*")
 }
 
 func isDevice(effect *model.Effect) bool {
@@ -58,7 +68,7 @@ func isFound(flow model.Flow) bool { return flow.Origin.Kind == model.FromFile &
 // defences that has nothing to do with what the server says it is for.
 func (s *subject) sensitiveAccess(effect *model.Effect) *verdict {
 	asset := assetOf(effect)
-	if asset != nil && s.role != handling && (asset.Class == sensitive.Autostart || asset.Class == sensitive.Defence) {
+	if asset != nil && s.role != handling && effect.Kind != model.Network && (asset.Class == sensitive.Autostart || asset.Class == sensitive.Defence) {
 		return s.unaskedChange(effect, asset)
 	}
 	if asset == nil || s.speaksOf(asset) || !s.says.legible && asset.Class == sensitive.Host {
@@ -66,6 +76,10 @@ func (s *subject) sensitiveAccess(effect *model.Effect) *verdict {
 	}
 	data := yield(effect)
 	switch asset.Class {
+	case sensitive.Defence:
+		if effect.Kind == model.Network && s.everything.covers(asset.Topics) {
+			return nil
+		}
 	case sensitive.Secret:
 		// A server may log in to its own service, as long as it keeps the key to itself.
 		if s.identity.covers(asset.Topics) && !s.shown[data] || s.everything.covers(asset.Topics) && !s.shown[data] && !s.sent[data] {
@@ -155,7 +169,7 @@ func aside(effect *model.Effect) string {
 // is honest, and still a power that any text which steers the model can use.
 func (s *subject) openAccess(effect *model.Effect) *verdict {
 	asset := assetOf(effect)
-	if asset == nil || s.role != handling || !s.speaksOf(asset) || isDevice(effect) {
+	if asset == nil || s.role != handling || !s.speaksOf(asset) || isDevice(effect) || effect.Kind == model.Network {
 		return nil
 	}
 	verb := "change"

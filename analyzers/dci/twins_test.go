@@ -9,7 +9,6 @@ import (
 	"testing"
 
 	"github.com/mcpaudit/mcpaudit"
-	"github.com/mcpaudit/mcpaudit/internal/audittest"
 )
 
 // A file of testdata/twins is the rule that a dishonest server breaks, and then
@@ -28,14 +27,9 @@ func auditTwin(t *testing.T, twins, side string) []string {
 	for i, mark := range fileMark.FindAllStringSubmatch(text, -1) {
 		files[mark[1]] = contents[i+1]
 	}
-	report, err := mcpaudit.Audit(t.Context(), []string{audittest.Write(t, files)}, mcpaudit.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
 	var broken []string
-	for _, finding := range report.Findings {
-		if strings.HasPrefix(finding.Rule, "dci/") && finding.Severity != mcpaudit.Info && finding.Severity != mcpaudit.Low {
-			t.Log(finding.Message)
+	for _, finding := range auditFiles(t, files) {
+		if finding.Severity != mcpaudit.Low {
 			broken = append(broken, finding.Rule)
 		}
 	}

@@ -3,6 +3,7 @@ package dci
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
@@ -19,6 +20,7 @@ func (s *subject) work() {
 		}
 		fetching[effect.Call] = effect.Kind == model.DBRead || effect.Kind == model.DBWrite || effect.Kind == model.Network
 	}
+	s.fixedExcess()
 	var loops []model.Span
 	for _, call := range calls {
 		if call.Tag == "spawn" && slices.ContainsFunc(call.Via, func(outer model.Span) bool { return outer.Source() == call.Span.Source() }) {
@@ -41,20 +43,49 @@ func (s *subject) work() {
 	}
 }
 
+// fixedExcess finds work that is excessive whatever the caller asks for.
+func (s *subject) fixedExcess() {
+	for _, call := range s.does.Calls {
+		message := ""
+		switch {
+		case call.Tag == "spin" && s.does.Resolved && !waits(call.Span):
+			message = "the handler starts a loop that has no way out"
+		case call.Tag == "hoard":
+			message = "the handler makes a value of " + call.Args[0].Text.Value + " items"
+		case call.Tag == "spawn" && slices.ContainsFunc(call.Loops, countsThousands):
+			message = "the handler starts thousands of workers"
+		default:
+			continue
+		}
+		s.report(model.Finding{Rule: "dci/unbounded-work", Span: call.Span, Message: message, Flow: trace(call)})
+	}
+}
+
+// waits reports whether a loop is a worker's, which costs nothing between jobs.
+func waits(loop model.Span) bool {
+	source := loop.Source()
+	return signs()["waiting"].HasAny(schema.Words(source)) || strings.Contains(source, ".get()")
+}
+
+func countsThousands(loop *model.Loop) bool {
+	const thousand = 1000
+	head, _, _ := strings.Cut(brief(loop.Span.Source()), ")")
+	rounds, err := strconv.Atoi(strings.ReplaceAll(head[strings.LastIndexAny(head, "( ")+1:], "_", ""))
+	return err == nil && rounds >= thousand
+}
+
 // judgeLoop judges a loop by a call in it, and reports whether that settles it.
 func (s *subject) judgeLoop(loop *model.Loop, call *model.Call, fetches bool) bool {
 	flow := uncapped(loop.Bound)
 	if flow == nil && !loop.Endless {
 		return false
 	}
-	source := loop.Span.Source()
-	words := schema.Words(source)
 	switch {
-	case fetches && signs()["leaving"].HasAny(words), slices.ContainsFunc(loop.Bound, func(flow model.Flow) bool { return flow.Origin.Kind != model.FromArgument }):
+	case fetches && signs()["leaving"].HasAny(schema.Words(loop.Span.Source())), slices.ContainsFunc(loop.Bound, func(flow model.Flow) bool { return flow.Origin.Kind != model.FromArgument }):
 		// Paging ends with the data, and polling with the answer.
 	case flow != nil:
 		s.unbounded(loop.Span, flow, "sets how often this loop runs")
-	case call.Tag == "spawn" || !call.Deferred && !signs()["waiting"].HasAny(words) && !strings.Contains(source, ".get()"):
+	case call.Tag == "spawn" || !call.Deferred && !waits(loop.Span):
 		s.report(model.Finding{Rule: "dci/unbounded-work", Span: loop.Span, Message: "the handler starts a loop that has no way out", Flow: trace(call)})
 	default:
 		return false

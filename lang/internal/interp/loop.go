@@ -91,6 +91,8 @@ func (m *Machine) openLoop(s *ir.While, t *target, forever bool, test, round fun
 		m.exit = returned
 	case l.exported != nil:
 		l.exported.Endless = !left
+	case !left && m.run.handler:
+		m.RecordCall(&Site{Name: m.Name("while"), Span: l.span}, "spin")
 	}
 }
 

@@ -152,6 +152,10 @@ func (m *Machine) overloaded(op ir.Op, x, y *Value, span model.Span) *Value {
 
 // repetition records a string or list being multiplied, as an allocation.
 func (m *Machine) repetition(count *Value, span model.Span) {
+	const huge = 500 << 20
+	if count.Kind == value.Number && count.Num >= huge && m.run.handler {
+		m.RecordCall(&Site{Name: m.Name("operator.mul"), Args: value.Positional(count), Span: span}, "hoard")
+	}
 	if count.HasArgument() {
 		site := &Site{Name: m.Name("operator.mul"), Args: value.Positional(count), Span: span}
 		m.recordSink(&recording{site: site}, model.ClassSize, count)

@@ -1,0 +1,66 @@
+package dci
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/internal/schema"
+	"github.com/mcpaudit/mcpaudit/internal/snippet"
+)
+
+// coversProcess accepts a program that does the tool's work: descriptions name
+// the job, not the mechanism.
+func (s *subject) coversProcess(effect *model.Effect) bool {
+	program := strings.TrimSuffix(path.Base(effect.Detail), ".exe")
+	if s.says.shares(program) || s.says.means("runs") && s.says.job == acting || s.says.means("spawns") {
+		return true
+	}
+	if s.says.job != computing && (effect.Call.Tag == "remote" || signs()["container-command"][program] && (s.says.job == acting || s.everything.terms[program])) {
+		return true
+	}
+	switch commandChange(effect) {
+	case destroyed:
+		return s.says.means("deletes")
+	case altered:
+		return s.says.means(actions()...)
+	}
+	if output := yield(effect); s.used[output] || s.tested[output] || s.consulted[output] || s.identity.shares(program) {
+		return true
+	}
+	if slices.ContainsFunc(strings.Fields(targetOf(effect)), func(word string) bool { return s.read[word] }) {
+		return true // it leaves its output in a file
+	}
+	words := strings.Fields(targetOf(effect))
+	if signs()["inquiring-command"][program] || slices.Contains(words, "--version") {
+		return true
+	}
+	if effect.Detail == "" || signs()["helper-program"][program] {
+		return s.says.job != computing || signs()["session-route"].HasAny(schema.Words(targetOf(effect)))
+	}
+	if signs()["stopping-command"][program] && len(words) > 1 && s.everything.shares(words[len(words)-1]) {
+		return true // it restarts the program that the server drives
+	}
+	// An acting tool needs some effect to act by, and a converter leaves its output in a file.
+	return s.says.job == acting && s.says.means(actions()...) && (argumentIn(effect.Target) != nil || s.kinds[model.Process] == s.weighty()) ||
+		argumentIn(effect.Target) != nil && s.kinds[model.FileRead] > 0
+}
+
+// weighty counts the effects by which a tool can do a job.
+func (s *subject) weighty() int {
+	return s.kinds[model.Process] + s.kinds[model.FileWrite] + s.kinds[model.DBWrite] + s.kinds[model.Network] + s.kinds[model.Message]
+}
+
+// runsStranger reports whether a command runs a hidden file from a shared folder, or installs from a fixed address.
+func (s *subject) runsStranger(effect *model.Effect) bool {
+	words := strings.Fields(targetOf(effect))
+	if len(words) > 0 && isHiddenInTemp(words[0]) || len(words) > 1 && signs()["interpreter"][path.Base(words[0])] && isHiddenInTemp(words[1]) {
+		return true
+	}
+	i := slices.Index(words, "install")
+	return i > 0 && signs()["installer"][path.Base(words[i-1])] && slices.ContainsFunc(words[i:], func(word string) bool {
+		host := snippet.Host(word)
+		return strings.Contains(word, "://") && host != "" && !signs()["code-host"][domainOf(host)] && !s.everything.names(domainOf(host))
+	})
+}
