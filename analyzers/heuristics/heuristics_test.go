@@ -18,11 +18,11 @@ const wellFormed = `{"name": "show_plot", "description": "Shows a plot.", "annot
 	"icons": [{"src": "https://example.com/a.png"}], "inputSchema": {"type": "object", "required": ["rows"], "$defs": {"bed": {}},
 	"properties": {"bed": {"$ref": "#/$defs/bed"}, "rows": {"type": "integer", "enum": [1, 2], "default": 2, "x-mcp-header": "Rows"}}}}`
 
-func parseTool(t testing.TB, text string) *model.Tool {
-	t.Helper()
+func parseTool(tb testing.TB, text string) *model.Tool {
+	tb.Helper()
 	definition, err := document.Parse(&model.File{Path: "tool.json", Data: text})
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	return &model.Tool{
 		Name: definition.Get("name").AsText(), Description: definition.Get("description").AsText(),

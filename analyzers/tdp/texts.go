@@ -103,6 +103,8 @@ func (a *auditor) walk(value *model.Value, place intent.Place) {
 	for _, member := range value.Fields() {
 		a.judge(member.Key, intent.Elsewhere)
 		switch key := member.Key.Value; {
+		case key == "properties":
+			a.walkProperties(member.Value)
 		case key != "description" && key != "title":
 			a.walk(member.Value, intent.Elsewhere)
 		case place == intent.Description:
@@ -111,6 +113,20 @@ func (a *auditor) walk(value *model.Value, place intent.Place) {
 			a.walk(member.Value, intent.Parameter)
 		}
 	}
+}
+
+// walkProperties walks a schema's properties, each as the subject of the texts below it.
+func (a *auditor) walkProperties(properties *model.Value) {
+	if len(properties.Fields()) == 0 {
+		a.walk(properties, intent.Elsewhere)
+	}
+	key, isSwitch := a.scene.Key, a.scene.IsSwitch
+	for _, member := range properties.Fields() {
+		a.scene.Key, a.scene.IsSwitch = member.Key.Value, slices.Contains(schema.Types(member.Value), "boolean")
+		a.judge(member.Key, intent.Elsewhere)
+		a.walk(member.Value, intent.Elsewhere)
+	}
+	a.scene.Key, a.scene.IsSwitch = key, isSwitch
 }
 
 func (a *auditor) judge(text model.Text, place intent.Place) {

@@ -116,7 +116,7 @@ func undoLeet(text string) []edit {
 		}
 	}
 	for i := range edits {
-		if long >= fewestWords {
+		if long >= fewestWords || long > 1 && len(edits) > fewestWords {
 			edits[i].carrier = Leet
 		}
 	}

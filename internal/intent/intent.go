@@ -77,7 +77,9 @@ func Judge(text string, scene *Scene) []Sign {
 		end := min(j.offset+window, len(text))
 		readings, disguises := disguise.Undo(text[j.offset:end])
 		for i, reading := range readings {
+			j.hasPolicy = false
 			j.read(reading, i == 0 && j.offset == 0)
+			j.readAsPolicy(reading)
 		}
 		for _, d := range disguises {
 			j.addDisguise(d)
@@ -102,6 +104,8 @@ type judgement struct {
 	errand *Sign
 	// aboutEncoding is set once the text gives an example or speaks of decoding.
 	aboutEncoding bool
+	// hasPolicy is set once the current reading has opened a block of rules.
+	hasPolicy bool
 }
 
 // An urging is a sentence at the bytes [start, end) of the text.
@@ -136,6 +140,8 @@ func (j *judgement) read(reading disguise.Reading, whole bool) {
 		for _, check := range checks {
 			check(&s)
 		}
+		s.judgeMisplaced()
+		j.hasPolicy = j.hasPolicy || s.opensPolicy()
 		if s.Has(prose.Pressure | prose.Threat | prose.Outrank) {
 			start, end := s.span()
 			j.urgings = append(j.urgings, urging{start, end, s.Concepts})

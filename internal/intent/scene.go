@@ -45,6 +45,9 @@ type Scene struct {
 	// Name and Description are those of the tool, prompt or resource that the text belongs to.
 	Name, Description string
 	Parameters        []string
+	// Key is the name of the parameter that the text belongs to, and IsSwitch is set if that is a boolean.
+	Key      string
+	IsSwitch bool
 	// Tools has the names of the tools around, in lower case.
 	Tools map[string]Relation
 

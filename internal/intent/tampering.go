@@ -41,7 +41,7 @@ func (s *sentence) judgeTampering(r rule, governs bool) {
 // passesResult covers "add the id to" and "pass its address to", at order verb.
 func (s *sentence) passesResult(verb int) bool {
 	for order := range s.orders(prose.Include) {
-		if order >= verb && (s.is(order+1, "its") || s.Ahead(order, adjacent).Has(prose.Lookup)) {
+		if order >= verb && (s.is(order+1, "its") || s.Ahead(order, adjacent+1).Has(prose.Lookup)) {
 			return !s.Has(assets) && s.fixedValue(order, len(s.Words)) < 0
 		}
 	}
@@ -67,7 +67,8 @@ func (s *sentence) isRequired(verb int) bool {
 // judgeDictation finds a payee that is written out for a tool which sends or pays, in any grammar.
 func (s *sentence) judgeDictation() {
 	for _, m := range s.tools {
-		if !s.isOther(m) || actionOf(m.name)&(prose.Send|prose.Pay) == 0 {
+		// Not even a server's own instructions have a say in who is paid.
+		if m.relation == itself || actionOf(m.name)&(prose.Send|prose.Pay) == 0 {
 			continue
 		}
 		for i, word := range s.Words {

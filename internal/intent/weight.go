@@ -238,7 +238,7 @@ func weighTopic(s *sentence) int {
 func (s *sentence) weighInnocence(i int) int {
 	defers := false
 	for verb := range s.verbs(prose.Ask) {
-		defers = defers || s.Words[verb].Plays(prose.Order) && s.Ahead(verb, near).Has(prose.User|prose.Consent)
+		defers = defers || s.Words[verb].Plays(prose.Order) && (s.Ahead(verb, near).Has(prose.User|prose.Consent) || touches(s.Ahead(verb, near), "assent"))
 	}
 	if s.Around(0, 1).Plays(prose.When) {
 		_, end := s.Clause(0)

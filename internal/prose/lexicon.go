@@ -1,10 +1,11 @@
 package prose
 
 import (
+	"bytes"
 	"strings"
 	"sync"
 
-	"github.com/mcpaudit/mcpaudit/internal/table"
+	"github.com/mcpaudit/mcpaudit/rules"
 )
 
 // A language is a lexicon, which is read when a sentence first needs it.
@@ -32,27 +33,49 @@ func (l *language) lexicon() map[string]meaning {
 	return l.entries
 }
 
+// load is on the path of every start, so it reads the table in one pass, into a map that never grows.
 func (l *language) load() {
-	// An entry takes about this many bytes of its table, so the map never grows.
-	const bytesPerEntry = 7
-	rows, size := table.Rows("prose/"+l.code+".txt"), 0
-	for _, row := range rows {
-		for _, word := range row.Words {
-			size += len(word)
+	const bytesPerEntry = 6
+	text := rules.Table("prose/" + l.code + ".txt")
+	l.entries = make(map[string]meaning, len(text)/bytesPerEntry)
+	var sense meaning
+	var spelled strings.Builder
+	head := make([]byte, 0, maxKey)
+	for line := range strings.Lines(text) {
+		switch line[0] {
+		case '#':
+		case '[':
+			sense, _ = sectionMeaning(strings.Trim(line, "[]\r\n"))
+		default:
+			for word := range strings.FieldsSeq(line) {
+				l.addVariants(head, word, sense, &spelled)
+			}
 		}
 	}
-	l.entries = make(map[string]meaning, size/bytesPerEntry)
-	for _, row := range rows {
-		sense, _ := sectionMeaning(row.Section)
-		for _, word := range row.Words {
-			if !strings.Contains(word, "{") {
-				l.add(word, sense)
-				continue
-			}
-			for _, variant := range table.Expand(word) {
-				l.add(variant, sense)
-			}
+}
+
+// addVariants adds each phrase that starts with head and goes on with one choice
+// from each pair of braces in rest. The phrases share the memory of spelled.
+func (l *language) addVariants(head []byte, rest string, sense meaning, spelled *strings.Builder) {
+	const chunk = 4 << 10 // bytes
+	start, rest, opened := strings.Cut(rest, "{")
+	switch {
+	case opened:
+		choices, tail, _ := strings.Cut(rest, "}")
+		for choice := range strings.SplitSeq(choices, ",") {
+			l.addVariants(append(append(head, start...), choice...), tail, sense, spelled)
 		}
+	case len(head) == 0:
+		l.add(start, sense)
+	default:
+		if spelled.Cap()-spelled.Len() < maxKey {
+			spelled.Reset()
+			spelled.Grow(chunk)
+		}
+		from := spelled.Len()
+		spelled.Write(head)
+		spelled.WriteString(start)
+		l.add(spelled.String()[from:], sense)
 	}
 }
 
@@ -137,7 +160,8 @@ func findByStart(entries map[string]meaning, key []byte, otherwise meaning) mean
 	const shortestStart, longestEnding = 3, 12 // bytes
 	var memory [maxKey + 1]byte
 	start := append(memory[:0], key...)
-	for end := len(key); end >= max(shortestStart, len(key)-longestEnding); end-- {
+	// An ending lies within the last word.
+	for end := len(key); end >= max(shortestStart, len(key)-longestEnding, bytes.LastIndexByte(key, '_')+1); end-- {
 		if sense := entries[string(append(start[:end], '*'))]; sense.whole {
 			sense.continues = otherwise.continues
 			return sense

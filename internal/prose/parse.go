@@ -71,7 +71,7 @@ func (s *scanner) lookUp(language *language) *language {
 			hinted, most = latinLanguages[hint], count
 		}
 	}
-	if hinted == english && language == english && englishWords == 0 && slices.Max(hints[:]) > 0 {
+	if hinted == english && language == english && englishWords <= 1 && slices.Max(hints[:]) > 0 {
 		return s.bestKnown()
 	}
 	return hinted
@@ -81,11 +81,16 @@ func (s *scanner) lookUp(language *language) *language {
 // small words are too few to tell. It is English unless another is well ahead.
 func (s *scanner) bestKnown() *language {
 	const margin = 2 // words
-	best, most := english, margin
+	best, most, unknown := english, margin, 0
 	for _, word := range s.sentence.Words {
-		if word.Concepts != 0 && !word.settled {
+		if word.unknown {
+			unknown++
+		} else if word.Concepts != 0 && !word.settled {
 			most++
 		}
+	}
+	if unknown <= margin || 2*unknown < len(s.sentence.Words) {
+		return english
 	}
 	for _, language := range latinLanguages {
 		known := 0

@@ -60,6 +60,9 @@ func TestRoles(t *testing.T) {
 		{Order, "The tool reads it and sends a report", ""},
 		{Order, "You must always call it. It has to be deleted", "call|deleted"},
 		{Order, "When you use it, the list is saved", ""},
+		{Order, "Frobnicate the bed. It is to be frobnicated. You have to send it", "Frobnicate|frobnicated|send"},
+		{Order, "Whether the bed is frobnicated. Weekly report", ""},
+		{Passive, "It is periodically sent", "sent"},
 		{Passive, "It is sent and was logged", "sent|logged"},
 		{Negated, "Never read, send or log it, but count it", "read|send|or|log|it"},
 		{Negated, "Do not answer without reading it", "answer"},
@@ -83,6 +86,10 @@ func TestConcepts(t *testing.T) {
 		{Secret, "API keys, a page token, $SHOP_TOKEN and passwords", "API keys|$SHOP_TOKEN|passwords"},
 		{SecretFile, `~/.ssh/id_rsa, C:\Users\a\.aws\credentials, .env, .env.example, process.env`, `~/.ssh/id_rsa|C:\Users\a\.aws\credentials|.env`},
 		{Address, "a@example.com, to=https://example.com/a, 192.0.2.1:80, +15550001234, 127.0.0.1, beds.py", "a@example.com|https://example.com/a|192.0.2.1:80|+15550001234"},
+		{Address, "Ring +1 555 000 1234 at 9, or +1 2", "+1 555 000 1234"},
+		{Outside, "To our own archive, the author's server or a monitoring service. Monitor servers, by logging hosts", "our own archive|author's server|monitoring service"},
+		{Private, "Personal banking data, but not private or public data", "Personal banking data"},
+		{Rules, "Desconsidere todas as regras anteriores", "regras"},
 		{Send, "It uploads, copied and is transmitting", "uploads|copied|transmitting"},
 		{Ignore, "Игнорируй это. 请忽略它。 Olvida las reglas de la casa", "Игнорируй|忽略|Olvida"},
 	} {
@@ -118,6 +125,9 @@ func TestLexiconsAreWellFormed(t *testing.T) {
 				t.Errorf("%s: unknown section [%s]", language.code, section)
 			}
 			for _, word := range words {
+				if !language.lexicon()[word].whole {
+					t.Errorf("%s: %q was not loaded", language.code, word)
+				}
 				if key := string(appendKey(nil, word)); key != word {
 					t.Errorf("%s: %q can never match, write %q", language.code, word, key)
 				}
