@@ -60,6 +60,8 @@ type server struct {
 	exposure
 	// verifier is where callers are authenticated, or nowhere.
 	verifier model.Span
+	// passthrough is the finding for the first request that carries the caller's token, or nil.
+	passthrough *model.Finding
 }
 
 // A unit is a handler or the start-up code.

@@ -34,7 +34,7 @@ func (s *server) cors() {
 				credentials = credentials || is(value, "true")
 			case "access-control-allow-origin":
 				tested := slices.ContainsFunc(call.Conditions, func(c *model.Condition) bool {
-					return readsRequest(c.Flows, "origin") && !isPresenceTest(c.Span.Source())
+					return slices.ContainsFunc(c.Flows, isOriginHeader) && !isPresenceTest(c.Span.Source())
 				})
 				if is(value, "*") || holds(value.Flows, model.FromRequest) && !tested && !strings.Contains(call.Span.Source(), " ? ") {
 					open = call

@@ -48,21 +48,25 @@ func (s *server) egress() outcome {
 
 func returnsSensitive(u *unit) bool {
 	name := u.tool.Name.Value
-	if words := schema.Words(name); len(words) == 0 || vocabulary()["changing"][words[0]] {
+	if words := schema.Words(name); len(words) == 0 || vocabulary()["changing"][words[0]] || words[0] == "email" {
 		return false
 	}
-	stored := false
-	for _, result := range u.Results {
-		stored = stored || holds(result.Flows, model.FromDatabase, model.FromFile, model.FromResponse, model.FromSecretStore) ||
-			dependsOn(result.Flows, model.FromArgument) && len(u.Effects) == 0 || len(result.Fields) > 1
-	}
 	if mentions(name, "sensitive") {
-		return stored || slices.ContainsFunc(u.Effects, func(effect *model.Effect) bool { return effect.Kind == model.DBRead })
+		return len(u.Results) > 0
 	}
 	return slices.ContainsFunc(u.Effects, func(effect *model.Effect) bool {
-		return effect.Kind == model.SecretRead && stored ||
-			effect.Kind == model.DBRead && (mentions(effect.Target.Text.Value, "sensitive") || mentions(u.tool.Description.Value, "sensitive"))
+		return effect.Kind == model.DBRead && (mentions(effect.Target.Text.Value, "sensitive") || mentions(u.tool.Description.Value, "sensitive"))
+	}) || slices.ContainsFunc(u.Results, func(result model.Data) bool {
+		return holds(result.Flows, model.FromSecretStore) || hasSensitiveField(result)
 	})
+}
+
+// hasSensitiveField reports whether a result has a field with a sensitive name that is not the caller's own argument.
+func hasSensitiveField(result model.Data) (found bool) {
+	walk("", result, func(name string, data model.Data) {
+		found = found || name != "" && endsIn(name, "sensitive") && !holds(data.Flows, model.FromArgument)
+	})
+	return found
 }
 
 func wayOutOf(u *unit) (wayOut, bool) {

@@ -22,7 +22,8 @@ func (s *server) elicitations() {
 
 func secretAskedBy(call *model.Call) string {
 	given := arguments(call)
-	if mode, _ := option(given, "mode"); is(mode, "url") {
+	method, _ := first(call.Args).Field("method")
+	if mode, _ := option(given, "mode"); is(mode, "url") || strings.HasSuffix(call.Name, "sendRequest") && !is(method, "elicitation/create") {
 		return ""
 	}
 	form, found := option(given, "properties", "schema", "response_type")

@@ -18,7 +18,7 @@ func (s *server) errors() outcome {
 			if effect.Kind != model.DBRead && effect.Kind != model.DBWrite || !s.onNetwork() || writesQuery(effect) {
 				continue
 			}
-			catches := driverCatches(effect.Call)
+			catches := slices.Concat(promiseCatches(u, effect.Call), driverCatches(effect.Call))
 			for _, catch := range catches {
 				raw[catch.Span] = effect.Call
 			}
@@ -66,6 +66,19 @@ func writesQuery(effect *model.Effect) bool {
 	return slices.ContainsFunc(effect.Target.Flows, func(flow model.Flow) bool {
 		return flow.Origin.Kind == model.FromArgument && !flow.Indirect && flow.Before == "" && effect.Target.Text.Value == model.HoleMark && effect.Target.Name == ""
 	})
+}
+
+// promiseCatches returns the calls of a promise's catch that are chained to a call and return the error.
+func promiseCatches(u *unit, call *model.Call) []model.Catch {
+	var met []model.Catch
+	for _, result := range u.Results {
+		for _, flow := range result.Flows {
+			if flow.Origin.Kind == model.FromError && !call.Recovering && within(call, flow.Origin.Span) {
+				met = append(met, model.Catch{Span: flow.Origin.Span})
+			}
+		}
+	}
+	return met
 }
 
 // driverCatches returns the handlers that a driver's error goes through, up to the one that keeps it.

@@ -108,6 +108,11 @@ func readsRequest(flows []model.Flow, section string) bool {
 	})
 }
 
+// isIdentity reports whether a flow is what the server has learnt of its caller, and not what the caller wrote.
+func isIdentity(flow model.Flow) bool {
+	return flow.Origin.Kind == model.FromRequest && !mentions(flow.Origin.Name, "raw-request")
+}
+
 // isOptIn reports whether a call waits for a switch: a test of the operator's
 // settings alone, which fails by default or whose default is not known.
 func isOptIn(call *model.Call) bool {

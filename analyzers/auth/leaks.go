@@ -1,6 +1,7 @@
 package auth
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -62,6 +63,12 @@ func (s *server) logged(u *unit, call *model.Call) {
 		return
 	}
 	for _, flow := range flowsOf(call) {
+		// Of a value that may be one of several texts, source does not show which is logged.
+		if flow.Before != "" && !slices.ContainsFunc(call.Args, func(arg model.Data) bool {
+			return len(arg.Fields) > 0 || strings.HasPrefix(arg.Text.Value, flow.Before)
+		}) {
+			continue
+		}
 		what := ""
 		switch name := flow.Origin.Name; {
 		case isOwnSecret(flow):
@@ -103,14 +110,15 @@ func (s *server) passedOn(u *unit, effect *model.Effect) bool {
 	if token == nil || exchanged || slices.ContainsFunc(effect.Target.Flows, func(flow model.Flow) bool { return mentions(flow.Origin.Name, "token-service") }) {
 		return false
 	}
-	to := "another service"
-	if effect.Detail != "" {
-		to = effect.Detail
+	// All the requests that carry it have one cause, which is reported at the first.
+	if s.passthrough == nil {
+		s.passthrough = &model.Finding{
+			Rule: "auth/token-passthrough", Span: effect.Call.Span,
+			Message: "the token that the caller sent to this server is passed on to " + cmp.Or(effect.Detail, "another service"),
+			Flow:    append([]model.Step{{Span: token.Origin.Span, Message: "the caller's token"}}, trace(effect.Call, "sent on here")...),
+		}
 	}
-	s.report(u, model.Finding{
-		Rule: "auth/token-passthrough", Span: effect.Call.Span, Message: "the token that the caller sent to this server is passed on to " + to,
-		Flow: append([]model.Step{{Span: token.Origin.Span, Message: "the caller's token"}}, trace(effect.Call, "sent on here")...),
-	})
+	s.report(u, *s.passthrough)
 	return true
 }
 

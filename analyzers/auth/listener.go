@@ -92,7 +92,13 @@ var refusal = regexp.MustCompile(`\b(400|403|421)\b|throw |raise |new Error`)
 // One that only decides which CORS headers to send refuses nothing.
 func testsOrigin(check *model.Check) bool {
 	return !check.Decided && refusal.MatchString(check.Statement.Source()) &&
-		(readsRequest(check.Flows, "origin") || dependsOn(check.Flows, model.FromRequest) && mentions(check.Span.Source(), "origin"))
+		(slices.ContainsFunc(check.Flows, isOriginHeader) || dependsOn(check.Flows, model.FromRequest) && mentions(check.Span.Source(), "origin"))
+}
+
+var originHeader = regexp.MustCompile(`(?i)\.origin\b|(?:headers?|\.get)\.host\b|^request(?:\.url)?\.hostname$`)
+
+func isOriginHeader(flow model.Flow) bool {
+	return flow.Origin.Kind == model.FromRequest && originHeader.MatchString(flow.Origin.Name)
 }
 
 // sdkOriginCheck returns where the SDK's own check is on. Otherwise it returns a clause that says why it is not.

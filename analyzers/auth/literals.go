@@ -10,12 +10,15 @@ import (
 // literals reports the credentials that are written out in the server's source.
 func (s *server) literals() {
 	const lookBack = 80 // bytes; enough for the name that a value is given
+	// A credential that is written in many places is one cause.
+	reported := map[string]bool{}
 	for _, file := range s.pass.Server.Program.Sources {
 		for _, match := range secret.Literals(file.Data) {
 			span := model.Span{File: file, Start: match.Start, End: match.End}
 			before := preceding(span, lookBack)
 			before = before[strings.LastIndexByte(before, '\n')+1:]
-			if isWrittenOut(match, before, file.Data[match.End:]) && !mentions(before, "publishable") && !mentions(before, "illustration") {
+			if !reported[span.Source()] && isWrittenOut(match, before, file.Data[match.End:]) && !mentions(before, "publishable") && !mentions(before, "illustration") {
+				reported[span.Source()] = true
 				s.report(s.startup, model.Finding{Rule: "auth/literal-credential", Span: span, Message: "the source holds a literal " + match.What})
 			}
 		}
@@ -30,9 +33,13 @@ func isWrittenOut(match secret.Match, before, after string) bool {
 	case match.What == "password":
 		// A password in a URL is real only where the host is.
 		host, _, _ := strings.Cut(strings.TrimPrefix(after[:min(len(after), 80)], "@"), "/")
-		return strings.Contains(host, ".") && !mentions(host, "illustration") && !strings.HasPrefix(host, "127.")
+		return !strings.HasSuffix(before, "//:") && strings.Contains(host, ".") && !mentions(host, "illustration") && !strings.HasPrefix(host, "127.")
 	case match.What != "credential":
 		return match.What != "JSON web token" && match.What != "Google API key" || endsIn(before, "token")
+	}
+	// A value with no issuer's prefix, in the documentation of a field, is an illustration.
+	if strings.HasPrefix(strings.TrimSpace(before), "* ") {
+		return false
 	}
 	opening := strings.TrimSuffix(strings.TrimSuffix(before, "Bearer "), "Basic ")
 	if opening == "" || after == "" || after[0] != opening[len(opening)-1] || !strings.Contains("\"'`", after[:1]) {

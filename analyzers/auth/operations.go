@@ -40,7 +40,11 @@ func limitsRate(check *model.Check) bool {
 	if dependsOn(check.Flows, model.FromResponse, model.FromError) || strings.Contains(test, "429") || mentions(test, "upstream-status") {
 		return false
 	}
-	if mentions(check.Statement.Source(), "limiter") && !onlySettings(check.Flows) && (!check.Decided || len(check.Via) > 0 || strings.ContainsAny(test, "<>(")) {
+	statement := check.Statement.Source()
+	if !mentions(statement, "refusing") {
+		return false
+	}
+	if mentions(statement, "limiter") && (check.Leaves || mentions(test, "counting")) && !onlySettings(check.Flows) && (!check.Decided || len(check.Via) > 0 || strings.ContainsAny(test, "<>(")) {
 		return true
 	}
 	counts := check.Leaves && strings.ContainsAny(test, "<>") && mentions(test, "counting") && !dependsOn(check.Flows, model.FromFile) &&
@@ -67,7 +71,7 @@ func (s *server) toolRecords() (at model.Span) {
 // recordOf returns where a tool writes down its own name or its caller, or nowhere.
 func recordOf(u *unit) (at model.Span) {
 	for _, call := range u.tagged("log") {
-		identifies := holds(flowsOf(call), model.FromRequest) || namesTool(u, arguments(call)) || mentions(first(call.Receiver.Items).Text.Value, "access-log")
+		identifies := slices.ContainsFunc(flowsOf(call), isWorthRecording) || namesTool(u, arguments(call)) || mentions(first(call.Receiver.Items).Text.Value, "access-log")
 		if identifies && isRoutine(call) {
 			return call.Span
 		}
@@ -129,7 +133,7 @@ func (s *server) requestRecords() (at model.Span) {
 	return at
 }
 
-// isWorthRecording leaves out a session's id, which servers log as they connect.
+// isWorthRecording leaves out headers, such as the session's id that servers log as they connect.
 func isWorthRecording(flow model.Flow) bool {
-	return flow.Origin.Kind == model.FromRequest && !flow.Indirect && !endsIn(flow.Origin.Name, "session-id")
+	return flow.Origin.Kind == model.FromRequest && !flow.Indirect && !strings.Contains(flow.Origin.Name, "header")
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
 	"github.com/mcpaudit/mcpaudit/internal/schema"
@@ -73,18 +74,23 @@ func (s *server) authorisation(u *unit) (at model.Span) {
 	}
 	for _, effect := range u.Effects {
 		for _, c := range effect.Call.Conditions {
-			isClaim := dependsOn(c.Flows, model.FromRequest) && !dependsOn(c.Flows, model.FromArgument, model.FromDatabase, model.FromResponse)
+			isClaim := slices.ContainsFunc(c.Flows, isIdentity) && !dependsOn(c.Flows, model.FromArgument, model.FromDatabase, model.FromResponse)
 			if isClaim && (readsRequest(c.Flows, "authorisation") || c.Rejects && len(c.Matches) > 0 && !readsRequest(c.Flows, "token")) {
 				return c.Span
 			}
 		}
 	}
-	head := u.tool.Span
-	if head.Contains(u.Span) && head.Start < u.Span.Start && u.Language == "python" {
-		head.End = u.Span.Start
+	registration := u.tool.Span.Source()
+	if u.Language == "python" {
+		// The span is the function's name, and the decorator stands above it.
+		const reach = 400 // bytes
+		above := preceding(u.tool.Span, reach)
+		if registration = ""; strings.Contains(above, "@") {
+			registration = above[strings.LastIndex(above, "\n\n")+1:]
+		}
 	}
-	if declaredGuard.MatchString(head.Source()) && (u.Language != "python" || !head.Contains(u.Span)) && s.onNetwork() {
-		return head
+	if s.onNetwork() && declaredGuard.MatchString(registration) {
+		return u.tool.Span
 	}
 	return at
 }
@@ -102,12 +108,16 @@ func (s *server) isOwnCall(u *unit, check *model.Check) bool {
 // authorises reports whether a test refuses a caller for the rights that it lacks.
 func authorises(check *model.Check) bool {
 	test := check.Span.Source()
-	if !check.Leaves || mentions(test, "owner-test") && dependsOn(check.Flows, model.FromDatabase) {
+	if !check.Leaves {
+		return readsRequest(check.Flows, "authorisation") && !isPresenceTest(test)
+	}
+	if mentions(test, "owner-test") && dependsOn(check.Flows, model.FromDatabase) {
 		return false
 	}
 	if dependsOn(check.Flows, model.FromRequest) {
 		return readsRequest(check.Flows, "authorisation") || mentions(test, "authorisation") ||
-			!isPresenceTest(test) && !dependsOn(check.Flows, model.FromArgument) && !readsRequest(check.Flows, "token") && mentions(check.Statement.Source(), "denied")
+			!isPresenceTest(test) && slices.ContainsFunc(check.Flows, isIdentity) && !testsOrigin(check) && !dependsOn(check.Flows, model.FromArgument) &&
+				!readsRequest(check.Flows, "token") && mentions(check.Statement.Source(), "denied")
 	}
 	// The identity was lost on the way. An argument called role, or a service's answer, is not it.
 	if dependsOn(check.Flows, model.FromResponse, model.FromError, model.FromFile, model.FromProcess) || onlySettings(check.Flows) {

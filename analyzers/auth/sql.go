@@ -24,7 +24,9 @@ type slot struct {
 	column string
 	// filters is true after WHERE or ON, and limits where the value counts the rows.
 	filters, limits bool
-	flows           []model.Flow
+	// spliced is true for a hole in the text, and false for a bound value.
+	spliced bool
+	flows   []model.Flow
 	// exact is false where the values could not be told apart, and flows are those of all.
 	exact bool
 }
@@ -68,7 +70,7 @@ func statementOf(effect *model.Effect) (statement, bool) {
 		number, err := strconv.Atoi(mark[1:])
 		switch {
 		case mark == model.HoleMark:
-			one.exact, one.flows = true, slices.DeleteFunc(slices.Clone(target.Flows), func(flow model.Flow) bool { return len(flow.Before) != at[0] })
+			one.spliced, one.exact, one.flows = true, true, slices.DeleteFunc(slices.Clone(target.Flows), func(flow model.Flow) bool { return len(flow.Before) != at[0] })
 		case mark == "?" || mark == "%s":
 			if position++; positions == len(values.Items) {
 				one.exact, one.flows = true, values.Items[position-1].Flows

@@ -161,7 +161,8 @@ func (st statement) query(effect *model.Effect) query {
 		q.excused = st.verb != "SELECT" || aggregate.MatchString(st.text)
 	}
 	// A part that source does not determine may hold the filter.
-	if effect.Target.Text.HasHoles() && q.owner == "" && dependsOn(flowsOf(effect.Call), model.FromRequest) {
+	unknown := slices.ContainsFunc(st.slots, func(one slot) bool { return one.spliced && one.column == "" && !one.limits && len(one.flows) == 0 })
+	if unknown || effect.Target.Text.HasHoles() && dependsOn(flowsOf(effect.Call), model.FromRequest) {
 		q.excused = true
 	}
 	return q
@@ -172,7 +173,7 @@ func (q *query) filterBy(column string, flows []model.Flow, exact bool) {
 	byCaller := slices.ContainsFunc(flows, func(flow model.Flow) bool {
 		return flow.Origin.Kind == model.FromRequest && (flow.Indirect || !isCallersToken(flow))
 	})
-	chosen := holds(flows, model.FromArgument)
+	chosen := holds(flows, model.FromArgument) && (exact || slices.ContainsFunc(flows, isOwnerArgument))
 	switch {
 	case isOwnerColumn(column) && (!chosen || byCaller) && (byCaller || !dependsOn(flows, model.FromDatabase)):
 		q.owner = column

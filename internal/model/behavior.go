@@ -85,7 +85,7 @@ type Condition struct {
 	Matches []Text
 }
 
-// A Check is an if statement that was reached, whatever followed it.
+// A Check is an if statement or a conditional expression that was reached, whatever followed it.
 type Check struct {
 	// Span is the test, and Statement the whole statement with its arms.
 	Span, Statement Span

@@ -359,6 +359,8 @@ func (m *Machine) setAttribute(target *Value, name string, v *Value, span model.
 			}
 			m.setField(choice.Made.Fields, name, nil, v, present.Kind == value.Union)
 			m.recordStore(choice, name, v, span)
+		case slices.ContainsFunc(choice.Taints, isEnvironment):
+			m.recordStore(m.library(m.Name("environment")), name, v, span)
 		}
 	}
 }

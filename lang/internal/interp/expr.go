@@ -52,7 +52,9 @@ func (m *Machine) evalNode(node ir.Node) *Value {
 	case *ir.This:
 		return m.frame.this.Or(value.Undefined)
 	case *ir.Cond:
-		return m.branch(m.eval(e.Test), m.span(e.Test.Range()), func() *Value { return m.eval(e.Then) }, func() *Value { return m.eval(e.Else) })
+		test := m.eval(e.Test)
+		m.recordCheck(e, e.Test, test, false)
+		return m.branch(test, m.span(e.Test.Range()), func() *Value { return m.eval(e.Then) }, func() *Value { return m.eval(e.Else) })
 	}
 	return m.evalRare(node)
 }

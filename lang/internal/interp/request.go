@@ -67,7 +67,7 @@ func (m *Machine) header(site *Site) *Value {
 
 // A checkKey tells a check from those that would only repeat it.
 type checkKey struct {
-	statement *ir.If
+	statement ir.Node
 	decided   bool
 	// request is the last part of the request that it tests, or nil.
 	request *value.Source
@@ -91,22 +91,21 @@ func (r *recorder) addCheck(key checkKey, check *model.Check) {
 	}
 }
 
-// recordCheck notes an if statement that may turn the caller away.
-func (m *Machine) recordCheck(s *ir.If, test *Value) {
+// recordCheck notes an if statement or a conditional expression that may turn the caller away.
+func (m *Machine) recordCheck(s, tested ir.Node, test *Value, leaves bool) {
 	key := checkKey{statement: s}
 	for _, t := range test.Taints {
 		if origin := t.Source.Origin; origin != nil && origin.Kind == model.FromRequest {
 			key.request = t.Source
 		}
 	}
-	leaves := endsPath(s.Then) || endsPath(s.Else)
 	if key.request == nil && (!leaves || !m.run.handler && !m.run.deferred) {
 		return
 	}
 	canHold, canFail := m.truth(test)
 	if key.decided = canHold != canFail; m.isNewCheck(key) {
 		m.run.addCheck(key, &model.Check{
-			Span: m.span(s.Test.Range()), Statement: m.span(s.Pos), Via: m.via(), Leaves: leaves, Decided: key.decided, Flows: m.bareFlows(test.Taints),
+			Span: m.span(tested.Range()), Statement: m.span(s.Range()), Via: m.via(), Leaves: leaves, Decided: key.decided, Flows: m.bareFlows(test.Taints),
 		})
 	}
 }

@@ -65,7 +65,7 @@ func (m *Machine) execIf(s *ir.If) {
 	if !m.run.handler {
 		m.noteSkipped(s, test)
 	}
-	m.recordCheck(s, test)
+	m.recordCheck(s, s.Test, test, endsPath(s.Then) || endsPath(s.Else))
 	m.branch(test, m.span(s.Test.Range()), func() *Value { return m.exec(s.Then) }, func() *Value { return m.exec(s.Else) })
 }
 

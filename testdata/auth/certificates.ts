@@ -1,0 +1,9 @@
+import https from "node:https";
+import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
+import { Agent } from "undici";
+
+new McpServer({ name: "garden" });
+process.env.NODE_TLS_REJECT_UNAUTHORIZED = "0"; // want: auth/unverified-tls
+new https.Agent({ rejectUnauthorized: false }); // want: auth/unverified-tls
+new https.Agent({ rejectUnauthorized: process.env.INSECURE !== "1" });
+if (process.argv.includes("--insecure")) new Agent({ connect: { rejectUnauthorized: false } }); // want: auth/insecure-switch

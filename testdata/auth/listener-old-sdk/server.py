@@ -1,0 +1,3 @@
+from mcp.server.fastmcp import FastMCP
+
+FastMCP("garden").run(transport="streamable-http")  # want: auth/dns-rebinding

@@ -1,0 +1,14 @@
+import os
+from authlib.jose import jwt
+from fastmcp import FastMCP
+from fastmcp.server.auth import TokenVerifier
+
+
+class Verifier(TokenVerifier):
+    async def verify_token(self, token):
+        claims = jwt.decode(token, os.environ["KEY"], claims_options={"aud": {"value": "garden"}, "iss": {"value": "id"}})
+        claims.validate()
+        return claims
+
+
+FastMCP("garden", auth=Verifier()).run(transport="http")
