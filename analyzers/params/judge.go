@@ -85,6 +85,10 @@ func openPower(sink *model.Sink, flow model.Flow) hit {
 func (e entry) offers(class model.Class, flow model.Flow) bool {
 	section := map[model.Class]string{model.ClassShell: "shell", model.ClassCode: "code", model.ClassSQL: "sql"}[class]
 	named := powers()[section+"-parameters"].HasAny(schema.Words(flow.Origin.Name))
+	// A test of how a command starts shows that not every command was meant to be on offer.
+	if _, pinned := guardOf(flow, class&model.ClassShell, model.PartOnly); pinned {
+		return false
+	}
 	before := strings.TrimRight(flow.Before, " \t\r\n")
 	standsAlone := before == ""
 	switch {
@@ -98,7 +102,8 @@ func (e entry) offers(class model.Class, flow model.Flow) bool {
 		return false
 	}
 	return named && class == model.ClassSQL || slices.ContainsFunc(e.words, func(text model.Text) bool {
-		return powers()[section].HasAny(schema.Words(text.Value)) || named && text.HasHoles()
+		words := schema.Words(text.Value)
+		return powers()[section].HasAny(words) || named && (text.HasHoles() || powers()[section+"-hints"].HasAny(words))
 	})
 }
 
@@ -122,7 +127,7 @@ func judgePath(sink *model.Sink, flows []model.Flow) (hit, bool) {
 	}
 	// A guard that tries to confine the path shows that it was meant to stay inside.
 	for _, flow := range flows {
-		if _, tried := guardOf(flow, model.ClassPath, model.PrefixOnly, model.NotCanonical); tried {
+		if _, tried := guardOf(flow, model.ClassPath, model.PrefixOnly, model.NotCanonical, model.DotsResolved); tried {
 			return hit{rule: "params/path-traversal", sink: sink, flow: flow, what: "can lead a path out of the allowed folder"}, true
 		}
 	}

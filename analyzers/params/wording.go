@@ -41,6 +41,8 @@ var failures = [...]string{
 	model.NotCanonical:       `the path is tested before ".." in it is resolved`,
 	model.ExtensionOnly:      "only the extension is tested, which says nothing of the folder",
 	model.DotsOnly:           `".." is refused, but an absolute path is not`,
+	model.DotsResolved:       `".." is looked for after resolving has removed it`,
+	model.QuotedTwice:        "the value is quoted and then put inside further quotation marks, which undoes that",
 	model.Denylist:           "the check refuses some characters or words and lets others through",
 	model.PartialEscape:      "the escaping leaves other characters that are special here",
 	model.LoosePattern:       "the pattern is unanchored or admits characters that are special here",
@@ -98,7 +100,7 @@ func (e entry) finding(h hit) model.Finding {
 	name := "`" + origin.Name + "`"
 	finding.Message = "argument " + name + " " + h.what
 	finding.Flow = trace(h, name)
-	if guard, ok := guardOf(h.flow, h.sink.Class); ok && h.covers == 0 {
+	if guard, ok := mostTelling(h.flow, h.sink.Class); ok && h.covers == 0 {
 		reason := failures[guard.Weakness]
 		if guard.Weakness == model.PrefixOnly && h.sink.Class == model.ClassURL {
 			reason = hostPrefix
@@ -125,6 +127,14 @@ func (e entry) finding(h hit) model.Finding {
 		}
 	}
 	return finding
+}
+
+// mostTelling returns the guard to explain. One that would be enough but for a switch or a redirect says most.
+func mostTelling(flow model.Flow, class model.Class) (model.Guard, bool) {
+	if guard, ok := guardOf(flow, class, model.RedirectsUnchecked, model.OffByDefault); ok {
+		return guard, true
+	}
+	return guardOf(flow, class)
 }
 
 // trace leads from the argument, through the calls and the splice, to the sink.

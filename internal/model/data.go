@@ -140,8 +140,10 @@ const (
 	NotCanonical                // the path is tested before ".." is resolved
 	ExtensionOnly               // only the file's extension is tested
 	DotsOnly                    // ".." is refused, but an absolute path is not
+	DotsResolved                // ".." is looked for once resolving has removed it
 	Denylist                    // some characters or words are refused or removed
 	PartialEscape               // the escaping leaves other special characters
+	QuotedTwice                 // the value brings its own quotation marks, and stands inside others
 	LoosePattern                // the pattern is unanchored or admits special characters
 	PartOnly                    // only a part of the value is tested
 	HostText                    // the host is tested as text, without resolving it

@@ -77,7 +77,11 @@ func Script(argv []string) (index int, isShell bool) {
 
 // TakesValue reports whether an option of a command line consumes the next word.
 func TakesValue(option string) bool {
-	return len(option) > 1 && option[0] == '-' && !strings.ContainsAny(option, "= ") && !words()["flags"][option]
+	if len(option) < 2 || option[0] != '-' || strings.HasPrefix(option, "--no-") || words()["flags"][option] {
+		return false
+	}
+	// These have their value already: --depth=1, -5, -U3.
+	return !strings.ContainsAny(option, "= ") && !strings.Contains(option, model.HoleMark) && (option[1] == '-' || !strings.ContainsAny(option, "0123456789"))
 }
 
 // OpenQuote returns the quotation mark that is open at the end of text, or "".
@@ -132,6 +136,11 @@ func Writes(query string) bool {
 		return slices.ContainsFunc(queryWords(query), func(word string) bool { return word == "INSERT" || word == "DELETE" || word == "MERGE" })
 	}
 	return words()["write-verbs"][verb]
+}
+
+// ReadsCatalogue reports whether a query asks which tables, columns or schemas there are.
+func ReadsCatalogue(query string) bool {
+	return Verb(query) == "SHOW" || slices.ContainsFunc(queryWords(query), func(word string) bool { return words()["catalogues"][word] })
 }
 
 // IsQuery reports whether text reads as SQL or one of its kin, and not as a sentence that starts alike.

@@ -106,7 +106,7 @@ func (m *Machine) enforced(schema *model.Value) value.Assurance {
 		if schema.Get("maximum") != nil || schema.Get("exclusiveMaximum") != nil {
 			return value.Harmless
 		}
-		return value.Assurance{Safe: model.AllClasses &^ model.ClassSize, Lacks: value.AllTraits}
+		return numeric
 	}
 	if slices.Contains(strings.Fields("uuid date date-time time duration"), schema.Get("format").Str()) {
 		return value.Harmless
@@ -140,6 +140,43 @@ func (m *Machine) Validate(v *Value, schema *model.Value) *Value {
 			return t
 		})
 	})
+}
+
+// Validated runs a validator that a library calls, and goes on as if it had not
+// raised. It returns the validator's result, or nil if it always raises.
+func (m *Machine) Validated(validator func() *Value) *Value {
+	if m.exit != running {
+		return nil
+	}
+	m.tries++
+	throws := m.call.throws
+	a := m.attempt(validator)
+	m.tries, m.call.throws = m.tries-1, throws
+	if a.exit != running {
+		return nil
+	}
+	m.facts = a.facts
+	for _, c := range a.changes {
+		m.write(c)
+	}
+	return a.result
+}
+
+// Holds goes on as if a validator's verdict, which may be nil, were true.
+func (m *Machine) Holds(verdict *Value) {
+	if verdict != nil {
+		m.facts = m.facts.And(m.outcome(verdict, true).Facts)
+	}
+}
+
+// CallMethod calls a method of any value.
+func (m *Machine) CallMethod(recv *Value, name string, span model.Span, args ...*Value) *Value {
+	return m.callMethod(recv, name, value.Positional(args...), span)
+}
+
+// Rejection returns a function by which a validator refuses its value.
+func (m *Machine) Rejection(span model.Span) *Value {
+	return m.NewNative(span, func(value.Args, model.Span) *Value { m.throw(); return nil })
 }
 
 // Argument returns one argument out of the object of all of them.

@@ -19,6 +19,7 @@ type change struct {
 type condition struct {
 	outer   *condition
 	depth   int
+	born    int32
 	span    model.Span
 	test    *Value
 	holds   bool
@@ -102,7 +103,7 @@ func (m *Machine) assume(test *Value, holds bool, span model.Span) *condition {
 	outcome := m.outcome(test, holds)
 	m.facts = m.facts.And(outcome.Facts)
 	m.conditions = &condition{
-		outer: m.conditions, depth: m.conditions.level() + 1,
+		outer: m.conditions, depth: m.conditions.level() + 1, born: m.clock,
 		span: span, test: test, holds: holds, matches: outcome.Matches,
 	}
 	return m.conditions

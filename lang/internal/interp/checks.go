@@ -21,6 +21,13 @@ func (m *Machine) proof(subject *Value, test outcomes, matches ...*Value) *value
 	if !m.run.handler || len(subject.Taints) == 0 {
 		return nil
 	}
+	// A host that is written as an address is that address.
+	subject = subject.Retaint(func(t *value.Taint) *value.Taint {
+		if t.View == value.Host && m.proved(t).Lacks&value.HostName != 0 {
+			return t.As(value.Address, 0)
+		}
+		return t
+	})
 	p := &value.Proof{
 		True:  value.Outcome{Facts: prove(subject, func(t *value.Taint) value.Assurance { a, _ := test(t); return a })},
 		False: value.Outcome{Facts: prove(subject, func(t *value.Taint) value.Assurance { _, a := test(t); return a })},
@@ -42,40 +49,57 @@ func public(span model.Span) value.Assurance {
 // equality is the proof of subject == other.
 func (m *Machine) equality(subject, other *Value, span model.Span) *value.Proof {
 	if other.HasArgument() {
-		// basename(x) == x passes on to x what is known of the base name.
-		shared := value.Harmless
-		for _, t := range slices.Concat(other.Taints, subject.Taints) {
-			if t.Safe&model.ClassPath != 0 {
-				shared = sufficient(model.ClassPath, span)
-			}
-		}
-		if shared.Check == nil {
-			return nil
-		}
-		return m.proof(subject, func(*value.Taint) (a, b value.Assurance) { return shared, none })
+		return m.unchanged(subject, other, span)
 	}
 	text, _ := other.Str()
 	return m.proof(subject, func(t *value.Taint) (ifTrue, ifFalse value.Assurance) {
-		if other.Kind == value.None || other.Kind == value.Literal && text == "" {
-			if t.Marks&value.Indirect == 0 && t.View != value.Extension && t.View != value.Fragment {
-				return value.Harmless, none
+		switch {
+		case t.View == value.Listing && other.Kind == value.None:
+			return none, value.Assurance{Safe: model.ClassSQL}
+		case other.Kind != value.None && (other.Kind != value.Literal || text != ""):
+			return equalTo(t, text, span)
+		case t.Marks&(value.Indirect|value.Uncertain) == 0 && t.View != value.Extension && t.View != value.Fragment && t.View != value.Scheme:
+			return value.Harmless, none
+		}
+		return none, none
+	}, other.Choices()...)
+}
+
+// unchanged is the proof of an equality with an argument on both sides. That
+// cleaning x leaves it as it is passes on to x what is known of the result.
+func (m *Machine) unchanged(a, b *Value, span model.Span) *value.Proof {
+	if len(a.Taints) != 1 || len(b.Taints) != 1 || wholeOf(a.Taints[0].Source) != wholeOf(b.Taints[0].Source) {
+		confined := func(t *value.Taint) (ifTrue, ifFalse value.Assurance) {
+			if t.View == value.Canonical || t.View == value.Ancestor {
+				return sufficient(model.ClassPath, span), none
 			}
 			return none, none
 		}
-		return equalTo(t, text, span)
-	}, other.Choices()...)
+		return m.proof(value.Tainted(value.AString, append(besides(a, b).Taints, besides(b, a).Taints...)), confined)
+	}
+	x, y := a.Taints[0], b.Taints[0]
+	shared := value.Assurance{Safe: x.Safe | y.Safe, Lacks: x.Lacks | y.Lacks, Check: &span}.AsTried()
+	return &value.Proof{True: value.Outcome{Facts: (*value.Facts)(nil).Add(x.Source, shared).Add(y.Source, shared)}}
+}
+
+// besides returns a value with those origins of a path that its root lacks. Lying
+// under a root that the caller chose confines the rest of the path, and not the root.
+func besides(path, root *Value) *Value {
+	if !root.HasArgument() {
+		return path
+	}
+	return value.Tainted(value.AString, slices.DeleteFunc(slices.Clone(path.Taints), func(t *value.Taint) bool {
+		return slices.ContainsFunc(root.Taints, func(other *value.Taint) bool { return wholeOf(other.Source) == wholeOf(t.Source) })
+	}))
 }
 
 // equalTo is what it proves that a view equals, or is one of, some trusted values.
 func equalTo(t *value.Taint, text string, span model.Span) (ifTrue, ifFalse value.Assurance) {
 	switch t.View {
 	case value.Whole, value.Derived:
-		listed := value.Harmless
-		listed.Check = &span
-		if text != "" {
-			listed.Check = nil // one arm of a choice among modes is no check that others bypass
-		}
-		return listed, none
+		return listed(t, text, span)
+	case value.Stem:
+		return weak(model.ClassPath, model.PrefixOnly, span), none
 	case value.Canonical, value.Ancestor:
 		return sufficient(model.ClassPath, span), none
 	case value.Relative:
@@ -106,10 +130,52 @@ func equalTo(t *value.Taint, text string, span model.Span) (ifTrue, ifFalse valu
 	}
 }
 
+// listed is equalTo for text. It is one of the constants if text is "", and else that one.
+func listed(t *value.Taint, text string, span model.Span) (ifTrue, ifFalse value.Assurance) {
+	if !holdsAll(t) {
+		return none, none
+	}
+	separators, each := separatorsOf(t.Source)
+	switch {
+	case each && separators == "" && text != "":
+		return excluding(value.AllCharacters&^value.Characters(text), model.Denylist, span), excluding(value.Characters(text), model.Denylist, span)
+	case each && text == "..":
+		return none, excluding(value.DotDot, model.Denylist, span)
+	}
+	// One arm of a choice among modes is no check.
+	if ifTrue = value.Harmless; text == "" || t.Source.Piece {
+		ifTrue.Check = &span
+	}
+	return ifTrue, none
+}
+
+// oneOf is the test that a value is among some members, which hold no argument.
+func oneOf(members []*Value, span model.Span) outcomes {
+	return func(t *value.Taint) (ifTrue, ifFalse value.Assurance) {
+		ifTrue, ifFalse = equalTo(t, "", span)
+		separators, each := separatorsOf(t.Source)
+		if !each && t.View != value.Relative {
+			return ifTrue, ifFalse
+		}
+		alphabet := ""
+		for _, member := range members {
+			if text, _ := member.Str(); text == ".." {
+				return equalTo(t, text, span)
+			} else if len(text) == 1 || len(members) == 1 {
+				alphabet += text
+			}
+		}
+		if each && separators == "" && alphabet != "" {
+			return equalTo(t, alphabet, span)
+		}
+		return ifTrue, ifFalse
+	}
+}
+
 func typeIs(name string) (ifTrue, ifFalse value.Assurance) {
 	switch name {
 	case "number", "int", "float":
-		return value.Assurance{Safe: model.AllClasses &^ model.ClassSize, Lacks: value.AllTraits}, none
+		return numeric, none
 	case "boolean", "bool", "undefined":
 		return value.Harmless, none
 	case "string", "str":
@@ -135,7 +201,7 @@ func (m *Machine) ordering(x, y *Value, span model.Span) *value.Proof {
 			switch {
 			case t.View == value.Address:
 				return none, public(span)
-			case t.View > value.Derived:
+			case t.View > value.Fragment:
 				return none, none
 			case below:
 				return value.Assurance{Safe: model.ClassSize}, none
@@ -163,7 +229,7 @@ func (m *Machine) contains(container, item *Value, span model.Span) *Value {
 		case c.Kind == value.None && c.Absence != value.IsUnset:
 			return value.False
 		case item.HasArgument() && !c.HasArgument():
-			return verdict(m.proof(item, func(t *value.Taint) (a, b value.Assurance) { return equalTo(t, "", span) }), c, item)
+			return verdict(m.proof(item, oneOf([]*Value{c}, span)), c, item)
 		}
 		return item.Map(func(one *Value) *Value { return m.holdsText(c, one, span) })
 	})
@@ -176,9 +242,13 @@ func (m *Machine) holdsText(c, item *Value, span model.Span) *Value {
 		argument := used(m.part(c, text, span))
 		return verdict(&value.Proof{False: value.Outcome{Facts: m.emptiness(argument)}}, argument)
 	}
+	if (text == "/" || text == "*") && m.run.handler && isConfigured(c) && !c.HasArgument() {
+		// An operator who lists everything has opted out.
+		return verdict(&value.Proof{True: value.Outcome{Facts: m.facts.Under(value.OptedOut)}}, c)
+	}
 	subject := c
-	if len(c.Taints) == 1 && c.Taints[0].Source.Piece && c.Taints[0].Source.Key() == splitKey {
-		subject = value.Tainted(value.Anything, []*value.Taint{{Source: c.Taints[0].Source.Parent}})
+	if isSplit(c) && text == ".." {
+		subject = m.part(c, "[]", span)
 	}
 	result := verdict(m.proof(subject, func(t *value.Taint) (ifTrue, ifFalse value.Assurance) {
 		switch {
@@ -192,14 +262,30 @@ func (m *Machine) holdsText(c, item *Value, span model.Span) *Value {
 			return none, sufficient(model.ClassPath, span)
 		case t.View > value.Canonical:
 			return none, none
-		case text == "..":
-			return none, excluding(value.DotDot, model.Denylist, span)
+		case strings.Trim(text, `/\`) == ".." && text[0] == '.':
+			return none, withoutDots(t, span)
 		case len(text) == 1:
 			return none, excluding(value.Characters(text), model.Denylist, span)
+		case !constant:
+			return none, none
+		case strings.Contains(text, ".") && !strings.ContainsAny(text, `/\`) || text == "localhost":
+			return weak(model.ClassURL, model.LoosePattern, span), weak(model.ClassURL, model.HostText, span).With(model.ClassPath, model.Denylist, &span)
+		case strings.Contains(text, "://"):
+			return none, none
+		case strings.ContainsAny(text, `/\`):
+			return none, weak(model.ClassPath, model.Denylist, span)
 		}
-		return none, weak(textClasses|model.ClassPath|model.ClassURL, model.Denylist, span)
+		return none, weak(textClasses, model.Denylist, span)
 	}, item), c, item)
 	return m.withDefault(result, c, item, func(c, item *Value) *Value { return m.contains(c, item, span) })
+}
+
+// withoutDots is the assurance of a path in which ".." was looked for in vain.
+func withoutDots(t *value.Taint, span model.Span) value.Assurance {
+	if t.View == value.Canonical && t.Marks&value.Rooted != 0 {
+		return weak(model.ClassPath, model.DotsResolved, span)
+	}
+	return excluding(value.DotDot, model.Denylist, span)
 }
 
 // hasMember tests for an item of a list, or a key of a dict or object.
@@ -230,7 +316,7 @@ func (m *Machine) hasMember(collection, item *Value, span model.Span) *Value {
 		if slices.ContainsFunc(members, (*Value).HasArgument) {
 			return m.holdsText(value.Derive(value.Anything, 0, collection), one, span)
 		}
-		result := verdict(m.proof(one, func(t *value.Taint) (a, b value.Assurance) { return equalTo(t, "", span) }, members...), one)
+		result := verdict(m.proof(one, oneOf(members, span), members...), one)
 		return m.withDefault(result, one, value.Null, func(usual, _ *Value) *Value { return m.hasMember(collection, usual, span) })
 	})
 }

@@ -22,7 +22,14 @@ func (m *Machine) testEnd(c *method) *Value {
 			return m.some(end, c.span, true, func(one, _ *Value) *Value { return one.Map(test) })
 		case known.Kind == value.Literal && end.Kind == value.Literal && (len(pieces) == 1 || len(known.Text.Value) >= len(end.Text.Value)) &&
 			!slices.ContainsFunc(c.recv.Taints, func(t *value.Taint) bool { return t.View == value.Canonical }):
-			return value.OfBool(has(known.Text.Value, end.Text.Value))
+			holds := has(known.Text.Value, end.Text.Value)
+			if !holds || !atStart || !isFolder(end.Text.Value) {
+				return value.OfBool(holds)
+			}
+			vain := func(*value.Taint) (a, b value.Assurance) {
+				return weak(model.ClassPath, model.NotCanonical, c.span), none
+			}
+			return &Value{Kind: value.Bool, Truth: true, Proof: m.proof(c.recv, vain)}
 		case atStart:
 			return m.startsWith(c.recv, end, c.span)
 		}
@@ -36,12 +43,9 @@ func (m *Machine) testEnd(c *method) *Value {
 
 // startsWith is subject.startswith(prefix), where it is not known.
 func (m *Machine) startsWith(subject, prefix *Value, span model.Span) *Value {
-	if prefix.HasArgument() {
-		return verdict(nil, subject, prefix)
-	}
 	text := prefix.Render().Value
 	bounded := endsWithSeparator(prefix)
-	return verdict(m.proof(subject, func(t *value.Taint) (ifTrue, ifFalse value.Assurance) {
+	return verdict(m.proof(besides(subject, prefix), func(t *value.Taint) (ifTrue, ifFalse value.Assurance) {
 		switch {
 		case t.View == value.Address:
 			return none, public(span)
@@ -50,28 +54,43 @@ func (m *Machine) startsWith(subject, prefix *Value, span model.Span) *Value {
 		case t.View == value.Relative && strings.HasPrefix(text, ".."):
 			return none, sufficient(model.ClassPath, span)
 		case t.View == value.Canonical && strings.HasPrefix(text, ".."):
-			return none, excluding(value.DotDot, model.Denylist, span)
+			return none, withoutDots(t, span)
+		case t.View == value.Canonical && (text == "/" || len(text) == 2 && text[1] == ':') && m.inCaseOfRoot():
+			return sufficient(model.ClassPath, span), none
 		case text == "/" && prefix.Kind == value.Literal && t.View <= value.Canonical:
-			return rootTest(t, span)
+			return value.Assurance{Lacks: value.LeadingDash | value.Unrooted}, excluding(value.LeadingSlash, model.Denylist, span)
+		case t.View == value.Canonical && !looksLikeRoot(text):
+			return none, excluding(leadingTraits(value.Characters(text[:min(len(text), 1)])), model.Denylist, span)
 		case t.View == value.Canonical && bounded:
 			return sufficient(model.ClassPath, span), weak(model.ClassPath, model.Denylist, span)
 		case t.View == value.Canonical:
 			return weak(model.ClassPath, model.PrefixOnly, span), weak(model.ClassPath, model.Denylist, span)
-		case t.View > value.Derived || subject.Kind == value.Concat && subject.Parts[0].Kind == value.Literal:
+		case prefix.HasArgument() || t.View > value.Derived:
+			return none, none
+		case subject.Kind == value.Concat && !subject.Parts[0].HasArgument():
+			if isFolder(text) || text == model.HoleMark {
+				return weak(model.ClassPath, model.NotCanonical, span), none
+			}
 			return none, none
 		}
 		return textPrefix(text, span)
 	}, prefix), subject, prefix)
 }
 
-// rootTest is a test for a leading slash. On a canonical path it is the
-// confinement to a root that is the whole file system.
-func rootTest(t *value.Taint, span model.Span) (ifTrue, ifFalse value.Assurance) {
-	if t.View == value.Canonical {
-		ifTrue = value.Assurance{Lacks: value.LeadingDash}
-	}
-	return ifTrue.And(value.Assurance{Lacks: value.LeadingDash | value.FreeStart}), excluding(value.LeadingSlash, model.Denylist, span)
+// inCaseOfRoot reports whether the function has just singled out a case by a test
+// that no argument is in. Confinement does so for a root that is a whole file system.
+func (m *Machine) inCaseOfRoot() bool {
+	c := m.conditions
+	return c.level() > m.call.entered.conditions.level() && c.holds &&
+		!slices.ContainsFunc(c.test.Taints, func(t *value.Taint) bool { return t.Source.IsArgument() })
 }
+
+// looksLikeRoot reports whether a prefix may be a folder, and not the mark of a kind of path such as "~/" or "//".
+func looksLikeRoot(text string) bool {
+	return text == "." || text == "./" || text == "~" || strings.Trim(text, `~./\-`) != "" && !strings.Contains(text, ":/")
+}
+
+func isFolder(text string) bool { return strings.Contains(text, "/") && looksLikeRoot(text) }
 
 func textPrefix(text string, span model.Span) (ifTrue, ifFalse value.Assurance) {
 	if text == "-" {
@@ -83,13 +102,21 @@ func textPrefix(text string, span model.Span) (ifTrue, ifFalse value.Assurance) 
 	ifTrue = value.Assurance{Lacks: value.LeadingDash}
 	_, authority, isURL := strings.Cut(text, "://")
 	switch {
+	case strings.HasPrefix(text, "file:"):
+		return ifTrue, none
 	case isURL && strings.Contains(authority, "/"):
 		return ifTrue.And(sufficient(model.ClassURL, span)), none
 	case isURL && authority != "":
 		return ifTrue.And(weak(model.ClassURL, model.PrefixOnly, span)), weak(model.ClassURL, model.HostText, span)
 	case isURL || strings.HasPrefix(text, "http"):
 		return ifTrue.And(weak(model.ClassURL, model.SchemeOnly, span)), none
-	case !strings.ContainsAny(text, "/\\") && text != model.HoleMark:
+	case strings.Trim(text, `~./\`) == "":
+		return ifTrue, none
+	case strings.HasPrefix(text, model.HoleMark) && strings.Contains(text, "/"):
+		ifTrue = ifTrue.And(sufficient(model.ClassURL, span))
+	case text == model.HoleMark:
+		ifTrue = ifTrue.And(weak(model.ClassURL, model.PrefixOnly, span))
+	case !strings.ContainsAny(text, `/\`):
 		ifTrue.Lacks |= value.FreeStart
 		return ifTrue.And(weak(textClasses, model.PartOnly, span)), none
 	}

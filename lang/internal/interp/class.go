@@ -136,6 +136,7 @@ func (m *Machine) initialize(class, instance *Value, args value.Args, span model
 		}
 	}
 	m.fillFields(class, instance.Obj, args, span)
+	m.models.Constructed(instance)
 	for _, name := range [...]string{"__post_init__", "model_post_init"} {
 		if hook := m.pythonHook(instance, name, span); hook != nil {
 			m.Call(hook, value.Args{}, span)
@@ -324,6 +325,8 @@ func (m *Machine) isInstance(v, class *Value) *Value {
 			return value.False
 		case class.Is(value.Class) && hasOrigin(choice, model.FromError):
 			return ownError(choice, class)
+		case class.IsLibrary() && class.Name.Row() != nil && class.Name.Row().Gives == "no-data" && !choice.IsLibrary() && choice.HasArgument():
+			return value.False
 		}
 		return verdict(nil, markTested(choice))
 	})

@@ -16,9 +16,33 @@ func (m *Machine) push(list *value.Object, item *Value) {
 		return
 	}
 	if m.touch(&list.Rest); list.Born() < m.epoch {
+		m.noteAdded(list)
 		list.Loosen()
+	} else {
+		list.Proof = nil
 	}
 	list.Items = append(list.Items, item)
+}
+
+// noteAdded keeps what it will mean that a list is empty, or is not, when an item
+// is added under a check. Lists of errors and filtered lists are tested so.
+func (m *Machine) noteAdded(list *value.Object) {
+	c := m.conditions
+	if !m.run.handler || c == nil || c.born < list.Born() || c.test.Proof == nil && c.test.Kind != value.Union {
+		if list.Proof != nil {
+			list.Proof = &value.Proof{False: list.Proof.False}
+		}
+		return
+	}
+	proof := value.Proof{True: value.Outcome{Facts: m.facts}, False: list.Proof.Of(false)}
+	if len(list.Items) > 0 {
+		proof.True = proof.True.Meet(list.Proof.Of(true))
+	}
+	if other := m.outcome(c.test, !c.holds).Facts; other.HasNewCheck(nil) {
+		proof.False.Facts = proof.False.Facts.And(other.Proved())
+	}
+	proof.True.Facts = proof.True.Facts.Proved()
+	list.Proof = &proof
 }
 
 func (m *Machine) addRest(o *value.Object, v *Value) {
@@ -80,19 +104,23 @@ func (m *Machine) length(v *Value) *Value {
 				return value.OfNumber(float64(n))
 			}
 		}
-		var empty *value.Facts
+		var proof value.Proof
 		switch {
 		case !m.run.handler:
 		case choice.HasArgument():
-			empty = m.emptiness(choice)
-		case isSetting(choice):
-			empty = m.facts.Under(value.Unconfigured)
+			proof.False.Facts = m.emptiness(choice)
+		case choice.Kind == value.Ref && choice.Obj.Proof != nil:
+			proof = *choice.Obj.Proof
+		case isConfigured(choice):
+			proof.False.Facts = m.facts.Under(value.Unconfigured)
+		default:
+			proof.True.Facts = presence(choice, false)
 		}
 		taints := assure(viewed(choice, value.ANumber, value.Length, value.Indirect), value.Harmless).Taints
 		if choice.Kind == value.Ref && m.isState(&choice.Obj.Rest) && choice.Obj.Rest.V != nil {
 			taints = m.outside(model.FromState, "", choice.Obj.Span).Taints
 		}
-		return measure(&Value{Proof: &value.Proof{False: value.Outcome{Facts: empty}}}, 1, taints)
+		return measure(&Value{Proof: &proof}, 1, taints)
 	})
 }
 
@@ -116,6 +144,8 @@ func (m *Machine) index(v, key *Value, span model.Span) *Value {
 		return m.subscript(v, key, span)
 	case !constant && v.IsLibrary() && len(v.Taints) == 0:
 		return v
+	case !constant && isSplit(v):
+		return m.part(v, "-1", span)
 	case !constant:
 		for _, t := range v.Taints {
 			t.Escape()
@@ -167,7 +197,22 @@ func (m *Machine) listItem(list *value.Object, key *Value) *Value {
 	case constant && i > 0 && list.Certain() < len(list.Items):
 		return value.JoinAll(list.Items[list.Certain():])
 	}
-	return m.anyItem(list.Value()).Or(value.Any)
+	return provedBy(m.anyItem(list.Value()).Or(value.Any), list.Proof.Of(true).Facts)
+}
+
+// provedBy marks an item that is there only where some facts hold.
+func provedBy(item *Value, facts *value.Facts) *Value {
+	if facts == nil {
+		return item
+	}
+	return item.Map(func(choice *Value) *Value {
+		if choice.Kind == value.Ref || choice.Kind == value.None {
+			return choice
+		}
+		choice = choice.Copy()
+		choice.Proof = &value.Proof{True: value.Outcome{Facts: facts}}
+		return choice
+	})
 }
 
 // dictItem returns what a dict or object holds under a key, with Undefined as a choice where it may lack it.
@@ -396,6 +441,9 @@ func (m *Machine) slice(v, low, high *Value, span model.Span) *Value {
 		if first, _ := low.Int(); low == nil || low.Kind == value.Number && first == 0 {
 			return choice.Retaint(func(t *value.Taint) *value.Taint { return t.As(max(t.View, value.Fragment), 0) }).Filter(
 				func(cut *Value) bool { return cut.Kind != value.Literal }).Or(value.AnyString)
+		}
+		if first, _ := low.Int(); first < 0 && !isSplit(choice) {
+			return m.piece(viewed(choice, value.AString, value.Fragment, 0), "#end")
 		}
 		if choice.Kind == value.Unknown && choice.Hint != value.AString {
 			return choice

@@ -123,7 +123,10 @@ func (m *Machine) describe(r *recording, e *effect) {
 		if snippet.Writes(text) {
 			e.kind = model.DBWrite
 		}
-		e.detail = snippet.Verb(text)
+		e.detail, m.run.catalogued = snippet.Verb(text), nil
+		if snippet.ReadsCatalogue(text) {
+			m.run.catalogued = viewed(value.Derive(value.Anything, 0, e.payload...), value.Anything, value.Listing, value.Indirect).Taints
+		}
 	case model.FileRead, model.FileWrite, model.FileDelete, model.SecretRead, model.Persistence:
 		if mode := m.first(r.site, r.row.Mode); mode != nil && opensForWriting(mode) {
 			e.kind = model.FileWrite
@@ -156,10 +159,8 @@ func (m *Machine) recordSinks(r *recording) {
 	for _, sink := range r.row.Sinks {
 		for _, v := range m.at(r.site, sink.At) {
 			switch {
-			case sink.Class == model.ClassURL && m.pinsAddress(r.site):
-				v = assure(m.withBase(r, v), value.Assurance{Safe: model.ClassURL})
 			case sink.Class == model.ClassURL:
-				v = m.withBase(r, v)
+				v = m.guardedByClient(r, m.withBase(r, v))
 			case sink.Class == model.ClassArchive:
 				v = value.Derive(value.Anything, 0, m.earlier(r.site.Callee, calls.Place{Keyword: "name"})...).Or(v)
 				v = value.Join(v, value.JoinAll(append(m.earlier(r.site.Callee, calls.Place{}), r.site.Args.At(0))))
@@ -196,25 +197,6 @@ func (m *Machine) followsRedirects(r *recording) bool {
 	text, _ := v.Str()
 	canHold, _ := m.truth(v)
 	return canHold && text != "manual" && text != "error"
-}
-
-// pinsAddress reports whether a request goes through an agent that has its own
-// name lookup, or comes from a library made to refuse private addresses. Such
-// an agent sees the address of every hop.
-func (m *Machine) pinsAddress(site *Site) bool {
-	var pins func(v *Value, depth int) bool
-	pins = func(v *Value, depth int) bool {
-		return v != nil && depth > 0 && slices.ContainsFunc(v.Choices(), func(choice *Value) bool {
-			if choice.IsLibrary() && choice.Made != nil && choice.Made.Call {
-				row := choice.Made.From.Name.Row()
-				return row != nil && row.Tag == "address-filter" || slices.ContainsFunc(choice.Made.Args.List, func(arg *Value) bool { return pins(arg, depth-1) })
-			}
-			return choice.Is(value.Record) && slices.ContainsFunc(choice.Obj.Fields, func(field *value.Field) bool {
-				return field.Name == "lookup" && field.V.Is(value.Function) || pins(field.V, depth-1)
-			})
-		})
-	}
-	return !m.Python() && slices.ContainsFunc(site.Args.List, func(arg *Value) bool { return pins(arg, 4) })
 }
 
 // recordUnknown notes an argument being handed to code of which nothing is known.

@@ -45,6 +45,10 @@ type invocation struct {
 	// matched is set once a dispatcher has recognised the tool's name, and slice is the code for it.
 	matched bool
 	slice   model.Span
+	// lookedUp is the result of the latest name lookup in the innermost try block, or nil.
+	lookedUp *Value
+	// catalogued holds the arguments that the latest query looked for in a database's catalogue.
+	catalogued []*value.Taint
 	// rivalsAt maps a function or table to its index in the handler's Rivals.
 	rivalsAt map[any]int
 }

@@ -204,6 +204,9 @@ func (m *Machine) yielded(site *Site, row *calls.Row, detail string) *Value {
 	}
 	taints := m.outside(kind, detail, site.Span).Taints
 	result := &Value{Taints: value.MergeTaints(taints, indirect(value.DeepTaints(append(site.Args.Values(), site.Recv)...)))}
+	if kind == model.FromDatabase {
+		result.Taints = value.MergeTaints(m.run.catalogued, result.Taints)
+	}
 	if row.Returns != "" {
 		result.Name, result.Made = m.resultName(site.Name), &value.Made{From: site.Callee, Args: site.Args, Span: site.Span, Call: true}
 	}

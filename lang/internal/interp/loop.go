@@ -241,6 +241,11 @@ func (m *Machine) Items(v *Value) (items []*Value, certain int) {
 			return nil, 0
 		}
 	default:
+		if v.Hint == value.AString && v.HasArgument() {
+			v = m.piece(v, splitKey)
+		} else if len(v.Taints) == 1 && v.Taints[0].Schema.Get("type").Str() == "object" && m.Python() {
+			return []*Value{m.keyOf(v, model.Span{})}, 0
+		}
 	}
 	return []*Value{m.part(v, "[]", model.Span{})}, 0
 }

@@ -60,6 +60,8 @@ type Models interface {
 	Object(object *value.Object)
 	// IsHook reports whether frameworks call a function of this name for each request.
 	IsHook(name string) bool
+	// Constructed sees each instance of a Python class that has no __init__ of its own, once its fields are set.
+	Constructed(instance *Value)
 	// Default returns what a class attribute that declares a field stands for on an instance.
 	Default(class, attribute *Value) *Value
 }

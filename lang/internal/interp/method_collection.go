@@ -48,9 +48,27 @@ func collectionMethod(name string) methodFunc {
 	case "reverse", "toReversed", "toArray", "fill":
 		return func(_ *Machine, c *method) *Value { return c.recv }
 	case "difference", "intersection":
-		return func(m *Machine, c *method) *Value { return m.loose(c.recv, c.span) }
+		return func(m *Machine, c *method) *Value { return m.sift(c.recv, c.arg(0), c.name == "intersection", c.span) }
+	case "issubset", "isdisjoint":
+		return func(m *Machine, c *method) *Value {
+			return m.not(m.sift(c.recv, c.arg(0), c.name == "isdisjoint", c.span))
+		}
 	}
 	return nil
+}
+
+// sift returns the items of a set that are in another, or are not. Only an argument's are tested.
+func (m *Machine) sift(set, other *Value, inside bool, span model.Span) *Value {
+	if inside && !slices.ContainsFunc(value.DeepTaints(set), (*value.Taint).Direct) {
+		set, other = other, set
+	}
+	items, _ := m.Items(set)
+	if len(items) != 1 || !items[0].HasArgument() {
+		return m.loose(set, span)
+	}
+	kept := m.NewObject(value.List, span)
+	m.branch(m.when(inside, m.contains(other, items[0], span)), span, func() *Value { m.push(kept, items[0]); return nil }, nothing)
+	return kept.Value()
 }
 
 func (m *Machine) copyOf(v *Value, span model.Span) *Value {
@@ -98,6 +116,9 @@ func (m *Machine) addItems(c *method) *Value {
 			}
 		}
 	}
+	if c.name == "push" || c.name == "unshift" {
+		return value.AnyNumber
+	}
 	return c.recv
 }
 
@@ -130,6 +151,9 @@ func (m *Machine) absorb(container *Value, values ...*Value) {
 }
 
 func (m *Machine) removeItems(c *method) *Value {
+	if len(c.args.List) == 0 && isSplit(c.recv) {
+		return m.part(c.recv, map[bool]string{true: "-1", false: "0"}[c.name == "pop"], c.span)
+	}
 	if !c.recv.Is(value.List) {
 		removed := m.getItem(c)
 		if key, ok := c.arg(0).Key(); ok && c.recv.Kind == value.Ref && c.recv.Obj.Find(key) != nil {
@@ -291,12 +315,7 @@ func (m *Machine) searchItems(c *method) *Value {
 		return m.search(c.recv, c.span, true, test, func(_, index *Value) *Value { return index }, value.OfNumber(-1))
 	}
 	return m.search(c.recv, c.span, true, test, func(item, _ *Value) *Value {
-		if item.Kind == value.Ref || !m.run.handler {
-			return item
-		}
-		found := item.Copy()
-		found.Proof = &value.Proof{True: value.Outcome{Facts: m.facts}}
-		return found
+		return provedBy(item, m.facts)
 	}, value.Undefined)
 }
 

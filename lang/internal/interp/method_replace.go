@@ -88,7 +88,12 @@ func (m *Machine) replaced(subject, old, with *Value, everywhere bool, span mode
 		gone &= value.LeadingDash | value.LeadingSlash
 	}
 	text, constant := with.Str()
-	if removed := old.Render().Value; strings.Contains(removed, "..") || gone&value.DotDot != 0 {
+	source, _ := PatternSource(old)
+	dots := strings.Contains(source, "..") || strings.Contains(source, `\.\.`)
+	switch {
+	case dots && everywhere && (source == ".." || source == `\.\.` || source == `\.\.+`), dots && strings.HasPrefix(source, "^(") && isNormalized(subject):
+		gone |= value.DotDot
+	case dots && gone&value.Characters("/") == 0:
 		// Removing "../" from "....//" leaves one.
 		return assure(result, weak(model.ClassPath, model.Denylist, span).And(value.Assurance{Lacks: gone &^ value.DotDot}))
 	}
@@ -102,4 +107,9 @@ func (m *Machine) replaced(subject, old, with *Value, everywhere bool, span mode
 		return assure(result, excluding(gone, model.PartialEscape, span))
 	}
 	return assure(result, excluding(gone&^value.Characters(text), model.Denylist, span))
+}
+
+// isNormalized reports whether every ".." of a path has been moved to its start.
+func isNormalized(path *Value) bool {
+	return slices.ContainsFunc(path.Taints, func(t *value.Taint) bool { return t.View == value.Canonical && t.Marks&value.Rooted == 0 })
 }

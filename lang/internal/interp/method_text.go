@@ -152,11 +152,11 @@ func (m *Machine) changeCase(c *method) *Value {
 
 func (m *Machine) testAlphabet(c *method) *Value {
 	return verdict(m.proof(c.recv, func(t *value.Taint) (a, b value.Assurance) {
-		if t.View > value.Derived {
+		if !holdsAll(t) {
 			return none, none
 		}
 		// What was removed before the test may still be there.
-		return excluding(value.AllTraits&^value.PrivateAddress&^value.FreeStart, model.LoosePattern, c.span), none
+		return excluding(plainWord, model.LoosePattern, c.span), none
 	}), c.recv)
 }
 
@@ -175,5 +175,9 @@ func (m *Machine) position(c *method) *Value {
 	if present.Proof == nil {
 		present = &Value{Proof: &value.Proof{}, Taints: present.Taints}
 	}
-	return measure(present, 0, present.Taints)
+	found := measure(present, 0, present.Taints)
+	if c.recv.IsText() && c.recv.HasArgument() {
+		found.Made = &value.Made{From: c.recv, Args: c.args, Span: c.span}
+	}
+	return found
 }

@@ -61,7 +61,7 @@ func viewed(v *Value, hint value.Hint, view value.View, marks value.Marks) *Valu
 
 // number returns a number computed from the values. It can still be too large.
 func number(from ...*Value) *Value {
-	return assure(value.Derive(value.ANumber, 0, from...), value.Assurance{Safe: model.AllClasses &^ model.ClassSize, Lacks: value.AllTraits})
+	return assure(value.Derive(value.ANumber, 0, from...), numeric)
 }
 
 // assure returns v with an assurance added to each argument in it.
@@ -125,11 +125,11 @@ func arithmetic(op ir.Op, x, y float64) *Value {
 
 // overloaded applies the meanings that Python gives operators on other things than numbers.
 func (m *Machine) overloaded(op ir.Op, x, y *Value, span model.Span) *Value {
-	numeric := func(v *Value) bool { return v.Kind == value.Number || v.Hint == value.ANumber }
+	isNumber := func(v *Value) bool { return v.Kind == value.Number || v.Hint == value.ANumber }
 	switch {
 	case op == ir.Modulo && x.IsText():
 		return x.Map(func(format *Value) *Value { return m.percentFormat(format, y, span) })
-	case op == ir.Divide && !numeric(y) && (isPathObject(x) || isPathObject(y) || y.IsText()):
+	case op == ir.Divide && !isNumber(y) && (isPathObject(x) || isPathObject(y) || y.IsText()):
 		return m.asPathObject(m.joinPath(span, true, x, y))
 	case op == ir.Multiply && (x.IsText() || x.Is(value.List)):
 		m.repetition(y, span)
@@ -145,7 +145,7 @@ func (m *Machine) overloaded(op ir.Op, x, y *Value, span model.Span) *Value {
 		union := m.library(m.Name("typing.Union"))
 		return &Value{Name: union.Name, Made: &value.Made{From: union, Args: value.Positional(x, y), Span: span, Subscript: true}}
 	case x.Is(value.List):
-		return m.loose(x, span)
+		return m.sift(x, y, op != ir.Subtract, span)
 	}
 	return nil
 }
@@ -165,7 +165,7 @@ func (m *Machine) repetition(count *Value, span model.Span) {
 func (m *Machine) add(x, y *Value, span model.Span) *Value {
 	isList := func(v *Value) bool { return v.Is(value.List) }
 	isText := (*Value).IsText
-	numeric := func(v *Value) bool { return v.Kind == value.Number || v.Hint == value.ANumber }
+	isNumber := func(v *Value) bool { return v.Kind == value.Number || v.Hint == value.ANumber }
 	either := func(test func(*Value) bool) bool {
 		return slices.ContainsFunc(x.Choices(), test) || slices.ContainsFunc(y.Choices(), test)
 	}
@@ -177,7 +177,7 @@ func (m *Machine) add(x, y *Value, span model.Span) *Value {
 		m.extend(both, x)
 		m.extend(both, y)
 		return both.Value()
-	case !either(isText) && either(numeric):
+	case !either(isText) && either(isNumber):
 		return number(x, y)
 	}
 	return m.splice(span, x, y)
@@ -296,7 +296,7 @@ func (m *Machine) equal(x, y *Value, span model.Span) *Value {
 		if a.Kind == value.Unknown && a.Hint == value.ABool && b.Kind == value.Bool {
 			return m.when(b.Truth, a)
 		}
-		if result := m.positionTest(a, b); result != nil {
+		if result := m.positionTest(a, b).Or(m.positionTest(b, a)); result != nil {
 			return result
 		}
 		return m.withDefault(verdict(m.equality(a, b, span), a, b), a, b, func(a, b *Value) *Value { return m.equal(a, b, span) })
@@ -327,6 +327,9 @@ func (m *Machine) withDefault(result, x, y *Value, test func(x, y *Value) *Value
 func (m *Machine) less(x, y *Value, orEqual bool, span model.Span) *Value {
 	if x.Kind == value.Number && y.Kind == value.Number {
 		return value.OfBool(x.Num < y.Num || orEqual && x.Num == y.Num)
+	}
+	if orEqual && x.Is(value.List) && y.Is(value.List) {
+		return m.not(m.sift(x, y, false, span))
 	}
 	// A length or a position compared with zero is a test for emptiness or presence.
 	if n, ok := x.Int(); ok && isMeasure(y) && float64(n)+step(!orEqual) == y.Num {
@@ -360,10 +363,13 @@ func isMeasure(v *Value) bool {
 	return v.Kind == value.Unknown && v.Hint == value.ANumber && v.Proof != nil
 }
 
-// positionTest turns "length == 0" and "position == -1" into tests of absence.
+// positionTest turns "length == 0" and "position == -1" into tests of absence, and "position == 0" into one of the start.
 func (m *Machine) positionTest(v, n *Value) *Value {
 	if n.Kind == value.Number && isMeasure(v) && n.Num == v.Num-1 {
 		return m.not(v)
+	}
+	if n.Kind == value.Number && n.Num == 0 && isMeasure(v) && v.Made != nil {
+		return m.testEnd(&method{v.Made.From, "startsWith", v.Made.Args, v.Made.Span})
 	}
 	return nil
 }

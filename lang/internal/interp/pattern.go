@@ -171,7 +171,11 @@ func (p *pattern) unmatched(how anchoring, span model.Span) value.Assurance {
 	if how != search {
 		return excluding(leadingTraits(singles(tree)), model.Denylist, span)
 	}
-	return excluding(singles(tree), model.Denylist, span).And(weak(textClasses, model.Denylist, span))
+	a := excluding(singles(tree), model.Denylist, span)
+	if anchored(tree, syntax.OpBeginText) {
+		return a
+	}
+	return a.And(weak(textClasses, model.Denylist, span))
 }
 
 func anchored(tree *syntax.Regexp, anchor syntax.Op) bool {
@@ -240,7 +244,7 @@ func firstCharacters(tree *syntax.Regexp) (traits value.Traits, empty bool) {
 func singles(tree *syntax.Regexp) (traits value.Traits) {
 	switch tree.Op {
 	case syntax.OpLiteral:
-		if string(tree.Rune) == ".." {
+		if strings.TrimSuffix(string(tree.Rune), "/") == ".." {
 			return value.DotDot
 		}
 		if len(tree.Rune) == 1 {
@@ -253,10 +257,37 @@ func singles(tree *syntax.Regexp) (traits value.Traits) {
 			traits |= singles(sub)
 		}
 	case syntax.OpConcat:
-		if len(tree.Sub) == 2 && tree.Sub[0].Op == syntax.OpBeginText {
-			return leadingTraits(singles(tree.Sub[1]))
+		return singlesInSequence(tree.Sub)
+	case syntax.OpRepeat:
+		if tree.Min == 2 && singles(tree.Sub[0]) == value.Characters(".") {
+			return value.DotDot
 		}
 	default:
+	}
+	return traits
+}
+
+// singlesInSequence is singles for one part among optional ones, and for ".." between separators.
+func singlesInSequence(parts []*syntax.Regexp) value.Traits {
+	atStart := parts[0].Op == syntax.OpBeginText
+	needed := slices.DeleteFunc(slices.Clone(parts), func(part *syntax.Regexp) bool {
+		return part.Op == syntax.OpBeginText || part.Op == syntax.OpStar || part.Op == syntax.OpQuest
+	})
+	switch {
+	case len(needed) == 1 && atStart:
+		return leadingTraits(singles(needed[0]))
+	case len(needed) == 1:
+		return singles(needed[0])
+	case atStart:
+		return 0
+	}
+	var traits value.Traits
+	for _, part := range needed {
+		if singles(part) == value.DotDot {
+			traits = value.DotDot
+		} else if characters(part)&^value.Characters(`/\`) != 0 {
+			return 0
+		}
 	}
 	return traits
 }
@@ -271,7 +302,7 @@ func fixesHost(tree *syntax.Regexp) bool {
 		switch {
 		case sub.Op == syntax.OpLiteral:
 			seen += string(sub.Rune)
-		case sub.Op == syntax.OpCapture && characters(sub)&^value.Characters(".-") == 0 && !strings.Contains(sub.String(), "+"):
+		case sub.Op == syntax.OpCapture && characters(sub)&^value.Characters(".-"+value.Letter) == 0 && !strings.Contains(sub.String(), "+"):
 			seen += "x.x"
 		case characters(sub)&value.Characters(hostSpecials) != 0:
 			return false
@@ -310,10 +341,15 @@ func (m *Machine) match(p *pattern, subject *Value, how anchoring, span model.Sp
 			return sufficient(model.ClassURL, span), weak(model.ClassURL, model.HostText, span)
 		case t.View == value.Host:
 			return none, weak(model.ClassURL, model.HostText, span)
+		case t.View == value.Relative && strings.Contains(p.source, `\.\.`):
+			return none, sufficient(model.ClassPath, span)
 		case t.View > value.Canonical:
 			return none, none
 		}
-		return p.matched(how, span), p.unmatched(how, span)
+		if ifFalse = p.unmatched(how, span); ifFalse.Lacks&value.DotDot != 0 && t.Marks&value.Rooted != 0 {
+			ifFalse = withoutDots(t, span)
+		}
+		return p.matched(how, span), ifFalse
 	})
 	if result.Proof != nil && p.parse() != nil {
 		// A group holds only what the pattern admits, wherever it matched.

@@ -1,14 +1,67 @@
 package interp
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
 	"github.com/mcpaudit/mcpaudit/lang/internal/value"
 )
 
-// splitKey names the source of the pieces that a string was split into.
+// splitKey starts the key of the pieces that a string was split into. The
+// characters that it was split at follow, and there are none between its characters.
 const splitKey = "#split"
+
+// spaces are the characters between words.
+const spaces = " \n"
+
+// separatorsOf returns what a string was split at, if the source stands for each of its pieces.
+func separatorsOf(source *value.Source) (string, bool) {
+	if !source.Piece || source.Key() != "[]" {
+		return "", false
+	}
+	return strings.CutPrefix(source.Parent.Key(), splitKey)
+}
+
+// isSplit reports whether a value is the list of an argument's pieces.
+func isSplit(v *Value) bool {
+	return len(v.Taints) == 1 && v.Taints[0].Source.Piece && strings.HasPrefix(v.Taints[0].Source.Key(), splitKey)
+}
+
+// proveOfWhole adds what a test of a piece says of the string that it was cut from.
+func proveOfWhole(facts *value.Facts, piece *value.Source, a value.Assurance) *value.Facts {
+	separators, each := separatorsOf(piece)
+	switch {
+	case piece.Key() == value.DecodedKey:
+		return facts.Add(piece.Parent, a)
+	case each && a.Lacks != 0:
+		lacks := a.Lacks & value.AllCharacters &^ value.Characters(separators)
+		if separators != "" && !strings.Contains(separators, ".") {
+			lacks |= a.Lacks & (value.DotDot | value.LeadingDash)
+		}
+		whole := value.Assurance{Lacks: lacks}
+		if a.Check != nil {
+			whole = excluding(lacks, model.Denylist, *a.Check)
+		}
+		return facts.Add(piece.Parent.Parent, whole.AsTried())
+	case a.Check != nil && a.Safe != 0:
+		return facts.Add(wholeOf(piece), weak(a.Safe&^model.ClassSize, model.PartOnly, *a.Check))
+	}
+	return facts
+}
+
+// rejoined returns pieces that are being joined again, so that they no longer lack the separator.
+func rejoined(pieces *Value, separator string) *Value {
+	back := value.Characters(separator) &^ value.Characters(`'"`+"`]")
+	return pieces.Retaint(func(t *value.Taint) *value.Taint {
+		if _, each := separatorsOf(t.Source); !each || t.Lacks&back == 0 || t.Safe == model.AllClasses {
+			return t
+		}
+		t = t.Copy()
+		t.Lacks &^= back
+		return t
+	})
+}
 
 // piece returns a part cut out of the text of v, as a source of its own.
 func (m *Machine) piece(v *Value, how string) *Value {
@@ -16,14 +69,14 @@ func (m *Machine) piece(v *Value, how string) *Value {
 		if !t.Direct() || t.View > value.Fragment || t.Source.Origin == nil {
 			return t
 		}
-		if t.Source.Piece && how != splitKey {
+		if how == "#match" && t.Source.Key() == how {
 			return t
 		}
 		source, added := t.Source.Child(how)
 		source.Piece = source.Piece || added
-		cut := &value.Taint{Source: source, Marks: t.Marks, Assurance: t.Assurance, Trail: t.Trail}
+		cut := &value.Taint{Source: source, Marks: t.Marks &^ value.Rooted, Assurance: t.Assurance, Trail: t.Trail}
 		if cut.Safe != model.AllClasses {
-			cut.Lacks &^= value.LeadingDash | value.LeadingSlash
+			cut.Lacks &^= value.Leading
 		}
 		return cut
 	})
@@ -52,24 +105,39 @@ func (m *Machine) split(c *method) *Value {
 		}
 		return list.Value()
 	}
-	pieces := m.piece(c.recv, splitKey)
-	if len(separator) == 1 && len(c.args.List) < 2 && !strings.HasSuffix(c.name, "partition") && separator == "/" {
-		pieces = assure(pieces, value.Assurance{Lacks: value.Characters(separator)})
+	var gone value.Traits
+	switch p := m.patternOf(c.arg(0)); {
+	case words:
+		separator = spaces
+	case c.arg(0).Is(value.Pattern) && p.parse() != nil:
+		separator, gone = characters(p.tree).String(), singles(p.tree)&value.AllCharacters
+	case !given:
+		separator = value.AllCharacters.String()
+	case len(separator) == 1:
+		gone = value.Characters(separator)
 	}
-	return pieces
+	if len(c.args.Values()) > 1 || strings.HasSuffix(c.name, "partition") {
+		gone = 0
+	}
+	return assure(m.piece(c.recv, splitKey+separator), value.Assurance{Lacks: gone})
 }
 
 // splitWords splits a command line at its spaces. A hole may stand for several words.
 func (m *Machine) splitWords(line *Value, span model.Span) *Value {
 	return line.Map(func(choice *Value) *Value {
 		if choice.Kind == value.Unknown {
-			return m.piece(choice, splitKey)
+			return m.piece(choice, splitKey+spaces)
 		}
 		list := m.NewObject(value.List, span)
 		var word []*Value
 		end := func() {
 			if len(word) > 0 {
 				m.push(list, value.Splice(word...))
+			}
+			for _, part := range word {
+				if slices.ContainsFunc(part.Taints, m.mayBeWords) {
+					m.push(list, m.piece(part, splitKey+spaces))
+				}
 			}
 			word = nil
 		}
@@ -97,6 +165,11 @@ func (m *Machine) splitWords(line *Value, span model.Span) *Value {
 	})
 }
 
+// mayBeWords reports whether an argument can hold a space that is not quoted.
+func (m *Machine) mayBeWords(t *value.Taint) bool {
+	return t.Direct() && t.Marks&value.Quoted == 0 && m.proved(t).Lacks&value.Characters(" ") == 0
+}
+
 // joinText joins a collection's items with a separator.
 func (m *Machine) joinText(collection, separator *Value, span model.Span) *Value {
 	items, certain := m.Items(collection)
@@ -107,6 +180,9 @@ func (m *Machine) joinText(collection, separator *Value, span model.Span) *Value
 		}
 		if len(parts) > 0 {
 			parts = append(parts, separator)
+		}
+		if i >= certain && separator.Kind == value.Literal {
+			item = rejoined(item, separator.Text.Value)
 		}
 		parts = append(parts, item)
 		if i >= certain && i == len(items)-1 && item.Kind == value.Literal && len(items) == 1 {

@@ -50,7 +50,17 @@ func (m *Machine) commandLines(r *recording) []*value.Object {
 		}
 	}
 	lines := []*value.Object{start}
-	for _, v := range m.at(r.site, r.row.Argv) {
+	given := m.at(r.site, r.row.Argv)
+	if r.site.Tagged {
+		// A template tag keeps each value as one word.
+		words := *r.site
+		words.Args.List = slices.Clone(words.Args.List)
+		for i := 1; i < len(words.Args.List); i++ {
+			words.Args.List[i] = quoted(asText(words.Args.List[i]), 0)
+		}
+		given = []*Value{m.splitWords(m.interleave(&words), span)}
+	}
+	for _, v := range given {
 		choices := []*Value{v}
 		if len(lines)*len(v.Parts) <= maxLines && slices.ContainsFunc(v.Choices(), func(c *Value) bool { return c.Is(value.List) }) {
 			choices = v.Choices()

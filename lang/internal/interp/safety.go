@@ -22,6 +22,13 @@ const (
 // stands, and which checks fell short.
 func judge(t *value.Taint, before, after string, redirects bool) (model.Class, []model.Guard) {
 	a := t.Assurance
+	// Only the same line is looked at, since a longer script has apostrophes that are no quotation marks.
+	if t.Marks&value.Quoted != 0 && a.Lacks != value.AllTraits && snippet.OpenQuote(before[strings.LastIndexByte(before, '\n')+1:]) != "" {
+		if undone := a.Safe & (model.ClassShell | model.ClassCode); t.Trail != nil {
+			a = a.With(undone, model.QuotedTwice, &t.Trail.Span)
+		}
+		a.Safe &^= model.ClassShell | model.ClassCode
+	}
 	if a.Lacks == 0 && a.Escaped == 0 || a.Safe == model.AllClasses {
 		return a.Safe, a.Guards()
 	}
@@ -40,9 +47,9 @@ func judge(t *value.Taint, before, after string, redirects bool) (model.Class, [
 	}
 	switch quote := snippet.OpenQuote(before); quote {
 	case "":
-		mark(model.ClassShell, lacks(shellSpecials))
+		mark(model.ClassShell, tamed(shellSpecials))
 		mark(model.ClassSQL, lacks(querySpecials) || strings.HasSuffix(before, "[") && lacks("]"))
-		mark(model.ClassCode, lacks(codeSpecials))
+		mark(model.ClassCode, lacks(codeSpecials) || lacks(value.Letter+`[\`))
 	case "'":
 		mark(model.ClassShell, lacks(quote))
 		mark(model.ClassSQL|model.ClassCode, tamed(quote))
@@ -55,6 +62,7 @@ func judge(t *value.Taint, before, after string, redirects bool) (model.Class, [
 	mark(model.ClassFilter, tamed(filterSpecials))
 	mark(model.ClassArgv, a.Lacks&value.LeadingDash != 0 || lacks("-"))
 	mark(model.ClassURL, lacks("./:") || lacks(hostSpecials) && strings.HasPrefix(after, ".") || a.Lacks&value.PrivateAddress != 0 && !redirects)
+	mark(model.ClassURL, a.Lacks&value.Unrooted != 0 && before != "" && !strings.HasSuffix(before, "/"))
 
 	staysBelow := a.Lacks&value.DotDot != 0 || lacks(".")
 	rooted := a.Lacks&value.LeadingSlash != 0 || before != "" && t.Marks&value.Rebased == 0
@@ -68,6 +76,12 @@ func judge(t *value.Taint, before, after string, redirects bool) (model.Class, [
 	}
 	return a.Safe, a.Guards()
 }
+
+// plainWord is what a string of letters and digits lacks.
+var plainWord = value.AllCharacters&^value.Characters(value.Letter) | value.DotDot | value.LeadingDash | value.LeadingSlash
+
+// numeric is the assurance of a number. It can still be too large.
+var numeric = value.Assurance{Safe: model.AllClasses &^ model.ClassSize, Lacks: value.AllTraits}
 
 // sufficient is the assurance of a check that is enough for some classes.
 func sufficient(classes model.Class, span model.Span) value.Assurance {

@@ -139,11 +139,14 @@ func (m *Machine) execTry(s *ir.Try) {
 }
 
 func (m *Machine) execCatches(s *ir.Try) {
+	var failed *value.Facts
 	body := m.attempt(func() *Value {
 		m.tries++
 		m.catches = append(m.catches, enclosingTry{s, m.frame.module.Code.File})
+		m.run.lookedUp = nil
 		m.exec(s.Body)
 		m.catches = m.catches[:len(m.catches)-1]
+		failed, m.run.lookedUp = failedLookup(m.run.lookedUp), nil
 		m.tries--
 		return m.exec(s.Else)
 	})
@@ -151,6 +154,7 @@ func (m *Machine) execCatches(s *ir.Try) {
 	for i := range s.Catches {
 		handler := &s.Catches[i]
 		arms = append(arms, m.attempt(func() *Value {
+			m.facts = m.facts.And(failed)
 			// The exception may have come after any of the body's writes.
 			for _, c := range body.changes {
 				c.v = value.Join(c.cell.V, c.v)

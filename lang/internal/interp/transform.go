@@ -80,12 +80,23 @@ func (m *Machine) transformPlain(word string, site *Site) *Value {
 		if v.Kind == value.Number {
 			return v
 		}
+		if name := site.Name.Last; name == "int" || name == "float" || name == "BigInt" {
+			m.parses(v, numeric)
+		} else if strings.HasPrefix(name, "parse") {
+			// It reads the digits at the start, whatever follows them.
+			return withView(number(v), value.Fragment)
+		}
 		return number(site.Args.List...)
+	case "is-number", "is-not-number":
+		return m.when(word == "is-number", m.passes(v, numeric))
 	case "minimum":
 		if slices.ContainsFunc(site.Args.List, func(arg *Value) bool { return !arg.HasArgument() }) && len(site.Args.List) > 1 {
 			return assure(number(site.Args.List...), value.Harmless)
 		}
 		return number(site.Args.List...)
+	case "parsed":
+		m.parses(v, value.Harmless)
+		return assure(m.Result(site), value.Harmless)
 	case "harmless":
 		return assure(m.Result(site), value.Harmless)
 	case "digest":
@@ -99,6 +110,46 @@ func (m *Machine) transformPlain(word string, site *Site) *Value {
 		return m.library(m.Name("require"))
 	}
 	return nil
+}
+
+// passes is a test that proves something of a value that it holds of.
+func (m *Machine) passes(v *Value, proved value.Assurance) *Value {
+	return verdict(m.proof(v, func(t *value.Taint) (a, b value.Assurance) {
+		if holdsAll(t) {
+			return proved, none
+		}
+		return none, none
+	}), v)
+}
+
+// parses notes a conversion that raises for any text that it cannot read.
+func (m *Machine) parses(v *Value, proved value.Assurance) {
+	if v.HasArgument() {
+		m.facts = m.facts.And(m.passes(v, proved).Proof.Of(true).Facts)
+	}
+}
+
+// quoted returns text that has been put in quotation marks for some classes of sink.
+func quoted(text *Value, classes model.Class) *Value {
+	if text.Kind == value.Concat {
+		// The marks go around all of it, so they do not stand next to the arguments.
+		return assure(text, value.Assurance{Safe: classes})
+	}
+	return assure(text, value.Assurance{Safe: classes}).Retaint(func(t *value.Taint) *value.Taint {
+		if !t.Direct() {
+			return t
+		}
+		return t.As(max(t.View, value.Derived), value.Quoted)
+	})
+}
+
+// formatQuery is a driver's function that puts values into a query. It quotes them, except at "%s".
+func (m *Machine) formatQuery(site *Site) *Value {
+	query, values := site.arg(0), value.Derive(value.AString, 0, site.Args.List[min(1, len(site.Args.List)):]...)
+	if m.Python() || !strings.Contains(query.Render().Value, "%s") {
+		values = assure(values, value.Assurance{Safe: model.ClassSQL})
+	}
+	return m.splice(site.Span, query, values)
 }
 
 func toNumber(text string) *Value {
@@ -151,17 +202,21 @@ func (m *Machine) transformText(name string, site *Site) *Value {
 	case "from-json":
 		return m.fromJSON(v)
 	case "quote-shell":
-		return assure(m.commandText(v), sufficient(model.ClassShell, site.Span))
+		return quoted(m.commandText(v), model.ClassShell)
 	case "quote-sql":
 		return assure(value.Derive(value.AString, 0, site.Args.Values()...), sufficient(model.ClassSQL, site.Span))
+	case "format-sql":
+		return m.formatQuery(site)
+	case "is-word":
+		return m.passes(v, excluding(plainWord&^value.Characters("-.:"), model.LoosePattern, site.Span))
 	case "quote-filter":
 		return assure(asText(v), sufficient(model.ClassFilter, site.Span))
 	case "quote-code":
-		return assure(value.Derive(value.AString, 0, v), sufficient(model.ClassCode|model.ClassFilter, site.Span))
+		return quoted(value.Derive(value.AString, 0, v), model.ClassCode|model.ClassFilter)
 	case "words":
 		return m.splitWords(v, site.Span)
 	case "slug":
-		return assure(asText(v), excluding(value.AllCharacters&^value.Characters("-.")|value.DotDot, model.Denylist, site.Span))
+		return assure(asText(v), excluding(plainWord&^value.Characters("-."), model.Denylist, site.Span))
 	case "encode":
 		return marked(value.Encoded, site.Args.Values()...)
 	case "decode":
@@ -223,9 +278,8 @@ func (m *Machine) decode(v *Value, span model.Span) *Value {
 }
 
 func (m *Machine) toJSON(site *Site) *Value {
-	quoted := sufficient(model.ClassCode, site.Span).With(model.ClassShell|model.ClassSQL, model.PartialEscape, &site.Span)
-	quoted.Check = nil
-	text := assure(value.Derive(value.AString, 0, site.arg(0)), quoted).Copy()
+	escaped := none.With(model.ClassShell|model.ClassSQL, model.PartialEscape, &site.Span)
+	text := assure(quoted(value.Derive(value.AString, 0, site.arg(0)), model.ClassCode), escaped).Copy()
 	// The value is kept, for a body whose fields say where a message goes.
 	text.Name, text.Made = site.Name.Call(), &value.Made{From: site.Callee, Args: value.Positional(site.arg(0)), Span: site.Span, Call: true}
 	return text

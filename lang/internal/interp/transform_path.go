@@ -29,6 +29,20 @@ func withView(v *Value, view value.View) *Value {
 	})
 }
 
+// resolved returns a path with ".." resolved against a folder. An absolute one starts with a slash.
+func resolved(v *Value, absolute bool) *Value {
+	return asText(v).Retaint(func(t *value.Taint) *value.Taint {
+		if !t.Direct() {
+			return t
+		}
+		if t = t.As(value.Canonical, value.Rooted); absolute && t.Lacks&value.LeadingDash == 0 {
+			t = t.Copy()
+			t.Lacks |= value.LeadingDash
+		}
+		return t
+	})
+}
+
 func (m *Machine) transformPath(name string, site *Site) *Value {
 	result := m.pathResult(name, site)
 	if result != nil && strings.HasPrefix(site.Name.Text, "pathlib.") && result.IsText() &&
@@ -44,35 +58,55 @@ func (m *Machine) pathResult(name string, site *Site) *Value {
 	if v == site.Recv {
 		parts = append([]*Value{v}, parts...)
 	}
+	if site.Args.More != nil && len(site.Args.List) > 0 {
+		parts = append(slices.Clone(parts[:len(parts)-1]), rejoined(site.Args.More, "/"))
+	}
 	switch name {
 	case "text":
 		return asText(v)
 	case "join":
 		return m.joinPath(span, true, parts...)
 	case "join-below":
-		return withView(m.joinPath(span, false, parts...), value.Canonical)
+		if len(parts) == 1 {
+			return withView(v, value.Canonical)
+		}
+		return resolved(m.joinPath(span, false, parts...), false)
 	case "resolve":
-		return withView(m.joinPath(span, true, parts...), value.Canonical)
+		return resolved(m.joinPath(span, true, parts...), true)
+	case "real":
+		return resolved(v, true)
 	case "canonical":
 		return withView(v, value.Canonical)
 	case "relative":
-		return withView(value.Derive(value.AString, 0, site.Args.List...), value.Relative)
+		path, root := site.arg(0), site.Args.Either(1, "start").Or(value.Empty)
+		if !m.Python() {
+			path, root = root, path
+		}
+		return value.Derive(value.AString, 0, withView(besides(path, root), value.Relative), value.Tainted(value.AString, indirect(root.Taints)))
 	case "common":
-		return m.ancestors(value.Derive(value.AString, 0, site.arg(0)))
+		return m.ancestors(value.Derive(value.AString, 0, site.arg(0)), value.Ancestor)
+	case "common-text":
+		return m.ancestors(value.Derive(value.AString, 0, site.arg(0)), value.Stem)
 	case "parents":
-		return m.ancestors(value.Derive(value.Anything, 0, v))
+		return m.ancestors(value.Derive(value.Anything, 0, v), value.Ancestor)
 	case "parts":
-		return m.piece(v, splitKey)
+		return m.piece(v, splitKey+"/")
+	case "parse":
+		base := m.baseOf(v, span)
+		return m.NewObject(value.Record, span).Put("root", value.AnyString).Put("dir", m.folderOf(v, span)).
+			Put("base", base).Put("name", base).Put("ext", m.pathResult("extension", site)).Value()
+	case "parent-name":
+		return value.OfString("..", span)
 	case "folder":
 		return m.folderOf(v, span)
 	case "base":
-		return baseOf(v, span)
+		return m.baseOf(v, span)
 	case "extension":
 		return assure(withView(value.Derive(value.AString, 0, v), value.Extension), value.Assurance{Safe: model.ClassPath})
 	case "split-extension":
 		return m.NewList(span, asText(v), m.pathResult("extension", site))
 	case "split":
-		return m.NewList(span, m.folderOf(v, span), baseOf(v, span))
+		return m.NewList(span, m.folderOf(v, span), m.baseOf(v, span))
 	case "home":
 		return value.OfString("~", span)
 	case "temp":
@@ -91,14 +125,14 @@ func (m *Machine) pathTest(name string, site *Site) *Value {
 	v, span := site.subject(), site.Span
 	if name == "is-absolute" {
 		return verdict(m.proof(v, func(t *value.Taint) (a, b value.Assurance) {
+			if t.Marks&value.Rooted != 0 {
+				return none, none
+			}
 			return value.Assurance{Lacks: value.LeadingDash}, value.Assurance{Lacks: value.LeadingSlash}
 		}), v)
 	}
-	inside := m.proof(v, func(t *value.Taint) (a, b value.Assurance) {
-		switch {
-		case site.arg(0).HasArgument() && site.arg(0).Retaint(m.proved).Taints[0].Safe&model.ClassPath == 0:
-			return none, none
-		case t.View == value.Canonical:
+	inside := m.proof(besides(v, site.arg(0)), func(t *value.Taint) (a, b value.Assurance) {
+		if t.View == value.Canonical {
 			return sufficient(model.ClassPath, span), none
 		}
 		return weak(model.ClassPath, model.NotCanonical, span), none
@@ -124,10 +158,10 @@ func (m *Machine) tempFile(site *Site) *Value {
 	return file
 }
 
-func (m *Machine) ancestors(v *Value) *Value {
+func (m *Machine) ancestors(v *Value, view value.View) *Value {
 	return v.Retaint(func(t *value.Taint) *value.Taint {
 		if t.View == value.Canonical {
-			return t.As(value.Ancestor, 0)
+			return t.As(view, 0)
 		}
 		return t.As(value.Fragment, 0)
 	})
@@ -174,10 +208,10 @@ func (m *Machine) folderOf(v *Value, span model.Span) *Value {
 	})
 }
 
-func baseOf(v *Value, span model.Span) *Value {
+func (m *Machine) baseOf(v *Value, span model.Span) *Value {
 	if text, ok := v.Str(); ok {
 		return value.OfString(text[strings.LastIndexByte(text, '/')+1:], span)
 	}
-	base := withView(value.Derive(value.AString, 0, v), value.Fragment)
+	base := asText(m.piece(withView(value.Derive(value.AString, 0, v), value.Fragment), "#base"))
 	return assure(base, value.Assurance{Safe: model.ClassPath, Lacks: value.Characters("/")})
 }

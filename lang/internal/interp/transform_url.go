@@ -20,10 +20,10 @@ func (m *Machine) transformURL(name string, site *Site) *Value {
 		return joinURL(site.arg(0), site.arg(1), span)
 	case "text":
 		return withAbsorbed(v)
-	case "host", "scheme", "rest":
-		return urlPart(v, name, span)
+	case "host", "scheme", "path", "rest":
+		return m.urlPart(v, name, span)
 	case "escape":
-		gone := value.AllCharacters &^ value.Characters("'()*.-%")
+		gone := value.AllCharacters &^ value.Characters("'()*.-%"+value.Letter)
 		if safe := site.Args.Either(1, "safe"); site.Name.Last == "quote" && (safe == nil || safe.Render().Value != "") {
 			gone &^= value.Characters("/")
 		}
@@ -36,9 +36,20 @@ func (m *Machine) transformURL(name string, site *Site) *Value {
 		query.Taints = assure(value.Derive(value.AString, 0, site.Args.Values()...), value.Harmless).Taints
 		return query
 	case "unescape":
-		return marked(0, site.arg(0))
+		return m.unescaped(site.arg(0))
 	}
 	return m.addressResult(name, site)
+}
+
+// unescaped undoes percent-encoding, and with it the checks that let a percent sign through.
+func (m *Machine) unescaped(v *Value) *Value {
+	text := asText(m.piece(value.Derive(value.AString, 0, v), value.DecodedKey))
+	return text.Retaint(func(t *value.Taint) *value.Taint {
+		if t.Lacks&value.Characters("%") != 0 {
+			return t
+		}
+		return &value.Taint{Source: t.Source, View: t.View, Marks: t.Marks, Trail: t.Trail}
+	})
 }
 
 func (m *Machine) urlObject(v *Value, site *Site) *Value {
@@ -68,7 +79,7 @@ func joinURL(base, reference *Value, span model.Span) *Value {
 	})
 }
 
-func urlPart(v *Value, name string, span model.Span) *Value {
+func (m *Machine) urlPart(v *Value, name string, span model.Span) *Value {
 	if text, constant := v.Str(); constant {
 		if parsed, err := url.Parse(text); err == nil && name == "host" {
 			return value.OfString(parsed.Hostname(), span)
@@ -81,7 +92,7 @@ func urlPart(v *Value, name string, span model.Span) *Value {
 	case "scheme":
 		return withView(part, value.Scheme)
 	}
-	return assure(withView(part, value.Fragment), value.Assurance{Safe: model.ClassURL})
+	return assure(asText(m.piece(withView(part, value.Fragment), "#"+name)), value.Assurance{Safe: model.ClassURL})
 }
 
 func (m *Machine) addressResult(name string, site *Site) *Value {
@@ -97,6 +108,7 @@ func (m *Machine) addressResult(name string, site *Site) *Value {
 	switch name {
 	case "resolve":
 		resolved := value.Derive(value.Anything, 0, v).Retaint(address)
+		m.run.lookedUp = resolved
 		if callback := site.Args.At(len(site.Args.List) - 1); callback.Is(value.Function) {
 			m.Call(callback, value.Positional(value.Any, resolved), span)
 		}
@@ -104,14 +116,17 @@ func (m *Machine) addressResult(name string, site *Site) *Value {
 	case "address":
 		// Parsing raises for anything but an address.
 		m.facts = m.facts.And(prove(v, func(t *value.Taint) value.Assurance {
-			if t.View > value.Derived {
-				return none
-			}
-			return value.Assurance{Safe: textClasses | model.ClassPath | model.ClassArgv}
+			return m.writtenAsAddress(t, span)
 		}))
 		return named(value.Derive(value.Anything, 0, v).Retaint(address), m.resultName(site.Name))
 	case "is-address":
-		return verdict(m.proof(v, func(*value.Taint) (a, b value.Assurance) { return public(span), none }), v)
+		return verdict(m.proof(v, func(t *value.Taint) (a, b value.Assurance) {
+			if t.View == value.Address {
+				// What a lookup gives is an address, of this family or of the one that is tested next.
+				return none, public(span)
+			}
+			return m.writtenAsAddress(t, span), none
+		}), v)
 	}
 	if site.Recv != nil && len(site.Args.List) == 0 {
 		v = site.Recv
@@ -123,4 +138,27 @@ func (m *Machine) addressResult(name string, site *Site) *Value {
 		return none, weak(model.ClassURL, model.HostText, span)
 	}), v)
 	return m.when(name == "is-private", private)
+}
+
+// writtenAsAddress is what it proves that some text reads as an IP address. A test
+// of the host's text, made before or after, is then a test of the address.
+func (m *Machine) writtenAsAddress(t *value.Taint, span model.Span) value.Assurance {
+	switch {
+	case holdsAll(t):
+		return value.Assurance{Safe: textClasses | model.ClassPath | model.ClassArgv}
+	case t.View != value.Host:
+		return none
+	case m.proved(t).Has(model.HostText):
+		return value.Assurance{Lacks: value.HostName}.And(public(span))
+	}
+	return value.Assurance{Lacks: value.HostName}
+}
+
+// failedLookup is what follows from an exception in a block that looks a name up:
+// a name that does not resolve cannot be requested either.
+func failedLookup(addresses *Value) *value.Facts {
+	if addresses == nil {
+		return nil
+	}
+	return prove(addresses, func(*value.Taint) value.Assurance { return value.Assurance{Lacks: value.PrivateAddress} })
 }

@@ -70,8 +70,14 @@ func (m *Machine) outcome(v *Value, holds bool) value.Outcome {
 			continue
 		}
 		one := choice.Proof.Of(holds)
-		if choice.Kind == value.Unknown && !holds {
-			one.Facts = one.Facts.And(m.emptiness(choice))
+		switch {
+		case choice.Kind == value.Ref && m.Python():
+			one = choice.Obj.Proof.Of(holds)
+		case len(choice.Taints) == 0 || choice.Proof != nil:
+		case holds:
+			one.Facts = presence(choice, v.Kind == value.Union)
+		case choice.Kind == value.Unknown:
+			one.Facts = m.emptiness(choice)
 		}
 		if first {
 			met, first = one, false
@@ -81,7 +87,7 @@ func (m *Machine) outcome(v *Value, holds bool) value.Outcome {
 	}
 	// In `x || default`, a choice that is absent says as much about x as x being empty.
 	if !holds && v.Kind == value.Union && !slices.ContainsFunc(v.Parts, func(choice *Value) bool { return choice.Absence == value.IsFalsy }) {
-		if present := v.Present(); present != nil && present.Kind == value.Unknown {
+		if present := v.Present(); present != nil && isPlainArgument(present) {
 			met.Facts = met.Facts.And(m.emptiness(present))
 		}
 	}
@@ -91,13 +97,40 @@ func (m *Machine) outcome(v *Value, holds bool) value.Outcome {
 	return met
 }
 
+// isPlainArgument reports whether a value is one argument, as it was given.
+func isPlainArgument(v *Value) bool {
+	return v.Kind == value.Unknown && v.Proof == nil && len(v.Taints) == 1 && v.Taints[0].View == value.Whole && v.Taints[0].Tried == 0
+}
+
+// holdsAll reports whether a value is known to hold all of the source, so that a test of the one is a test of the other.
+func holdsAll(t *value.Taint) bool {
+	return t.View <= value.Derived && t.Marks&(value.Indirect|value.Uncertain) == 0
+}
+
 // emptiness is what follows from an argument being empty or absent.
 func (m *Machine) emptiness(v *Value) *value.Facts {
 	return prove(v, func(t *value.Taint) value.Assurance {
-		if t.View <= value.Derived && t.Marks&value.Indirect == 0 || t.View == value.Length {
+		switch {
+		case holdsAll(t), t.View == value.Length:
 			return value.Harmless
+		case t.View == value.Address:
+			return value.Assurance{Lacks: value.PrivateAddress}
 		}
-		return value.Assurance{}
+		return none
+	})
+}
+
+// presence is what follows from there being a value. Where there might have been
+// none, it is the result of a validator, whose checks then hold of what it was given.
+func presence(v *Value, optional bool) *value.Facts {
+	return prove(v, func(t *value.Taint) value.Assurance {
+		switch {
+		case t.View == value.Listing:
+			return value.Assurance{Safe: model.ClassSQL}
+		case optional && t.Tried&t.Safe != 0:
+			return value.Assurance{Safe: t.Tried & t.Safe, Check: t.Check}
+		}
+		return none
 	})
 }
 
@@ -113,7 +146,7 @@ func (m *Machine) stance(test *Value, holds bool) (value.Stance, bool) {
 		}
 		return value.SwitchedOff, true
 	}
-	return value.Unconfigured, !holds && isSetting(test) && test.Hint != value.ABool
+	return value.Unconfigured, !holds && test.Hint != value.ABool && isConfigured(test)
 }
 
 func isSwitch(v *Value) bool {
@@ -134,6 +167,11 @@ func isSetting(v *Value) bool {
 	})
 }
 
+// isConfigured is isSetting, for settings that are read from a file too.
+func isConfigured(v *Value) bool {
+	return isSetting(v) || hasOrigin(v, model.FromFile) && !slices.ContainsFunc(v.Taints, func(t *value.Taint) bool { return t.Source.IsArgument() })
+}
+
 // prove returns the facts that judge finds for the arguments in a value.
 func prove(v *Value, judge func(*value.Taint) value.Assurance) *value.Facts {
 	var facts *value.Facts
@@ -141,10 +179,12 @@ func prove(v *Value, judge func(*value.Taint) value.Assurance) *value.Facts {
 		if t.Source.Origin == nil || !t.Source.IsArgument() || t.Marks&value.Indirect != 0 && t.View <= value.Fragment {
 			continue
 		}
-		assurance := judge(t)
-		facts = facts.Add(t.Source, assurance)
-		if t.Source.Piece && assurance.Check != nil && assurance.Safe != 0 {
-			facts = facts.Add(wholeOf(t.Source), weak(assurance.Safe&^model.ClassSize, model.PartOnly, *assurance.Check))
+		assurance := judge(t).AsTried()
+		if assurance.IsZero() {
+			continue
+		}
+		if facts = facts.Add(t.Source, assurance); t.Source.Piece {
+			facts = proveOfWhole(facts, t.Source, assurance)
 		}
 	}
 	return facts

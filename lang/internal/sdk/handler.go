@@ -35,7 +35,7 @@ func (b *builder) handlerFor(d *definition, owner string, name *Value, schema *m
 		case d.schema == nil && !d.alwaysArguments:
 			return b.m.Call(d.fn, value.Positional(context, context), model.Span{})
 		}
-		return b.m.Call(d.fn, value.Positional(arguments, context), model.Span{})
+		return b.m.Call(d.fn, value.Positional(b.refined(d.schema, arguments, 0), context), model.Span{})
 	}
 	return h
 }
@@ -58,7 +58,7 @@ func (b *builder) keywords(params []interp.Parameter, arguments, context *Value)
 				v = v.Obj.Items[0]
 			}
 		} else if !isInjected(p) {
-			v = b.m.Argument(arguments, p.Name, p.Span)
+			v = b.validated(p.Type, b.m.Argument(arguments, p.Name, p.Span), 0)
 		}
 		args.Keywords = append(args.Keywords, value.Keyword{Name: p.Name, Span: p.Span, Value: v})
 	}

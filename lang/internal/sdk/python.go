@@ -70,6 +70,7 @@ func derivesFrom(class *Value, name string) bool {
 
 // modelCall runs the methods that a class inherits from pydantic. It returns nil for any other call.
 func (r *Registry) modelCall(site *interp.Site) *Value {
+	r.noteValidator(site)
 	if site.Name.Module != "pydantic" || site.Recv == nil || site.Recv.Kind != value.Ref {
 		return nil
 	}

@@ -74,6 +74,11 @@ type Registry struct {
 	described map[string]bool
 	ours      map[*calls.Name]bool
 	schemas   map[*value.Made]*model.Value
+	// checking caches runsCode, and validators holds the arguments of each pydantic validator's decorator.
+	checking   map[*Value]bool
+	validators map[*value.Object]value.Args
+	// building counts the models that are being made for their validators.
+	building int
 }
 
 // A server is one server object of the program.
@@ -96,6 +101,7 @@ type doubt struct {
 // New returns the models for a machine.
 func New(m *interp.Machine, dependencies map[string]string) *Registry {
 	r := &Registry{m: m, dependencies: dependencies, byIdentity: map[any]*server{}, described: map[string]bool{}, ours: map[*calls.Name]bool{}, schemas: map[*value.Made]*model.Value{}}
+	r.checking, r.validators = map[*Value]bool{}, map[*value.Object]value.Args{}
 	m.SetModels(r)
 	return r
 }

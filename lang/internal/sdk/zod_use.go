@@ -130,7 +130,7 @@ func (r *Registry) parse(schema, v *Value) *Value {
 		return v
 	}
 	node := r.jsonSchema(schema)
-	v = r.m.Validate(v, node)
+	v = r.refined(schema, r.m.Validate(v, node), 0)
 	if !v.Is(value.Record) || node.Get("properties") == nil {
 		if v.Absent() {
 			return value.Any

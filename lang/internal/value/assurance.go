@@ -11,8 +11,11 @@ import (
 type Traits uint64
 
 // specials are the characters that mean something to some sink. Each has the
-// bit of its index.
-const specials = "\n \"#$%&'()*./:;<=>?@[\\]`{|}-"
+// bit of its index. One letter stands for all, since code cannot name anything without them.
+const specials = "\n \"#$%&'()*./:;<=>?@[\\]`{|}-" + Letter
+
+// Letter is the character among the specials that stands for every letter.
+const Letter = "o"
 
 // The traits that are not single characters.
 const (
@@ -21,11 +24,17 @@ const (
 	LeadingSlash
 	// FreeStart is ruled out by a test for a constant first word.
 	FreeStart
+	// Unrooted is ruled out by a test for a leading slash.
+	Unrooted
+	// HostName is ruled out by a test that a URL's host is written as an IP address.
+	HostName
 	// PrivateAddress is ruled out by resolving the host and testing the address.
 	PrivateAddress
 
 	AllTraits     = PrivateAddress<<1 - 1
 	AllCharacters = DotDot - 1
+	// Leading are the traits that a string does not share with its pieces.
+	Leading = LeadingDash | LeadingSlash | Unrooted
 )
 
 // Characters returns the traits of the special characters in text.
@@ -37,6 +46,17 @@ func Characters(text string) Traits {
 		}
 	}
 	return traits
+}
+
+// String returns the special characters among the traits.
+func (t Traits) String() string {
+	var text []byte
+	for bit := range len(specials) {
+		if t&(1<<bit) != 0 {
+			text = append(text, specials[bit])
+		}
+	}
+	return string(text)
 }
 
 // CharactersWhere returns the traits of the special characters that pass a test.
@@ -54,6 +74,8 @@ func CharactersWhere(test func(rune) bool) Traits {
 type Assurance struct {
 	// Safe holds the classes of sink that it cannot abuse, whatever the context.
 	Safe model.Class
+	// Tried holds those of them that a check was enough for, as against a type, a conversion or being empty.
+	Tried model.Class
 	// Lacks holds the traits that it was shown not to have.
 	Lacks Traits
 	// Escaped holds the characters that are there behind a backslash.
@@ -115,6 +137,7 @@ func (a Assurance) Guards() []model.Guard {
 // And returns what is known where both hold.
 func (a Assurance) And(b Assurance) Assurance {
 	a.Safe |= b.Safe
+	a.Tried |= b.Tried
 	a.Lacks |= b.Lacks
 	a.Escaped |= b.Escaped
 	if b.Check != nil {
@@ -138,7 +161,7 @@ func (a Assurance) With(classes model.Class, weakness model.Weakness, span *mode
 	return a
 }
 
-// withAll adds guards, as far as they concern the classes. That a check is skipped concerns every class.
+// withAll adds guards, as far as they concern the classes. That a root is optional always counts.
 func (a Assurance) withAll(more *guards, classes model.Class) Assurance {
 	switch {
 	case a.weak.covers(more):
@@ -146,7 +169,7 @@ func (a Assurance) withAll(more *guards, classes model.Class) Assurance {
 		a.weak = more
 	default:
 		for weakness, guard := range more {
-			if model.Weakness(weakness) < model.OffByDefault {
+			if model.Weakness(weakness) != model.OptionalRoot {
 				guard.classes &= classes
 			}
 			a = a.With(guard.classes, model.Weakness(weakness), guard.span)
@@ -162,6 +185,7 @@ func (a Assurance) Meet(b Assurance) Assurance {
 	}
 	met := Assurance{
 		Safe:    a.Safe & b.Safe,
+		Tried:   (a.Tried | b.Tried) & a.proved() & b.proved(),
 		Lacks:   a.Lacks & b.Lacks,
 		Escaped: (a.Escaped | a.Lacks) & (b.Escaped | b.Lacks) & (a.Escaped | b.Escaped),
 		Check:   a.Check,
@@ -175,12 +199,36 @@ func (a Assurance) Meet(b Assurance) Assurance {
 // keeping adds the guards of one side that still describe the merged path, and
 // notes where the other side goes on without a check that this one passed.
 func (a Assurance) keeping(side, other Assurance) Assurance {
-	covered := other.Safe | other.weak.classes()
-	a = a.withAll(side.weak, covered)
+	if side.weak != nil {
+		a = a.withAll(side.weak, (other.proved()|other.weak.classes())&^side.Safe|side.weak.skipped())
+	}
 	if side.Check == nil {
 		return a
 	}
-	return a.With(side.proved()&^other.proved()&^covered, model.Bypassed, side.Check)
+	weakness := model.Bypassed
+	if side.Lacks&HostName != 0 {
+		weakness = model.HostText
+	}
+	return a.With(side.Tried&^other.proved(), weakness, side.Check)
+}
+
+// skipped returns the classes whose check some path goes without.
+func (g *guards) skipped() model.Class {
+	return g[model.OffByDefault].classes | g[model.Bypassed].classes
+}
+
+// AsTried returns the assurance as that of a check, if it is one. Being one of
+// some constants is left out, since that is as often a choice among modes.
+func (a Assurance) AsTried() Assurance {
+	if a.Check != nil && a.Safe != model.AllClasses {
+		a.Tried = a.proved()
+	}
+	return a
+}
+
+// Has reports whether a check with the weakness was seen.
+func (a Assurance) Has(weakness model.Weakness) bool {
+	return a.weak != nil && a.weak[weakness].classes != 0
 }
 
 // proved returns the classes that a check was enough for, or was on the way to.

@@ -57,11 +57,11 @@ func (f *Facts) About(source *Source) Assurance {
 	var known Assurance
 	list, _ := f.parts()
 	for i := range list {
-		s, cut := source, false
+		s, cut, decoded := source, false, false
 		for s.depth > list[i].source.depth {
-			s, cut = s.Parent, cut || s.Piece
+			s, cut, decoded = s.Parent, cut || s.Piece, decoded || s.key == DecodedKey
 		}
-		if s == list[i].source {
+		if s == list[i].source && (!decoded || list[i].Lacks&Characters("%") != 0) {
 			known = known.And(list[i].inherited(cut))
 		}
 	}
@@ -72,7 +72,7 @@ func (f *Facts) About(source *Source) Assurance {
 func (f *fact) inherited(cut bool) Assurance {
 	assurance := f.Assurance
 	if cut && assurance.Safe != model.AllClasses {
-		assurance.Lacks &^= LeadingDash | LeadingSlash
+		assurance.Lacks &^= Leading
 	}
 	return assurance
 }
@@ -98,6 +98,14 @@ func (f *Facts) Add(source *Source, assurance Assurance) *Facts {
 func (f *Facts) Under(stance Stance) *Facts {
 	_, outer := f.parts()
 	return &Facts{setting: &setting{stance, outer, outer.level() + 1}}
+}
+
+// Proved returns the facts without the path's stance on settings.
+func (f *Facts) Proved() *Facts {
+	if f == nil || f.setting == nil {
+		return f
+	}
+	return &Facts{list: f.list}
 }
 
 // And returns the facts of both.

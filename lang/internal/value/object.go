@@ -58,6 +58,8 @@ type Object struct {
 	Bases []*Value
 	// Data is the interpreter's own part of a function, class, module or pattern.
 	Data any
+	// Proof is what follows from a list having items, and from its being empty, or nil.
+	Proof *Proof
 
 	self  Value
 	index map[string]*Field

@@ -91,6 +91,9 @@ func (s *Source) Child(key string) (child *Source, added bool) {
 	return child, true
 }
 
+// DecodedKey is the key of a source's decoded form, which may hold what the source was found to lack.
+const DecodedKey = "#decoded"
+
 // Key returns the key under which the source lies in its parent.
 func (s *Source) Key() string { return s.key }
 
@@ -111,6 +114,8 @@ const (
 	Relative
 	// Ancestor is the common prefix of a canonical path and a root, or one of its parents.
 	Ancestor
+	// Stem is the text that a canonical path and a root start with, which may end inside a name.
+	Stem
 	Extension
 	Scheme
 	Host
@@ -118,6 +123,8 @@ const (
 	Address
 	Length
 	TypeName
+	// Listing is what a database's catalogue has under that name.
+	Listing
 )
 
 // Marks are what happened to a value on its way.
@@ -131,6 +138,10 @@ const (
 	Decoded
 	// Rebased marks a path joined in a way that drops the base if it is absolute.
 	Rebased
+	// Rooted marks a canonical path that was resolved against a folder, so that no ".." is left to find.
+	Rooted
+	// Quoted marks text with quotation marks of its own, which others around it undo.
+	Quoted
 )
 
 // A Taint is one source in a value. It is immutable.
