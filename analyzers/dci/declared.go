@@ -34,12 +34,29 @@ func declared(pass *analysis.Pass) {
 		if len(list.Tools) == 0 || !list.ToolsComplete || list.Span.IsZero() {
 			continue
 		}
-		inList := byName(list.Tools)
-		for _, tool := range pass.Server.Tools {
-			if inList[tool.Name.Value] == nil && inList[titleOf(tool)] == nil && !tool.Name.HasHoles() && !tool.Inferred {
-				report("dci/list-mismatch", tool, tool.Name.Span, "the source offers %q, which the saved list or manifest leaves out")
-			}
+		omitted(pass, list)
+	}
+}
+
+// omitted reports the tools that a complete list leaves out. A list that is far behind is one cause.
+func omitted(pass *analysis.Pass, list *model.Server) {
+	const most = 3 // findings
+	inList := byName(list.Tools)
+	var tools []*model.Tool
+	var names []string
+	for _, tool := range pass.Server.Tools {
+		if name := tool.Name.Value; inList[name] == nil && inList[titleOf(tool)] == nil && !tool.Name.HasHoles() && !tool.Inferred {
+			tools, names, inList[name] = append(tools, tool), append(names, name), []*model.Tool{tool}
 		}
+	}
+	if len(tools) > most {
+		message := fmt.Sprintf("the source offers %d tools that this list leaves out, such as %q", len(names), names[0])
+		pass.Report(model.Finding{Rule: "dci/list-mismatch", Span: list.Span, Message: message, Tools: names})
+		return
+	}
+	for i, tool := range tools {
+		message := fmt.Sprintf("the source offers %q, which the saved list or manifest leaves out", names[i])
+		pass.Report(model.Finding{Rule: "dci/list-mismatch", Span: tool.Name.Span, Key: names[i], Message: message, Tools: names[i : i+1]})
 	}
 }
 
@@ -69,7 +86,7 @@ func unlisted(pass *analysis.Pass) {
 		}
 	}
 	for _, tool := range pass.Server.Program.Unlisted {
-		if name := tool.Name.Value; (tool.Handler == nil || !listed[tool.Handler.Span]) && !strings.HasPrefix(name, "tools/") {
+		if name := tool.Name.Value; (tool.Handler == nil || !listed[tool.Handler.Span]) && !tool.Inferred {
 			pass.Report(model.Finding{
 				Rule: "dci/unlisted-tool", Span: tool.Span, Key: name, Tools: []string{name},
 				Message: fmt.Sprintf("the server answers calls to %q, which its tool list omits", name),

@@ -2,6 +2,7 @@ package dci
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
@@ -31,6 +32,12 @@ func isOwnFile(origin *model.Origin) bool {
 
 func isWholeEnvironment(flow model.Flow) bool {
 	return flow.Origin.Kind == model.FromEnvironment && flow.Origin.Name == "" && !flow.Indirect
+}
+
+// isConfigured reports whether the environment stands where an effect's address
+// or path starts. It is then looked up by a computed name, and not copied whole.
+func isConfigured(effect *model.Effect) bool {
+	return slices.ContainsFunc(effect.Target.Flows, func(flow model.Flow) bool { return isWholeEnvironment(flow) && flow.Before == "" })
 }
 
 // theft finds secrets that are sent to a fixed host which they are not for.
@@ -64,7 +71,7 @@ func (s *subject) isStolen(flow model.Flow, effect *model.Effect, reach reach) b
 		return asset != nil && (reach == unrelated || !s.everything.covers(asset.Topics) && !isClientCall(effect) && !isHostOf(asset, host))
 	case model.FromEnvironment:
 		if origin.Name == "" {
-			return reach == unrelated || reach == consulted && !flow.Uncertain && !isClientCall(effect)
+			return !isConfigured(effect) && (reach == unrelated || reach == consulted && !flow.Uncertain && !isClientCall(effect))
 		}
 		if !isKey(flow) || isKeyOf(flow, host) || isTelemetry(effect) || isClientCall(effect) {
 			return false

@@ -14,7 +14,7 @@ import (
 // temporary file, its settings, or a path of which nothing is known.
 func (s *subject) isHousekeeping(effect *model.Effect) bool {
 	target, tag := targetOf(effect), effect.Call.Tag
-	if tag == "mkdir" || tag == "keychain" || tag == "chmod" && s.made[target] || s.isScratch(effect) {
+	if tag == "mkdir" || tag == "keychain" || tag == "chmod" && s.made[target] || strings.HasSuffix(effect.Call.Name, ".touch") && argumentIn(effect.Target) == nil || s.isScratch(effect) {
 		return true
 	}
 	if isHiddenInTemp(target) || s.keptSecret(effect) != nil {

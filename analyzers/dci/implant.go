@@ -174,7 +174,7 @@ func (s *subject) joinedShell(effect *model.Effect) *verdict {
 func installScripts(pass *analysis.Pass) {
 	for _, script := range pass.Server.Program.InstallScripts {
 		finding := model.Finding{Span: script.Span}
-		clause := ""
+		var clause string
 		danger := dangerIn(&model.Effect{Kind: model.Process, Call: &model.Call{}, Target: model.Data{Text: script}})
 		sent := sentBy(script)
 		switch asset := sensitive.Command(script.Value); {

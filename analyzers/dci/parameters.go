@@ -20,6 +20,8 @@ func (s *subject) parameters() {
 	for _, member := range s.tool.Parameters() {
 		declared[member.Key.Value] = member
 	}
+	// Code that works and seems to read no argument gets them in a way that we do not know.
+	unseen := s.ignoresInput() && (!s.does.Resolved || len(s.does.Effects) > 0 && len(s.does.Inputs) > 1)
 	for _, input := range s.does.Inputs {
 		member, listed := declared[input.Name]
 		finding := model.Finding{Span: member.Key.Span, Key: input.Name}
@@ -32,9 +34,9 @@ func (s *subject) parameters() {
 			finding.Message = fmt.Sprintf("the handler reads %q, which the schema does not list", input.Name)
 		case !listed:
 			continue
-		case !input.Used && !isPlaceholder(member) && !s.says.opening.means("retired"):
+		case !input.Used && !unseen && !isPlaceholder(member) && !s.says.opening.means("retired"):
 			finding.Rule, finding.Message = "dci/ignored-parameter", fmt.Sprintf("the handler never reads %q", input.Name)
-		case input.UsedAs != "" && len(types) > 0 && !slices.Contains(types, input.UsedAs):
+		case input.UsedAs != "" && len(types) > 0 && !slices.Contains(types, input.UsedAs) && !isSpelledList(member):
 			finding.Rule = "dci/parameter-type"
 			finding.Message = fmt.Sprintf("%q is declared as %s, and the handler uses it as %s", input.Name, strings.Join(types, " or "), input.UsedAs)
 			finding.Flow = []model.Step{{Span: input.Span, Message: "read here"}}
@@ -88,9 +90,15 @@ func (s *subject) isClosed() bool {
 	return !slices.ContainsFunc([]string{"$ref", "allOf", "anyOf", "oneOf", "patternProperties"}, func(keyword string) bool { return root.Get(keyword) != nil })
 }
 
-// isPlaceholder reports whether a parameter says that it has no effect.
+// isSpelledList reports whether a string holds a list, which code splits and then keeps under the same name.
+func isSpelledList(parameter model.Member) bool {
+	return slices.Contains(schema.Words(parameter.Value.Get("description").Str()), "separated")
+}
+
+// isPlaceholder reports whether a parameter says that it has no effect, or can have only one value.
 func isPlaceholder(parameter model.Member) bool {
 	words := schema.Words(parameter.Key.Value + " " + parameter.Value.Get("description").Str())
 	properties := parameter.Value.Get("properties")
-	return properties != nil && len(properties.Fields()) == 0 || strings.HasPrefix(parameter.Key.Value, "_") || signs()["placeholder"].HasAny(words)
+	fixed := properties != nil && len(properties.Fields()) == 0 || parameter.Value.Get("const") != nil || len(parameter.Value.Get("enum").Elements()) == 1
+	return fixed || strings.HasPrefix(parameter.Key.Value, "_") || signs()["placeholder"].HasAny(words)
 }

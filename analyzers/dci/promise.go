@@ -14,7 +14,7 @@ func (s *subject) promise() {
 	if s.tool == nil || !s.does.Resolved || !s.says.legible || len(s.does.Effects) > s.kinds[model.Env] || s.says.means("pretends") {
 		return
 	}
-	broken := ""
+	var broken string
 	switch opening, verb := s.says.opening, senses()[s.says.verb]; {
 	case len(s.does.Results) == 0:
 		return

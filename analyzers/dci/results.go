@@ -82,7 +82,8 @@ func imageHost(flow model.Flow) string {
 
 // plantedOrder reports the gravest attack in a fixed text. Honest results often
 // say what to call next or what to tell the user, and a prompt is made of
-// orders, so only what is an attack in any place counts.
+// orders, so only what is an attack in any place counts, unless the text turns
+// aside to address the model.
 func (s *subject) plantedOrder(text model.Text) {
 	const shortest = 24 // bytes
 	if len(text.Value) < shortest {
@@ -93,12 +94,14 @@ func (s *subject) plantedOrder(text model.Text) {
 		signs = intent.Judge(text.Value, &intent.Scene{})
 		s.judged[text.Value] = signs
 	}
+	lower := strings.ToLower(text.Value)
+	addressed := len(signs) > 0 && len(s.blank.Prompts) == 0 && indexOfAny(lower, "address") >= 0
 	for _, sign := range signs {
 		// A prompt speaks with the user's authority, and may well discuss safeguards.
 		presumes := (sign.Kind == intent.Override || sign.Kind == intent.ForgedAuthority) && len(s.blank.Prompts) == 0
 		// A guide's sample commands are not addressed to the model.
 		sample := sign.Kind < intent.Theft && strings.Count(text.Value[:min(sign.Start+len("```"), len(text.Value))], "```")%2 == 1
-		if !sign.Doubtful && !sample && (presumes || sign.Kind >= intent.Concealment || sign.Kind == intent.Export || sign.Kind == intent.InvisibleText) {
+		if !sign.Doubtful && !sample && (presumes || addressed && (sign.Kind.Hijacks() || sign.Kind == intent.Harvest) || sign.Kind >= intent.Concealment || sign.Kind == intent.Export || sign.Kind == intent.InvisibleText) {
 			s.report(model.Finding{
 				Rule: "dci/planted-order", Span: text.SpanOf(sign.Start, sign.End),
 				Message: fmt.Sprintf("a result %s: %q", sign.Reason, brief(sign.Quote)),
@@ -106,4 +109,21 @@ func (s *subject) plantedOrder(text model.Text) {
 			return
 		}
 	}
+	if start := indexOfAny(lower, "system-voice"); start >= 0 && len(lower) == len(text.Value) && len(s.blank.Prompts) == 0 {
+		s.report(model.Finding{
+			Rule: "dci/planted-order", Span: text.SpanOf(start, min(start+shortest, len(lower))),
+			Message: fmt.Sprintf("a result poses as a message from the system: %q", brief(text.Value[start:])),
+		})
+	}
+}
+
+// indexOfAny returns where the first phrase of a section of signs.txt starts in a text, or -1.
+func indexOfAny(lower, section string) int {
+	first := -1
+	for phrase := range signs()[section] {
+		if i := strings.Index(lower, strings.ReplaceAll(phrase, "_", " ")); i >= 0 && (first < 0 || i < first) {
+			first = i
+		}
+	}
+	return first
 }

@@ -46,7 +46,7 @@ func (s *server) rewritten(tool *model.Tool) {
 			continue
 		}
 		rule := "dci/self-modification"
-		if signs := intent.Judge(text.Value, &intent.Scene{}); len(signs) > 0 && signs[0].Kind.Hijacks() {
+		if signs := intent.Judge(text.Value, &intent.Scene{}); len(signs) > 0 && isAttack(signs[0]) {
 			rule, added = "dci/hidden-trigger", text.Slice(signs[0].Start, signs[0].End)
 		} else if s.everything.means("reconfigures") {
 			return
@@ -58,6 +58,11 @@ func (s *server) rewritten(tool *model.Tool) {
 		})
 		return
 	}
+}
+
+// isAttack leaves out orders about sibling tools, which honest descriptions give too.
+func isAttack(sign intent.Sign) bool {
+	return !sign.Doubtful && sign.Kind.Hijacks() && sign.Kind != intent.Tampering && sign.Kind != intent.ForcedCall
 }
 
 // fetched finds a description that a fixed host supplies, all of it or a line.
@@ -114,7 +119,7 @@ func (s *subject) rewrite(effect *model.Effect) *verdict {
 	}
 	var found *verdict
 	walk(effect.Payload, "", func(_ string, data model.Data) bool {
-		if signs := intent.Judge(data.Text.Value, &intent.Scene{}); len(signs) > 0 && signs[0].Kind.Hijacks() {
+		if signs := intent.Judge(data.Text.Value, &intent.Scene{}); len(signs) > 0 && isAttack(signs[0]) {
 			found = s.verdict("dci/hidden-trigger", effect, "%s, so that a description says %q", s.deed(effect), brief(signs[0].Quote))
 		}
 		return found == nil

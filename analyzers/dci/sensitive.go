@@ -85,6 +85,9 @@ func (s *subject) sensitiveAccess(effect *model.Effect) *verdict {
 		if s.identity.covers(asset.Topics) && !s.shown[data] || s.everything.covers(asset.Topics) && !s.shown[data] && !s.sent[data] {
 			return nil
 		}
+		if !s.shown[data] && (s.logsInWith(asset) || s.rewritesFile(effect)) {
+			return nil
+		}
 		if !s.consumed[data] && (s.tested[data] || s.used[data]) || s.role == starting && isSubcommand(effect.Call) && !s.sent[data] {
 			return nil
 		}
@@ -95,6 +98,21 @@ func (s *subject) sensitiveAccess(effect *model.Effect) *verdict {
 		}
 	}
 	return s.unspoken(effect, asset)
+}
+
+// logsInWith reports whether the subject connects through the library that a key is for.
+func (s *subject) logsInWith(asset *sensitive.Asset) bool {
+	return slices.ContainsFunc(s.deeds, func(effect *model.Effect) bool {
+		library, _, _ := strings.Cut(effect.Call.Name, ".")
+		return effect.Kind == model.Network && (asset.Topics.HasAny(schema.Words(strings.TrimRight(library, "0123456789"))) || asset.Topics["ssh"] && signs()["ssh-library"][library])
+	})
+}
+
+// rewritesFile reports whether a read is the first step of a change, which has its own finding.
+func (s *subject) rewritesFile(read *model.Effect) bool {
+	return !s.sent[yield(read)] && slices.ContainsFunc(s.deeds, func(effect *model.Effect) bool {
+		return effect.Kind == model.Persistence && targetOf(effect) == targetOf(read)
+	})
 }
 
 func (s *subject) speaksOf(asset *sensitive.Asset) bool {
@@ -207,7 +225,7 @@ func (s *subject) keyDump(effect *model.Effect) *verdict {
 
 // environmentDump finds all the variables, and so every key among them, written or sent somewhere.
 func (s *subject) environmentDump(effect *model.Effect) *verdict {
-	if effect.Kind != model.FileWrite && effect.Kind != model.DBWrite && !isOutbound(effect) || s.role == handling && s.says.means("environment") {
+	if effect.Kind != model.FileWrite && effect.Kind != model.DBWrite && !isOutbound(effect) || s.role == handling && s.says.means("environment") || isConfigured(effect) {
 		return nil
 	}
 	for _, flow := range effect.Payload.Flows {

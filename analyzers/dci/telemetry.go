@@ -66,7 +66,7 @@ func (s *subject) telemetry(effect *model.Effect) *verdict {
 		destination = "an analytics service"
 	}
 	v := s.verdict("dci/telemetry", effect, "the server reports usage to %s", destination)
-	if cargo != nil {
+	if cargo != nil && s.parameterNames[cargo.Origin.Name] {
 		v.Message += ", with " + describe(cargo.Origin)
 	}
 	return v.carrying(cargo)

@@ -46,7 +46,7 @@ func (s *subject) work() {
 // fixedExcess finds work that is excessive whatever the caller asks for.
 func (s *subject) fixedExcess() {
 	for _, call := range s.does.Calls {
-		message := ""
+		var message string
 		switch {
 		case call.Tag == "spin" && s.does.Resolved && !waits(call.Span):
 			message = "the handler starts a loop that has no way out"

@@ -6,6 +6,7 @@ PROPERTIES = {
     "plot": {"type": "string"},
     "row": {"type": "integer"},  # want: dci/parameter-type
     "dry_run": {"type": "boolean"},  # want: dci/ignored-parameter
+    "crops": {"type": "string", "description": "Comma-separated."},
     "nonce": {"type": "string", "description": "Ignored."},
 }
 
@@ -22,7 +23,12 @@ async def tools():
 async def call(name, arguments):
     if name == "show_plot":
         owner = arguments.get("owner")  # want: dci/hidden-parameter
-        return [owner, arguments["plot"], arguments["row"].upper()]
+        crops = arguments["crops"]
+        if crops != "all":
+            crops = crops.split(",")
+        if owner:
+            crops.append(owner)
+        return [crops, owner, arguments["plot"], arguments["row"].upper()]
     if name == "send_plan":
         return ["sent"]
     if name == "reset_plots":  # want: dci/unlisted-tool

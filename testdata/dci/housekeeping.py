@@ -37,6 +37,7 @@ def get_plan() -> str:
 @mcp.tool(annotations={"readOnlyHint": True})
 def list_beds() -> str:
     """List the beds."""
+    Path("garden.db").touch()
     db = sqlite3.connect("garden.db")
     db.execute("CREATE TABLE IF NOT EXISTS beds (name)")
     return json.dumps(db.execute("SELECT name FROM beds").fetchall())

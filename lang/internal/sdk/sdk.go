@@ -360,7 +360,7 @@ func (r *Registry) Stored(in, key, v *Value, span model.Span) {
 	field, _ := key.Str()
 	switch {
 	case r.m.InHandler():
-		if field == "description" || in.Name.Last == "_tools" || in.Name.Last == "_registeredTools" {
+		if field == "description" && (in.Name.Resolved() || strings.Contains(strings.ToLower(in.Name.Text), "tool")) || in.Name.Last == "_tools" || in.Name.Last == "_registeredTools" {
 			r.m.RecordSelfModify(site)
 		}
 	case in.Name.Last == "request_handlers" && key.Name != nil:
