@@ -71,22 +71,7 @@ func (m *Machine) transformPlain(word string, site *Site) *Value {
 	case "length":
 		return m.length(v)
 	case "number":
-		if slices.ContainsFunc(site.Args.List, (*Value).HasArgument) {
-			return number(site.Args.List...)
-		}
-		if text, ok := v.Str(); ok {
-			return toNumber(text)
-		}
-		if v.Kind == value.Number {
-			return v
-		}
-		if name := site.Name.Last; name == "int" || name == "float" || name == "BigInt" {
-			m.parses(v, numeric)
-		} else if strings.HasPrefix(name, "parse") {
-			// It reads the digits at the start, whatever follows them.
-			return withView(number(v), value.Fragment)
-		}
-		return number(site.Args.List...)
+		return m.asNumber(site)
 	case "is-number", "is-not-number":
 		return m.when(word == "is-number", m.passes(v, numeric))
 	case "minimum":
@@ -110,6 +95,25 @@ func (m *Machine) transformPlain(word string, site *Site) *Value {
 		return m.library(m.Name("require"))
 	}
 	return nil
+}
+
+func (m *Machine) asNumber(site *Site) *Value {
+	v := site.arg(0)
+	switch name := site.Name.Last; {
+	case !slices.ContainsFunc(site.Args.List, (*Value).HasArgument):
+		if text, ok := v.Str(); ok {
+			return toNumber(text)
+		}
+		if v.Kind == value.Number {
+			return v
+		}
+	case name == "int" || name == "float" || name == "BigInt":
+		m.parses(v, numeric)
+	case strings.HasPrefix(name, "parse"):
+		// It reads the digits at the start, whatever follows them.
+		return withView(number(v), value.Fragment)
+	}
+	return number(site.Args.List...)
 }
 
 // passes is a test that proves something of a value that it holds of.
