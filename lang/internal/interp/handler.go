@@ -29,6 +29,8 @@ type Handler struct {
 	// groups of names that the dispatcher told Name from.
 	Behavior *model.Behavior
 	Rivals   [][]*Value
+	// Matched is set where a dispatcher was seen to recognise Name.
+	Matched bool
 
 	started int32
 	reads   []*value.Cell
@@ -99,7 +101,7 @@ func (m *Machine) RunHandler(h *Handler) {
 		// Validation strips the keys that the schema lacks.
 		h.Behavior.Inputs = slices.DeleteFunc(h.Behavior.Inputs, func(input model.Input) bool { return !input.Declared })
 	}
-	if !r.slice.IsZero() {
+	if h.Matched = r.matched; !r.slice.IsZero() {
 		h.Behavior.Span = r.slice
 	}
 }

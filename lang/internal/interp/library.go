@@ -54,6 +54,9 @@ func (m *Machine) callLibrary(site *Site) *Value {
 		return fn
 	}
 	if row != nil && row.Yields != "" {
+		if content := m.shipped(site, row); content != nil {
+			return content
+		}
 		yielded := m.yielded(site, row, detail)
 		m.callBack(site, value.Derive(value.Anything, 0, yielded))
 		return yielded

@@ -45,6 +45,8 @@ func (m *Machine) builtinMethod(c *method) *Value {
 		return m.objectMethod(c)
 	case recv.Kind == value.None && recv.Absence != value.IsUnset && !m.Python():
 		return value.Undefined
+	case recv.Kind == value.Literal && recv.Name != nil && c.name == "read":
+		return value.OfText(*recv.Text) // a shipped file
 	case m.nameOf(recv).Child(c.name).Listed() && (recv.Name.Resolved() || !isCommonMethod(c.name)):
 		return nil
 	case recv.Kind != value.Unknown && recv.Kind != value.None:

@@ -15,6 +15,8 @@ type Loader interface {
 	Submodule(parent project.Module, name string) (project.Module, bool)
 	// Lower returns a source file's code. For one that cannot be read it has only Gaps.
 	Lower(file string) *ir.Module
+	// Shipped returns the file of the tree that a source file may mean by the end of a path, or nil.
+	Shipped(from, tail string) *model.File
 	// Data returns the content of an imported JSON or text file, or nil.
 	Data(file string) *model.Value
 }

@@ -188,28 +188,33 @@ func OwnerOf(fn *value.Object) *Value {
 // A method is called on an instance of its class.
 func (m *Machine) Enter(fn *value.Object, phase Phase) {
 	code := codeOf(fn.Value())
-	callee := m.notes(code).latest.Value()
-	m.Do(ModuleOf(callee), fn.Span, phase, func() {
-		if class := OwnerOf(callee.Obj); class != nil {
-			if code.Name == "constructor" || code.Name == "__init__" {
-				m.construct(class, m.unknownArgs(m.Setting(fn.Span)), fn.Span)
-				return
-			}
-			instance := classOf(class).example
-			if instance == nil {
-				instance = m.construct(class, m.unknownArgs(m.Setting(fn.Span)), fn.Span)
-			}
-			if method := m.attribute(instance, code.Name, fn.Span); codeOf(Unwrap(method)) == code {
-				callee = method
-			} else {
-				callee = &Value{Kind: value.Ref, Obj: callee.Obj, Made: &value.Made{From: instance}}
-			}
-		}
-		if !m.notes(code).entered {
+	m.Do(ModuleOf(fn.Value()), fn.Span, phase, func() {
+		class := OwnerOf(m.notes(code).latest)
+		if class != nil && (code.Name == "constructor" || code.Name == "__init__") {
+			m.construct(class, m.unknownArgs(m.Setting(fn.Span)), fn.Span)
+		} else if callee := m.Callable(fn); !m.notes(code).entered {
 			m.Call(callee, m.unknownArgs(m.Setting(fn.Span)), model.Span{})
 		}
 	})
 	m.notes(code).entered = true
+}
+
+// Callable returns the latest closure of a function's code. A method is bound to an instance of its class.
+func (m *Machine) Callable(fn *value.Object) *Value {
+	code := codeOf(fn.Value())
+	latest := m.notes(code).latest
+	class := OwnerOf(latest)
+	if class == nil {
+		return latest.Value()
+	}
+	instance := classOf(class).example
+	if instance == nil {
+		instance = m.construct(class, m.unknownArgs(m.Setting(fn.Span)), fn.Span)
+	}
+	if method := m.attribute(instance, code.Name, fn.Span); codeOf(Unwrap(method)) == code {
+		return method
+	}
+	return &Value{Kind: value.Ref, Obj: latest, Made: &value.Made{From: instance}}
 }
 
 // Setting returns an unknown value that the operator supplies.

@@ -290,10 +290,18 @@ func (m *Machine) toJSON(site *Site) *Value {
 }
 
 func (m *Machine) fromJSON(v *Value) *Value {
+	if v.Kind == value.Ref && len(v.Obj.Bases) > 0 && v.Obj.Bases[0] == value.Any {
+		return v // a request that a model made up
+	}
 	if v.IsLibrary() && v.Name.Called && v.Made != nil && v.Made.From.Name.Row() != nil && v.Made.From.Name.Row().Gives == "text:json" {
 		return v.Made.Args.At(0)
 	}
 	if text, ok := v.Str(); ok && m.spend(len(text)/8) {
+		// A shipped file's parts keep their own places.
+		if file := v.Text.Span.File; file != nil && file.Data == text {
+			parsed, _ := document.Parse(file)
+			return m.FromDocument(parsed)
+		}
 		if parsed, err := document.Parse(&model.File{Path: "constant.json", Data: text}); err == nil {
 			return m.FromDocument(respan(parsed, v.Text.Span))
 		}

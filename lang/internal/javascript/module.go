@@ -6,10 +6,24 @@ import (
 )
 
 func (l lowerer) module(root syntax.Node) []ir.Node {
-	body := l.functions(make([]ir.Node, 0, root.Count()), root)
+	body := make([]ir.Node, 0, root.Count())
+	// "var x" with no value is hoisted. Without this, x would be taken for a built-in.
+	topLevel(root, syntax.VariableDeclaration, func(n syntax.Node) {
+		for declarator := range n.Children() {
+			if name := declarator.First(); name.Kind() == syntax.Identifier && !declarator.Child(syntax.ValueField).Exists() && !isModuleName(name.Text()) {
+				body = append(body, &ir.Assign{Pos: declarator.Pos(), Target: l.variable(name), Value: undefined(declarator.Pos())})
+			}
+		}
+	})
+	body = l.functions(body, root)
 	topLevel(root, syntax.ExportStatement, func(n syntax.Node) { body = l.exports(body, n) })
 	topLevel(root, syntax.ImportStatement, func(n syntax.Node) { body = l.imports(body, n) })
 	return l.inOrder(body, root)
+}
+
+// isModuleName reports whether CommonJS has given a name its value, which "var" leaves as it is.
+func isModuleName(name string) bool {
+	return name == "require" || name == "module" || name == "exports"
 }
 
 // topLevel visits the statements of a kind, those within syntax errors too.

@@ -22,6 +22,9 @@ func (r *Registry) Discover(phase interp.Phase) {
 	if _, uses := r.dependencies["xmcp"]; uses {
 		r.readModules(phase)
 	}
+	if !r.IsServer() {
+		r.readHandwritten(phase)
+	}
 	r.enterLifespans(phase)
 	r.enterHooks(phase)
 	phase.Muted = true
@@ -49,7 +52,7 @@ func (r *Registry) enterSkipped(phase interp.Phase) {
 // enterUncalled enters the functions that can register, each through its
 // outermost caller, so that it gets the arguments that it would really get.
 func (r *Registry) enterUncalled(phase interp.Phase) {
-	index := functionIndex{m: r.m, inlined: r.isInlined, byFile: map[*model.File][]*value.Object{}}
+	index := r.newIndex()
 	var marks []model.Span
 	for scanned, progress := 0, true; progress; {
 		for ; scanned < len(r.m.Modules); scanned++ {
@@ -133,8 +136,21 @@ type functionIndex struct {
 	searched int
 }
 
+func (r *Registry) newIndex() *functionIndex {
+	return &functionIndex{m: r.m, inlined: r.isInlined, byFile: map[*model.File][]*value.Object{}}
+}
+
 // waiting returns the innermost known function around a place, if it has not been entered.
 func (x *functionIndex) waiting(place model.Span) *value.Object {
+	inner := x.around(place)
+	if inner == nil || x.m.Entered(inner) || x.inlined(inner.Span) {
+		return nil
+	}
+	return inner
+}
+
+// around returns the innermost known function around a place, or nil.
+func (x *functionIndex) around(place model.Span) *value.Object {
 	for ; x.indexed < len(x.m.Functions); x.indexed++ {
 		fn := x.m.Functions[x.indexed]
 		x.byFile[fn.Span.File] = append(x.byFile[fn.Span.File], fn)
@@ -145,9 +161,6 @@ func (x *functionIndex) waiting(place model.Span) *value.Object {
 		if fn.Span.Contains(place) && (inner == nil || inner.Span.Contains(fn.Span)) {
 			inner = fn
 		}
-	}
-	if inner == nil || x.m.Entered(inner) || x.inlined(inner.Span) {
-		return nil
 	}
 	return inner
 }

@@ -74,6 +74,7 @@ func (b *builder) dispatched(rt *route, owner string, name *Value, schema *model
 	if name != nil && name.Kind == value.Literal {
 		// A copy, so that the dispatcher's own constants are told from it.
 		h.Name = value.OfText(*name.Text)
+		b.guessedCalls[h] = rt.convention == withMessage
 	}
 	h.Call = func(arguments *Value) *Value {
 		params := []value.Keyword{{Name: "name", Value: h.Name.Or(value.AnyString)}, {Name: "arguments", Value: arguments}}

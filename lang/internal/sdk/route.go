@@ -32,6 +32,8 @@ const (
 	withRequest
 	// withContext is (context, params).
 	withContext
+	// withMessage is a hand-written dispatcher's: the whole request, or its parts.
+	withMessage
 )
 
 // methodOf reads any SDK's spelling of a method: "tools/call", call_tool, CallToolRequestSchema.
@@ -171,6 +173,9 @@ func (r *Registry) request(rt *route, params []value.Keyword) value.Args {
 		}
 		args.More = value.Any
 		return args
+	}
+	if rt.convention == withMessage {
+		return r.message(rt, params)
 	}
 	fields := r.record(rt.span, params...)
 	if rt.convention == withContext {

@@ -20,16 +20,10 @@ type builder struct {
 	attach []func()
 	seen   map[variant]bool
 	shared map[variant]*interp.Handler
-	queued map[*interp.Handler]bool
+	// queued holds the handlers, and guessedCalls those whose calling convention is a guess.
+	queued, guessedCalls map[*interp.Handler]bool
 	// named holds the SDK calls at which some name was known.
 	named map[model.Span]bool
-}
-
-// A variant tells two registrations of one name apart.
-type variant struct {
-	kind                           kind
-	name, description, annotations string
-	handler                        model.Span
 }
 
 // IsServer reports whether the package was seen to make or extend an MCP server.
@@ -47,7 +41,7 @@ func (r *Registry) IsServer() bool {
 // piece of work so that a fault in it is reported and the rest goes on.
 func (r *Registry) Build(guard func(model.Span, func())) *model.Server {
 	b := &builder{Registry: r, server: &model.Server{Kind: model.KindSource, Program: &model.Program{}}, seen: map[variant]bool{}, named: map[model.Span]bool{}}
-	b.shared, b.queued = map[variant]*interp.Handler{}, map[*interp.Handler]bool{}
+	b.shared, b.queued, b.guessedCalls = map[variant]*interp.Handler{}, map[*interp.Handler]bool{}, map[*interp.Handler]bool{}
 	phase := interp.Phase{Behavior: &model.Behavior{}, Muted: true}
 	b.describe()
 	defined := 0
@@ -69,6 +63,7 @@ func (r *Registry) Build(guard func(model.Span, func())) *model.Server {
 		attach()
 	}
 	b.findRewrites(guard)
+	b.server.Tools = withoutLesser(b.server.Tools)
 	b.addGaps()
 	return b.server
 }
@@ -218,35 +213,6 @@ func (b *builder) defineAs(d *definition, name, own *Value) {
 	}
 }
 
-// sharing returns what the variants of a name must have in common for one run of their code to serve all.
-func (key variant) sharing(schema *model.Value) variant {
-	key.description, key.annotations = "", ""
-	for _, member := range schema.Get("properties").Fields() {
-		key.annotations += member.Key.Value + ","
-	}
-	return key
-}
-
-func (d *definition) handlerSpan() model.Span {
-	fn := d.fn
-	if d.route != nil {
-		fn = d.route.fn
-	}
-	if fn = interp.Unwrap(fn); fn != nil && fn.Kind == value.Ref {
-		return fn.Obj.Span
-	}
-	return model.Span{}
-}
-
-// outline spells the keys of an object and its scalar values.
-func outline(node *model.Value) string {
-	var text strings.Builder
-	for _, member := range node.Fields() {
-		text.WriteString(member.Key.Value + "=" + member.Value.Text.Value + member.Value.Get("description").Str() + ",")
-	}
-	return text.String()
-}
-
 func (b *builder) visibleParameters(d *definition) []interp.Parameter {
 	fn := d.fn
 	if fn.Is(value.Record) {
@@ -303,7 +269,12 @@ func (b *builder) run(handler *interp.Handler, into **model.Behavior) {
 		if !b.queued[handler] {
 			b.handlers, b.queued[handler] = append(b.handlers, handler), true
 		}
-		b.attach = append(b.attach, func() { *into = handler.Behavior })
+		b.attach = append(b.attach, func() {
+			// A hand-written dispatcher that never saw the name was called in the wrong way.
+			if handler.Matched || !b.guessedCalls[handler] {
+				*into = handler.Behavior
+			}
+		})
 	}
 }
 

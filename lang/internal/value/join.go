@@ -239,9 +239,9 @@ func shrink(choices []*Value) []*Value {
 }
 
 // collapseData replaces the objects past the bound by an unknown value with their origins.
-// An object with a name is kept, since it may define something.
+// One with a name, or a list of such, is kept, since it may define something.
 func collapseData(choices []*Value) []*Value {
-	isData := func(v *Value) bool { return v.Kind == Ref && v.Obj.IsPlain(1) && v.Obj.Find("name") == nil }
+	isData := func(v *Value) bool { return v.Kind == Ref && v.Obj.IsPlain(1) && !v.Obj.isNamed() }
 	if count(choices, isData) <= maxDataChoices {
 		return choices
 	}

@@ -157,3 +157,11 @@ func (v *Value) holdsCode(depth int) bool {
 		return choice.Kind == Ref && (choice.Obj.Kind > List || depth > 0 && !choice.Obj.IsPlain(depth-1))
 	})
 }
+
+// isNamed reports whether an object has a name, or is a list that starts with such an object.
+func (o *Object) isNamed() bool {
+	if len(o.Items) > 0 && o.Items[0].Kind == Ref {
+		o = o.Items[0].Obj
+	}
+	return o.Find("name") != nil
+}
