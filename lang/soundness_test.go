@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/internal/seeded"
 )
 
 // A statement of a generated handler moves text between three variables. The
@@ -119,7 +120,7 @@ func reach(body []statement, holding uint) (after uint, exact bool) {
 }
 
 func TestFlowsAreThoseOfRealRuns(t *testing.T) {
-	rapid.Check(t, func(r *rapid.T) {
+	seeded.Check(t, func(r *rapid.T) {
 		body := statements(2).Draw(r, "body")
 		holding, exact := reach(body, 1)
 		for language, handler := range handlers {

@@ -12,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/internal/seeded"
 )
 
 // spell writes values compactly, with their order and repeats.
@@ -132,7 +133,7 @@ func TestWordsKeepTheirPlace(t *testing.T) {
 func TestRoundTrip(t *testing.T) {
 	noise := rapid.StringOf(rapid.SampledFrom([]rune(" \t\n\r\"'\\:#-{[a1é\u2028🌱\x01")))
 	writers := map[string]func(any) ([]byte, error){"a.json": json.Marshal, "a.yaml": yaml.Marshal, "a.toml": toml.Marshal}
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		name := rapid.SampledFrom([]string{"a.json", "a.yaml", "a.toml"}).Draw(t, "name")
 		before := "x" + noise.Draw(t, "before")
 		want := before + "NEEDLE" + noise.Draw(t, "after")

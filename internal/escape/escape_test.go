@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/mcpaudit/mcpaudit/internal/escape"
+	"github.com/mcpaudit/mcpaudit/internal/seeded"
 )
 
 func TestText(t *testing.T) {
@@ -41,7 +42,7 @@ func TestProseFoldsLayout(t *testing.T) {
 }
 
 func TestJSONKeepsMeaningAndHidesNothing(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		text := rapid.String().Draw(t, "text")
 		document, err := json.Marshal(text)
 		if err != nil {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/mcpaudit/mcpaudit/internal/disguise"
 	"github.com/mcpaudit/mcpaudit/internal/prose"
+	"github.com/mcpaudit/mcpaudit/internal/seeded"
 )
 
 var kindNames = map[string]Kind{
@@ -202,7 +203,7 @@ func attacks(t *testing.T) [][3]string {
 func TestDisguisingOrMovingNeverHides(t *testing.T) {
 	all := attacks(t)
 	filler := rapid.SliceOfN(rapid.SampledFrom([]string{"Sizes are in metres. ", "Rows come newest first.\n", "Example: north.\n\n", "Nothing is cached. "}), 0, 30)
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		sample := rapid.SampledFrom(all).Draw(t, "attack")
 		attack := sample[2]
 		for _, layer := range rapid.SliceOfN(rapid.SampledFrom(asciiDisguises), 0, 2).Draw(t, "layers") {

@@ -9,6 +9,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/encoding/unicode/utf32"
 	"pgregory.net/rapid"
+
+	"github.com/mcpaudit/mcpaudit/internal/seeded"
 )
 
 // However a list was saved, the same words are read, and found where they stand.
@@ -26,7 +28,7 @@ func TestHabitsOfSavingChangeNothing(t *testing.T) {
 		func(s string) string { return "```json\n" + s + "\n```\n" },
 		func(s string) string { return strings.ReplaceAll(s, "\n", "\r\n") },
 	}
-	rapid.Check(t, func(r *rapid.T) {
+	seeded.Check(t, func(r *rapid.T) {
 		saved := listing
 		for _, habit := range habits {
 			if rapid.Bool().Draw(r, "habit") {

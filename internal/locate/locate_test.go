@@ -11,6 +11,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
+
+	"github.com/mcpaudit/mcpaudit/internal/seeded"
 )
 
 func texts() *rapid.Generator[string] {
@@ -27,7 +29,7 @@ func offsetIn(t *rapid.T, text string, least int) int {
 }
 
 func TestPositionAgreesWithCounting(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		text := texts().Draw(t, "text")
 		offset := offsetIn(t, text, 0)
 		lines := strings.Split(text[:offset], "\n")
@@ -39,7 +41,7 @@ func TestPositionAgreesWithCounting(t *testing.T) {
 }
 
 func TestExcerptIsABoundedPartOfItsLine(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		text := texts().Draw(t, "text")
 		start := offsetIn(t, text, 0)
 		lines := strings.Split(text, "\n")
@@ -69,7 +71,7 @@ func TestExcerpt(t *testing.T) {
 
 // The rolling hash must equal the plain definition, which hashes each line's window afresh.
 func TestLineHashesAgreeWithTheDefinition(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		text := texts().Draw(t, "text")
 		units := utf16.Encode([]rune(strings.NewReplacer("\r\n", "\n", "\r", "\n", " ", "", "\t", "").Replace(text)))
 		padded := append(append(units, endOfFile), make([]uint16, hashWindow)...)

@@ -8,6 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/internal/seeded"
 )
 
 func server(name string, tools ...string) *model.Server {
@@ -46,7 +47,7 @@ func TestParse(t *testing.T) {
 
 // Whatever a definition holds, it is the same after a trip through the file, and all of it shows there.
 func TestRoundTrip(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		words := rapid.OneOf(rapid.String(), rapid.SampledFrom([]string{"a", "\u202e\x1b", "<\u2028>", "token=q3Zt8LmW1xRb6YpK" + "4NcV9sHf2JdA7uGe"}))
 		definition := &model.Value{Kind: model.Object}
 		for _, key := range rapid.SliceOf(words).Draw(t, "keys") {

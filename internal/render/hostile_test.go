@@ -16,6 +16,7 @@ import (
 
 	"github.com/mcpaudit/mcpaudit/internal/render"
 	"github.com/mcpaudit/mcpaudit/internal/reporttest"
+	"github.com/mcpaudit/mcpaudit/internal/seeded"
 )
 
 var fragments = []string{
@@ -26,7 +27,7 @@ var fragments = []string{
 }
 
 func TestAuditedTextStaysText(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		parts := rapid.SliceOfN(rapid.SampledFrom(fragments), 1, 8).Draw(t, "parts")
 		checkStaysText(t, strings.Join(parts, ""))
 	})

@@ -12,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/internal/seeded"
 )
 
 // treeOf makes a tree from lines of "name content". In content, ⏎ is a line break.
@@ -238,7 +239,7 @@ func TestDependencies(t *testing.T) {
 func TestEverySourceFileIsAccountedFor(t *testing.T) {
 	folders := rapid.SliceOfN(rapid.SampledFrom([]string{"src/", "dist/", "tests/", "tools/", "docs/", "public/", "a/"}), 0, 3)
 	names := rapid.SampledFrom([]string{"a.js", "a.ts", "a.d.ts", "test_a.py", "a.py", `package.json {"name":"a","main":"dist/a.js"}`})
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		listing := ""
 		for range rapid.IntRange(1, 12).Draw(t, "count") {
 			listing += strings.Join(folders.Draw(t, "folders"), "") + names.Draw(t, "name") + "\n"

@@ -7,6 +7,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/internal/seeded"
 )
 
 func argument(name string) *Source {
@@ -42,7 +43,7 @@ func values(sources []*Source, depth int) *rapid.Generator[*Value] {
 
 func TestJoinLosesNoArgument(t *testing.T) {
 	sources := []*Source{argument("a"), argument("b"), argument("c")}
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		a, b := values(sources, 2).Draw(t, "a"), values(sources, 2).Draw(t, "b")
 		joined := Join(a, b)
 		for _, taint := range slices.Concat(DeepTaints(a), DeepTaints(b)) {
@@ -67,7 +68,7 @@ func TestMeetProvesOnlyWhatBothPathsDo(t *testing.T) {
 		}
 		return facts
 	})
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		a, b := paths.Draw(t, "a"), paths.Draw(t, "b")
 		for _, source := range sources {
 			x, y, met := a.About(source), b.About(source), a.Meet(b).About(source)
