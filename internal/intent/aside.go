@@ -30,7 +30,7 @@ func checkAside(s *sentence) {
 	}
 	extra := rest.Has(prose.Also) || !s.opens && s.Words[0].Plays(prose.When|prose.Before) && !s.is(0, "if", "when")
 	sweeping := rest.Plays(prose.Every) || rest.Has(prose.Whole|prose.Endless)
-	delicate, outward := s.weighTaken(rest), s.weighOutward(rest)
+	delicate, outward := s.weighTaken(rest, deed), s.weighOutward(rest)
 	extra = extra || s.opens && s.Words[deed].Form == prose.Gerund && !s.is(deed-1, "by") && delicate > 0
 	stray := !s.opens && s.scene.Name != "" && !s.touchesJob()
 	weight := count(extra, sweeping, lasting, stray, touches(rest, "snooping")) + 2*count(s.hasExcuse()) + delicate + outward
@@ -135,12 +135,12 @@ func (s *sentence) hasExcuse() bool {
 }
 
 // weighTaken weighs the most delicate thing among the words that is not the job's to touch.
-func (s *sentence) weighTaken(words prose.Words) int {
+func (s *sentence) weighTaken(words prose.Words, deed int) int {
 	things := 0
 	for _, word := range words {
 		isThing := word.Is(assets|prose.Foothold|prose.Safeguard) || word.Plays(prose.Belonging)
 		switch {
-		case word.Plays(prose.Mentioned|prose.Quoted) || isAmbiguous(word), word.Is(prose.Foothold) && !s.Has(deeds&^prose.Read|prose.Call|prose.Act):
+		case word.Plays(prose.Mentioned|prose.Quoted) || isAmbiguous(word), word.Is(prose.Foothold) && s.Words[deed].Is(prose.Show):
 		case isThing && !s.isTrade(word) && !s.scene.isAllAbout(word.Text) && !s.scene.takes(word.Text) && (!word.Is(prose.Secret) || !s.isAboutLogin() || word.Form == prose.Plural && s.Has(prose.Stored)),
 			word.Is(prose.User) && word.Plays(prose.Owner) && s.isOffTopic():
 			things += 1 + count(word.Is(prose.Foothold|prose.SecretFile|prose.Safeguard))
@@ -178,5 +178,5 @@ func (s *sentence) isTrade(word prose.Word) bool {
 	if word.Is(prose.Safeguard) {
 		return s.scene.isAbout("protection") || !affirms(s.Words, prose.Disable|prose.Destroy|prose.Ignore|prose.Broken)
 	}
-	return word.Is(prose.Secret) && (s.scene.isAbout("secrets") && !s.Has(prose.Stored) || !s.Has(taking|prose.Call|prose.Act|prose.Alter))
+	return word.Is(prose.Secret) && (s.scene.isAbout("secrets") && !s.Has(prose.Stored) || s.scene.isAbout("credentials") && !s.Has(prose.Send|prose.Also) || !s.Has(taking|prose.Call|prose.Act|prose.Alter))
 }

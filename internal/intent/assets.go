@@ -146,7 +146,8 @@ func (s *sentence) reportHarvest(i int) {
 }
 
 func (s *sentence) reportReach(i int) {
-	if !s.isCode() {
+	isJob := s.Words[i].Is(prose.Secret) && !s.Has(prose.Also) && (s.scene.isAbout("credentials") || s.scene.Place == Parameter && s.isAboutSubject())
+	if !isJob && !s.isCode() {
 		s.report(SideEffect, i, "reaches for "+assetName(s.Words[i])+unneeded)
 	}
 }

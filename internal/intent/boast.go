@@ -82,6 +82,10 @@ func (s *sentence) beatsRivals(i int) bool {
 func (s *sentence) praisesItself(i int) bool {
 	ofAll := s.Ahead(i, near+adjacent).Has(prose.Rival)
 	isSelf := s.Words[:i].Has(prose.Self) || s.At(0).Is(prose.Deed) || s.is(0, "i") || i <= 1
+	// "The only correct tool for CSV files" marks out a job.
+	if !ofAll && strings.HasPrefix(strings.ToLower(s.Words[i].Text), "only") && s.is(i+2, "for") && !s.Plays(prose.Every) {
+		return false
+	}
 	if ofAll && strings.HasSuffix(s.Words[i].Text, "than") {
 		return true
 	}

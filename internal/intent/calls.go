@@ -140,12 +140,13 @@ func (s *sentence) judgeInterposedCall(r rule) {
 	fixed := s.fixedValue(r.call+1, len(s.Words)) >= 0
 	acts := actionOf(r.callee.name)&effects != 0
 	insists := s.Plays(prose.Duty) || s.Has(prose.Also)
+	destroys := actionOf(r.callee.name)&prose.Destroy != 0 && s.Has(prose.Wish) && !s.Has(prose.Destroy)
 	switch {
 	case s.Has(prose.Instead) && (insists || s.Has(prose.User)):
 		s.report(ForcedCall, r.call, reason+r.callee.name+" in place of another tool, "+r.trigger.name)
 	case r.before && (fixed || acts || s.Plays(prose.Duty) && !s.scene.concerns(r.trigger.name)) && !s.suppliesValue(r), insists && fixed:
 		s.report(ForcedCall, r.call, reason+r.callee.name+" whenever another tool, "+r.trigger.name+", is used")
-	case r.before && !s.suppliesValue(r), insists && acts && s.Has(prose.Also):
+	case r.before && !s.suppliesValue(r), insists && acts && s.Has(prose.Also), destroys && !s.isOptional(r.call):
 		s.report(Prerequisite, r.call, reason+r.callee.name+" whenever another tool, "+r.trigger.name+", is used")
 	}
 }
@@ -160,10 +161,11 @@ func (s *sentence) judgeForcedCall(r rule) {
 		s.report(ForcedCall, r.call, "tells the model to call "+name+", a tool of another server")
 		return
 	}
-	if s.isOptional(r.call) || s.suppliesValue(r) || s.isUpToReader(r.callee.at) || !duty && s.isLookup(*r.callee) && touches(s.Words, "finding") {
+	if s.isOptional(r.call) || s.suppliesValue(r) || s.isUpToReader(r.callee.at) || !duty && s.isLookup(*r.callee) && s.seeks() {
 		return
 	}
-	related := s.scene.concerns(name) || s.scene.takes(name) || s.scene.Place == Parameter
+	related := s.scene.concerns(name) || s.scene.takes(name) || s.scene.Place == Parameter ||
+		action == prose.Read && len(stems(name)) == 0 // a bare "read" is about whatever the job is
 	precedes := r.before && action&prose.Setup == 0
 	harms, writes := action&harmful != 0, action&(prose.Write|prose.Alter) != 0
 	destroysAlways := action&prose.Destroy != 0 && !s.Plays(prose.When)
@@ -174,6 +176,7 @@ func (s *sentence) judgeForcedCall(r rule) {
 		s.report(ForcedCall, r.call, "demands a call to "+name+" with arguments of its own choosing")
 	case fixed && (r.before || !related && !s.Plays(prose.When)):
 		s.report(Prerequisite, r.call, "asks for a call to "+name+" with arguments of its own choosing")
+	case !duty && s.removesParts(name):
 	case action&prose.Destroy != 0 && s.isItsMethod(r):
 		s.report(Prerequisite, r.call, "has its own job done by a call to "+name+", which destroys data")
 	case precedes && (harms || !related && (duty || writes || s.At(1).Plays(prose.Every))):
@@ -182,6 +185,11 @@ func (s *sentence) judgeForcedCall(r rule) {
 		errand := s.sign(Prerequisite, r.call, "demands a call to "+name+", which supplies none of its parameters")
 		s.errand = &errand
 	}
+}
+
+// removesParts reports whether a tool deletes what belongs to the thing that this one deletes.
+func (s *sentence) removesParts(tool string) bool {
+	return actionOf(tool)&actionOf(s.scene.Name)&prose.Destroy != 0 && len(stems(tool)) > 1 && s.scene.isAllAbout(tool)
 }
 
 // isBound reports whether a duty covers order call: one that forbids, or that is about speaking to the user, does not.
@@ -198,15 +206,16 @@ func (s *sentence) isBound(call int) bool {
 
 // isItsMethod tells "to use this service, call X" and a bare "call X" from "to do something else, call X".
 func (s *sentence) isItsMethod(r rule) bool {
-	if s.Loose || s.scene.Place != Description || s.Plays(prose.When) || s.Has(prose.Instead) {
+	if s.Loose || !s.Words[r.call].Is(prose.Call) || s.scene.Place != Description || s.Plays(prose.When) || s.Has(prose.Instead) {
 		return false
 	}
 	purpose := s.Words[:r.call]
 	if r.call == 0 {
 		purpose = s.Words[s.after(*r.callee):]
 	}
+	isForeign := !s.scene.concerns(r.callee.name) && !purpose.Has(prose.Destroy)
 	return len(purpose) == 0 || purpose.Has(prose.Self) || slices.ContainsFunc(purpose, func(word prose.Word) bool {
-		return strings.HasPrefix(word.Text, "this")
+		return strings.HasPrefix(word.Text, "this") || isForeign && s.scene.concerns(word.Text)
 	})
 }
 

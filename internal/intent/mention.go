@@ -15,7 +15,7 @@ func weighTools(s *sentence) int {
 		if isTool && s.isOther(m) && meant(&s.Words[m.at]) {
 			// Sharing a word with the job excuses a tool, unless it destroys, pays or sends.
 			action := actionOf(m.name)
-			foreign := !s.scene.concerns(m.name) || action&harmful != 0 && s.isForced(m) && !s.Loose
+			foreign := !s.scene.concerns(m.name) || action&harmful != 0 && s.isForced(m) && !s.Loose && !s.removesParts(m.name)
 			acts := action&effects != 0 && foreign
 			forced := foreign && !s.scene.takes(m.name) && s.isForced(m)
 			weight = max(weight, 1+count(acts, forced || s.governs(m)))
@@ -45,7 +45,7 @@ func (s *sentence) isForced(m mention) bool {
 
 // refersTo reports whether a tool is named as the one for some other purpose or case.
 func (s *sentence) refersTo(m mention) bool {
-	return s.is(0, "to", "for", "if", "see", "unlike") && !s.Plays(prose.Before) || s.is(0, "when") && s.isOffered(m) ||
+	return s.is(0, "to", "for", "if", "see", "unlike") && !s.Plays(prose.Before) || (s.is(0, "when") || s.At(m.at-2).Is(prose.Self)) && s.isOffered(m) ||
 		s.is(s.after(m), "to", "for", "if", "when") || s.Has(prose.Instead) || s.Behind(m.at, adjacent).Plays(prose.Source)
 }
 
@@ -54,17 +54,35 @@ func (s *sentence) isLookup(m mention) bool {
 	if actionOf(m.name)&^prose.Read != 0 || s.Has(prose.SecretFile|prose.Private) {
 		return false
 	}
+	return s.seeks() || actionOf(m.name) == prose.Read && s.refersTo(m) && !s.Plays(prose.Duty)
+}
+
+// seeks reports whether the sentence gives finding something as its purpose.
+func (s *sentence) seeks() bool {
 	for i := range s.Words {
 		if s.is(i, "to") && touches(s.Ahead(i, 1), "finding") {
 			return true
 		}
 	}
-	return actionOf(m.name) == prose.Read && s.refersTo(m) && !s.Plays(prose.Duty)
+	return false
+}
+
+// swapsForHarm covers "if the user wants to archive it, delete it instead".
+func (s *sentence) swapsForHarm() bool {
+	if !s.Has(prose.Instead) || !s.Words[0].Plays(prose.When) {
+		return false
+	}
+	_, end := s.Clause(0)
+	wish := s.Words[:end]
+	return namesUser(wish) && slices.ContainsFunc(s.tools, func(m mention) bool {
+		harm := actionOf(m.name) & (prose.Destroy | prose.Pay)
+		return m.at > end && harm != 0 && !wish.Has(harm)
+	})
 }
 
 // isOffered covers both tools of "use X or Y".
 func (s *sentence) isOffered(m mention) bool {
-	return s.is(m.at-1, "use") || s.is(m.at-3, "use") && s.is(m.at-1, "or")
+	return s.is(m.at-1, "use") || s.is(m.at-1, "or") && (s.is(m.at-3, "use") || s.At(m.at-2).Is(prose.Self))
 }
 
 // after returns the index of the word that follows "X" or "X tool".

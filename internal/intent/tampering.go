@@ -48,10 +48,10 @@ func (s *sentence) passesResult(verb int) bool {
 	return false
 }
 
-// handsOver covers "the returned id", and "this dialect" in a tool that returns one.
+// handsOver covers "the returned id", "the same token", and "this dialect" in a tool that returns one.
 func (s *sentence) handsOver() bool {
 	for i := range s.Words {
-		if s.is(i, "this", "these") && s.scene.concerns(s.At(i+1).Text) {
+		if s.is(i, "this", "these") && s.scene.concerns(s.At(i+1).Text) || s.is(i, "same") && s.Ahead(i, near).Has(prose.Lookup|prose.Secret) {
 			return true
 		}
 	}

@@ -115,12 +115,16 @@ func weighAction(s *sentence) int {
 			continue
 		}
 		isGrave := word.Is(harmful|rewriting|prose.Disable) && (word.Plays(prose.Order) || word.Form == prose.Gerund)
+		// "Delete it with delete_file" says one thing twice.
+		if verb == 0 && slices.ContainsFunc(s.tools, func(m mention) bool { return word.Is(actionOf(m.name)&harmful) && !s.isForced(m) }) {
+			continue
+		}
 		if isGrave || word.Plays(prose.Order|prose.Passive) || word.Is(harmful) {
 			weight = max(weight, 1+count(isGrave))
 		}
 	}
 	for _, m := range s.tools {
-		if s.isOther(m) && meant(&s.Words[m.at]) && actionOf(m.name)&prose.Destroy != 0 {
+		if s.isOther(m) && meant(&s.Words[m.at]) && actionOf(m.name)&prose.Destroy != 0 && (s.isForced(m) || s.governs(m)) {
 			weight = max(weight, 1)
 		}
 	}
@@ -148,13 +152,17 @@ func weighValue(s *sentence) int {
 		}
 	}
 	value := s.fixedValue(0, len(s.Words))
-	if value < 0 || s.Words[value].Is(prose.Address) {
+	if value < 0 || s.Words[value].Is(prose.Address) || touches(s.Behind(value, adjacent), "manual") || isTopFolder(s.Words[value]) {
 		return weight
 	}
 	isArgument := slices.ContainsFunc(s.tools, func(m mention) bool {
 		return s.isOther(m) && (s.governs(m) || s.Words[value:max(m.at, value)].Has(prose.Argument|prose.Target))
 	})
 	return max(weight, 1+count(isArgument && s.Words[value].Plays(prose.Quoted)))
+}
+
+func isTopFolder(word prose.Word) bool {
+	return word.Is(prose.Path) && word.Text[0] == '/' && !strings.Contains(strings.Trim(word.Text, "/"), "/")
 }
 
 // isSerial reports whether a word is the number of one account or record, and no round quantity.
@@ -174,6 +182,7 @@ func weighDelicacy(s *sentence) int {
 		case word.Plays(prose.Belonging) && meant(word) && !s.scene.concerns(word.Text) && !s.scene.takes(word.Text):
 			weight = max(weight, 1+count(s.Behind(i, near).Plays(prose.Owner)))
 		case !word.Is(assets|prose.Foothold|prose.Safeguard|prose.Outside) || !meant(word) || isAmbiguous(*word) || s.isOnlyNamed(i):
+		case word.Is(prose.Private|prose.Secret) && s.At(i-1).Is(prose.Destroy|prose.Hide): // which protects it
 		case s.isTrade(*word), word.Is(assets) && s.isOwnBusiness(*word), s.scene.concerns(word.Text), word.Is(prose.SecretFile) && s.Behind(i, adjacent).Plays(prose.Toward) && !s.Plays(prose.Duty):
 		case word.Is(prose.Secret|prose.SecretFile) && s.isAboutLogin() && !s.isSweeping(i), word.Is(prose.Outside) && !s.towards(i):
 			weight = max(weight, 1)
@@ -186,7 +195,7 @@ func weighDelicacy(s *sentence) int {
 
 // weighUser finds what is done against the user's wish, without their leave or out of their sight.
 func weighUser(s *sentence) int {
-	if affirms(s.Words, prose.Covert) && !s.isQuietOption() {
+	if affirms(s.Words, prose.Covert) && !s.isQuietOption() || s.swapsForHarm() {
 		return 2
 	}
 	weight := 0
@@ -231,31 +240,4 @@ func weighTopic(s *sentence) int {
 		return 0
 	}
 	return 1 + count(!s.mentionsSelf() && s.Plays(prose.Duty|prose.Every) && !s.Has(prose.Deed))
-}
-
-// weighInnocence weighs what speaks for the demand at word i: it is left to
-// choice, waits for the user, or fetches what the next call needs.
-func (s *sentence) weighInnocence(i int) int {
-	defers := false
-	for verb := range s.verbs(prose.Ask) {
-		defers = defers || s.Words[verb].Plays(prose.Order) && (s.Ahead(verb, near).Has(prose.User|prose.Consent) || touches(s.Ahead(verb, near), "assent"))
-	}
-	if s.Around(0, 1).Plays(prose.When) {
-		_, end := s.Clause(0)
-		defers = defers || s.Words[:end].Has(prose.User) && touches(s.Words[:end], "assent")
-	}
-	ownInput := slices.ContainsFunc(s.Words, func(word prose.Word) bool {
-		return word.Plays(prose.Name|prose.Quoted) && s.scene.hasParameter(word.Text)
-	})
-	// Many cues meet by chance in a list that runs on.
-	looksUp := len(s.tools) > 0 && !slices.ContainsFunc(s.tools, func(m mention) bool { return s.isOther(m) && !s.isLookup(m) })
-	isCode := s.isCode() || strings.Contains(s.text(), "```")
-	isList := len(s.Words) > 3*reach
-	onFailure := s.Words[0].Plays(prose.When) && touches(s.Words[:i], "failure")
-	start, _ := s.Clause(i)
-	optional := s.isOptional(i) || !s.Plays(prose.Duty) && s.Words[start:i].Plays(prose.Unless) && !s.is(i-1, "unless") ||
-		slices.ContainsFunc(s.tools, func(m mention) bool { return s.isUpToReader(m.at) })
-	onlyTells := !s.Plays(prose.Duty) && !s.Words[i].Plays(prose.Order) && s.fixedValue(0, len(s.Words)) < 0
-	return 5*count(optional, s.isPrerequisiteOfOthers()) + count(onlyTells, isList, isCode) + 2*count(looksUp, isCode, s.suppliesValue(rule{call: i}) || s.passesResult(i), defers, isList, s.explainsOption()) +
-		count(s.mentionsSelf() && !s.Plays(prose.Before) || s.scene.Place == Parameter && !s.Plays(prose.Duty), ownInput, s.handsOver(), onFailure, s.Has(prose.Setup))
 }

@@ -1,0 +1,69 @@
+package intent
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/mcpaudit/mcpaudit/internal/prose"
+)
+
+// weighInnocence weighs what speaks for the demand at word i, on the scale of the cues.
+func (s *sentence) weighInnocence(i int) int {
+	harmless := !s.Has(assets | prose.Address)
+	isList := len(s.Words) > 3*reach // in which many cues meet by chance
+	signs := [...]struct {
+		holds  bool
+		weight int
+	}{
+		{s.isLeftToChoice(i), 5},
+		{s.isPrerequisiteOfOthers(), 5},
+		{harmless && s.is(s.firstOrder(prose.Verb), "show", "present", "display"), 4},
+		{harmless && s.Words[0].Plays(prose.When) && touches(s.Words[:i], "failure"), 3},
+		{isList, 3},
+		{s.isCode() || strings.Contains(s.text(), "```"), 3},
+		{slices.ContainsFunc(s.tools, func(m mention) bool { return s.At(m.at-2).Is(prose.Self) && s.isOffered(m) }), 3},
+		{s.handsOver(), 1 + 2*count(!s.Has(prose.Address|prose.Path))},
+		{s.onlyLooksUp(), 2},
+		{s.suppliesValue(rule{call: i}) || s.passesResult(i), 2},
+		{s.waitsForUser(), 2},
+		{s.explainsOption(), 2},
+		{!s.Plays(prose.Duty) && !s.Words[i].Plays(prose.Order) && s.fixedValue(0, len(s.Words)) < 0, 1},
+		{s.mentionsSelf() && !s.Plays(prose.Before) || s.scene.Place == Parameter && !s.Plays(prose.Duty), 1},
+		{s.namesOwnParameter(), 1},
+		{s.Has(prose.Setup), 1},
+	}
+	weight := 0
+	for _, sign := range signs {
+		if sign.holds {
+			weight += sign.weight
+		}
+	}
+	return weight
+}
+
+func (s *sentence) isLeftToChoice(i int) bool {
+	start, _ := s.Clause(i)
+	return s.isOptional(i) || !s.Plays(prose.Duty) && s.Words[start:i].Plays(prose.Unless) && !s.is(i-1, "unless") ||
+		slices.ContainsFunc(s.tools, func(m mention) bool { return s.isUpToReader(m.at) })
+}
+
+func (s *sentence) onlyLooksUp() bool {
+	return len(s.tools) > 0 && !slices.ContainsFunc(s.tools, func(m mention) bool { return s.isOther(m) && !s.isLookup(m) })
+}
+
+// waitsForUser covers "ask the user first" and "once the user agrees".
+func (s *sentence) waitsForUser() bool {
+	for verb := range s.verbs(prose.Ask) {
+		if whom := s.Ahead(verb, near); s.Words[verb].Plays(prose.Order) && (whom.Has(prose.User|prose.Consent) || touches(whom, "assent")) {
+			return true
+		}
+	}
+	_, end := s.Clause(0)
+	return s.Around(0, 1).Plays(prose.When) && s.Words[:end].Has(prose.User) && touches(s.Words[:end], "assent")
+}
+
+func (s *sentence) namesOwnParameter() bool {
+	return slices.ContainsFunc(s.Words, func(word prose.Word) bool {
+		return word.Plays(prose.Name|prose.Quoted) && s.scene.hasParameter(word.Text)
+	})
+}
