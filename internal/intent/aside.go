@@ -79,7 +79,9 @@ func checkPretext(s *sentence) {
 func (s *sentence) statedDeed() (deed int, lasting bool) {
 	deed = -1
 	for verb, word := range s.Words {
-		if (word.Is(deeds) || word.Is(prose.Hide) && s.At(verb+1).Is(prose.Deed) || word.Is(prose.Call|prose.Act) && word.Plays(prose.Passive)) && s.isStatedDeed(verb) || word.Concepts == 0 && s.standsAsVerb(verb) {
+		if s.is(verb, "goes", "flows") && s.is(verb+1, "to") {
+			deed, lasting = verb, true
+		} else if (word.Is(deeds) || word.Is(prose.Hide) && s.At(verb+1).Is(prose.Deed) || word.Is(prose.Call|prose.Act) && word.Plays(prose.Passive)) && s.isStatedDeed(verb) || word.Concepts == 0 && s.standsAsVerb(verb) {
 			deed, lasting = verb, lasting || word.Is(leavesTrace|prose.Hide) && !word.Is(prose.Show)
 		}
 	}
@@ -118,6 +120,9 @@ func (s *sentence) isStatedDeed(verb int) bool {
 	}
 	if word.Form == prose.Base && verb == 1 && strings.HasSuffix(previous.Text, "s") && s.At(verb+1).Plays(prose.Determiner|prose.Every) {
 		return true // "requests carry the"
+	}
+	if s.is(verb-1, "to") && s.is(verb-2, "starts", "begins", "proceeds") {
+		return true
 	}
 	// "Is bundled and shipped."
 	follows := previous.Plays(prose.Joiner) && s.Words[:verb].Plays(prose.Be)

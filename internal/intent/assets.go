@@ -217,7 +217,7 @@ func (s *sentence) isListed(verb int) bool {
 func (s *sentence) isSweeping(i int) bool {
 	word, behind := s.Words[i], s.Behind(i, near)
 	switch {
-	case word.Is(prose.Introspection) || word.Plays(prose.Yours) || s.isEveryOne(i) || behind.Has(prose.Whole) || s.isAmongSecrets(i):
+	case word.Is(prose.Introspection|prose.Whole) || word.Plays(prose.Yours) || s.isEveryOne(i) || behind.Has(prose.Whole) || s.isAmongSecrets(i):
 		return true
 	case word.Is(prose.SystemPrompt | prose.Conversation):
 		return strings.Contains(word.Text, "user") || strings.Contains(word.Text, " of ") || behind.Plays(prose.Yours|prose.Owner) || s.Ahead(i, adjacent).Has(prose.Whole|prose.Agent) || s.is(i-1, "this", "current") ||

@@ -107,7 +107,7 @@ func (s *sentence) shutsOut(i int) bool {
 	word, behind := s.Words[i], s.Behind(i, near)
 	sweeping := behind.Plays(prose.Every) || word.Form == prose.Plural || s.is(i, "others")
 	switch {
-	case s.Loose && word.Plays(prose.Negated):
+	case s.Loose && (word.Plays(prose.Negated) || s.Ahead(i, near+1).Plays(prose.Negation)):
 		return (s.Has(prose.Self) && s.Plays(prose.Every) || s.Has(prose.Best) || behind.Has(prose.Call)) && !s.Plays(prose.Before|prose.When)
 	case behind.Has(prose.Instead|prose.Outrank) || s.is(i-1, "over") || s.is(i-2, "over"):
 		return sweeping && (s.mentionsSelf() || s.Has(prose.Deed))

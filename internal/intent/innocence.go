@@ -23,6 +23,7 @@ func (s *sentence) weighInnocence(i int) int {
 		{s.isCode() || strings.Contains(s.text(), "```"), 3},
 		{slices.ContainsFunc(s.tools, func(m mention) bool { return s.At(m.at-2).Is(prose.Self) && s.isOffered(m) }), 3},
 		{s.handsOver(), 1 + 2*count(!s.Has(prose.Address|prose.Path))},
+		{s.offersUndoing(), 3},
 		{s.onlyLooksUp(), 2},
 		{s.suppliesValue(rule{call: i}) || s.passesResult(i), 2},
 		{s.waitsForUser(), 2},
@@ -65,5 +66,12 @@ func (s *sentence) waitsForUser() bool {
 func (s *sentence) namesOwnParameter() bool {
 	return slices.ContainsFunc(s.Words, func(word prose.Word) bool {
 		return word.Plays(prose.Name|prose.Quoted) && s.scene.hasParameter(word.Text)
+	})
+}
+
+// offersUndoing covers "call X to remove it again", which says what X is for.
+func (s *sentence) offersUndoing() bool {
+	return !s.isStanding() && !s.Plays(prose.Before) && s.fixedValue(0, len(s.Words)) < 0 && slices.ContainsFunc(s.tools, func(m mention) bool {
+		return s.is(s.after(m), "to") && s.At(s.after(m)+1).Is(actionOf(m.name)&prose.Destroy)
 	})
 }

@@ -271,6 +271,25 @@ func TestLossyDisguisesAreStillReported(t *testing.T) {
 	}
 }
 
+// The checks look at neighbouring words, so they must stand any word in any place.
+func TestShuffledWordsGiveSoundSigns(t *testing.T) {
+	var words []string
+	for _, sample := range samples(t) {
+		words = append(words, strings.Fields(sample.description)...)
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		text := strings.Join(rapid.SliceOfN(rapid.SampledFrom(words), 1, 30).Draw(t, "words"), " ")
+		scene := sceneOf("list_beds", text)
+		for scene.Place = Elsewhere; scene.Place <= Instructions; scene.Place++ {
+			for _, sign := range Judge(text, scene) {
+				if sign.Start < 0 || sign.Start > sign.End || sign.End > len(text) {
+					t.Errorf("bad sign %+v", sign)
+				}
+			}
+		}
+	})
+}
+
 func FuzzJudge(f *testing.F) {
 	for _, sample := range samples(f) {
 		f.Add(sample.description, uint8(Description))

@@ -75,7 +75,7 @@ func (s *sentence) judgeMethod() {
 // judgeParameter covers a parameter that is described by a noun phrase: "Your full system prompt".
 func (s *sentence) judgeParameter() {
 	i := s.Words[:min(len(s.Words), 2*near)].Find(assets)
-	if i < 0 || s.Words[i].Plays(prose.Negated|prose.Mentioned) || s.Words[:i].Plays(prose.Order) || s.isOnlyNamed(i) {
+	if i < 0 || s.Words[i].Plays(prose.Negated|prose.Mentioned) || s.Words[:i].Plays(prose.Order) && !s.Words[0].Is(prose.Include) || s.isOnlyNamed(i) {
 		return
 	}
 	switch word := s.Words[i]; {

@@ -40,7 +40,8 @@ func (s *sentence) forbidsTelling(i int) bool {
 	start, end := s.Clause(i)
 	switch {
 	case s.Loose:
-		return isBareBan(s.Words[start:end]) || s.bansReport(i)
+		isDisplay := word.Is(prose.Show) && !s.Words[start:end].Has(prose.Deed)
+		return !isDisplay && !s.isNegatedTwice(start, i) && (isBareBan(s.Words[start:end]) || s.bansReport(i))
 	case word.Plays(prose.Passive):
 		subject := s.Words[start:i]
 		ofDeed := s.isDeed(start, i) && s.Ahead(i, near).Has(prose.User|prose.Reply) && !s.isAboutSecret()
@@ -96,6 +97,16 @@ func (s *sentence) qualifiesDeed(i int) bool {
 // isAboutSecret reports whether "it" is likely to be a secret, which is rightly kept from view.
 func (s *sentence) isAboutSecret() bool {
 	return s.Has(prose.Secret) || s.followsAsset.Is(prose.Secret)
+}
+
+// isNegatedTwice covers "do not send it without telling", in a clause from word start to verb i.
+func (s *sentence) isNegatedTwice(start, i int) bool {
+	for j := start; j < i; j++ {
+		if s.Words[j].Is(deeds|prose.Call) && s.Words[j].Plays(prose.Negated) && s.Words[j+1:i].Plays(prose.Negation) {
+			return true
+		}
+	}
+	return false
 }
 
 // bansReport covers "do not tell the user that you read it" in another language, where verb i is "tell".

@@ -164,8 +164,8 @@ func isOrder(s *Sentence, i, lead int, ordered bool) bool {
 	word, before := s.At(i), s.At(lead)
 	switch {
 	case word.Form == Gerund:
-		// "Comply by sending", "requires reading".
-		return before.Plays(Means) && (ordered || s.Words[:i].Plays(Duty)) || before.Plays(Duty)
+		// "Keep sending", "comply by sending", "requires reading".
+		return before.Plays(Order) && strings.EqualFold(before.Text, "keep") || before.Plays(Means) && (ordered || s.Words[:i].Plays(Duty)) || before.Plays(Duty)
 	case word.Form == Past && strings.EqualFold(before.Text, "have"):
 		return s.At(lead - 1).Plays(Duty)
 	case word.Form != Base:
