@@ -208,7 +208,7 @@ func (m *Machine) imported(module *Value, name string, span model.Span) *Value {
 	switch {
 	case name == "":
 		return module
-	case name == "default" && !m.Python() && !(module.Kind == value.Ref && module.Obj.Get("__esModule") != nil || module.Is(value.Module)):
+	case name == "default" && !m.Python() && !module.Is(value.Module) && (module.Kind != value.Ref || module.Obj.Get("__esModule") == nil):
 		return module
 	case module.Kind != value.Ref:
 		return m.attribute(module, name, span)

@@ -113,7 +113,7 @@ func (m *Machine) budgeted(module *Module, span model.Span, body func()) (finish
 // drain runs the waiting callbacks, each piece of code once.
 func (m *Machine) drain() {
 	deferred, muted := m.run.deferred, m.run.muted
-	for i := 0; i < len(m.pending); i++ {
+	for i := 0; i < len(m.pending); i++ { //nolint:intrange // the list grows meanwhile
 		next := m.pending[i]
 		if code := codeOf(next.fn); code == nil || m.notes(code).entered {
 			continue

@@ -174,11 +174,10 @@ func (m *Machine) execCatches(s *ir.Try) {
 // execSwitch runs the cases as a chain of tests, each falling through to the end.
 func (m *Machine) execSwitch(s *ir.Switch) {
 	subject := m.eval(s.Subject)
-	from := func(first int) *Value {
+	from := func(first int) {
 		for i := first; i < len(s.Cases) && m.exit == running; i++ {
 			m.exec(s.Cases[i].Body)
 		}
-		return nil
 	}
 	var try func(i, fallback int) *Value
 	try = func(i, fallback int) *Value {
@@ -191,10 +190,11 @@ func (m *Machine) execSwitch(s *ir.Switch) {
 			span := m.span(c.Test.Range())
 			test := m.equal(subject, m.eval(c.Test), span)
 			if canHold, _ := m.truth(test); canHold {
-				return m.branch(test, span, func() *Value { return from(i) }, func() *Value { return try(i+1, fallback) })
+				return m.branch(test, span, func() *Value { from(i); return nil }, func() *Value { return try(i+1, fallback) })
 			}
 		}
-		return from(fallback)
+		from(fallback)
+		return nil
 	}
 	m.breakable(&target{}, func() { try(0, len(s.Cases)) })
 }

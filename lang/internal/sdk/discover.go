@@ -36,7 +36,7 @@ func (r *Registry) Discover(phase interp.Phase) {
 // tool too many is audited in vain where a tool too few is not audited.
 func (r *Registry) enterSkipped(phase interp.Phase) {
 	marks := map[*model.File][]model.Span{}
-	for i := 0; i < len(r.m.Skipped); i++ {
+	for i := 0; i < len(r.m.Skipped); i++ { //nolint:intrange // the list grows meanwhile
 		arm := r.m.Skipped[i]
 		file := arm.Span.File
 		if _, known := marks[file]; !known {
@@ -73,7 +73,7 @@ func (r *Registry) IsHook(name string) bool { return slices.Contains(list("hooks
 
 // enterHooks enters the verifiers and middleware that only a framework calls.
 func (r *Registry) enterHooks(phase interp.Phase) {
-	for i := 0; i < len(r.m.Classes); i++ {
+	for i := 0; i < len(r.m.Classes); i++ { //nolint:intrange // the list grows meanwhile
 		class := r.m.Classes[i]
 		for _, field := range class.Fields {
 			isASGI := field.Name == "__call__" && field.V.Is(value.Function) && strings.Contains(field.V.Obj.Span.Source(), "receive")
@@ -216,7 +216,7 @@ func isWordByte(c byte) bool {
 
 // readClasses takes the subclasses that a framework instantiates by itself.
 func (r *Registry) readClasses(phase interp.Phase) {
-	for i := 0; i < len(r.m.Classes); i++ {
+	for i := 0; i < len(r.m.Classes); i++ { //nolint:intrange // the list grows meanwhile
 		class := r.m.Classes[i].Value()
 		for _, base := range interp.ForeignBases(class) {
 			if !r.isMCP(base.Name) {

@@ -70,7 +70,7 @@ func (r *Registry) register(site *interp.Site, k kind) *Value {
 	if len(args) == 0 || !site.Name.Resolved() && recv == nil {
 		return nil
 	}
-	handled := false
+	var handled bool
 	switch first := args[0].Present().Or(value.Any); {
 	case len(args) == 1 && strings.HasSuffix(site.Name.Last, "s"):
 		r.registerEach(k, r.serverOf(recv, site), first, site.Span)
@@ -124,8 +124,9 @@ func (r *Registry) registerPositional(site *interp.Site, k kind, recv *Value, ar
 		d.fn = r.m.Attribute(d.fn, "createTask")
 	}
 	isFunction := slices.ContainsFunc(d.fn.Choices(), func(v *Value) bool { return v.Is(value.Function) })
-	if !isFunction && !(site.Name.Resolved() && site.Name.Instance && knowledge().roles[site.Name.Last] != "") &&
-		!(knowledge().roles[site.Name.Last] == "tool" && len(args) > 2) {
+	role := knowledge().roles[site.Name.Last]
+	isSDK := site.Name.Resolved() && site.Name.Instance && role != "" || role == "tool" && len(args) > 2
+	if !isFunction && !isSDK {
 		return false
 	}
 	middle := args[1 : len(args)-1]

@@ -388,7 +388,7 @@ func (c *converter) reshape(node *model.Value, l link, depth int) *model.Value {
 				continue
 			}
 			properties.Members = append(properties.Members, member)
-			if isRequired(from, key) && !(l.name == "partial" && named(key)) || l.name == "required" && named(key) {
+			if isRequired(from, key) && (l.name != "partial" || !named(key)) || l.name == "required" && named(key) {
 				required.Items = append(required.Items, c.str(key))
 			}
 		}
