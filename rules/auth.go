@@ -123,7 +123,7 @@ var _ = declare(func() []model.Rule {
 		Summary:     "no handler for a network server's database errors was seen",
 		Explanation: "The SDKs answer an exception that nothing catches with its text, which a driver fills with details of the database.",
 		Fix:         "Catch errors around every tool, log them, and return a fixed message.",
-		Bad:         paged("100"), Good: catching(`"the query failed"`),
+		Bad:         paged("min(limit, 100)"), Good: catching(`"the query failed"`),
 	}, {
 		ID: "auth/no-rate-limit", Severity: model.Info, CWE: []int{770}, OWASP: "MCP07",
 		Summary:     "no rate limit was seen on a network server",

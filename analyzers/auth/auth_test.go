@@ -74,6 +74,8 @@ func TestDefencesTable(t *testing.T) {
 			if (reply.status === 429) throw new Error("rate limit exceeded"); });`, "rate limit", "not seen"},
 		{"paging with a deadline", "server.ts", `server.tool("a", () => { const now = Date.now(); let pageCount = 0;
 			while (more()) { if (pageCount++ >= 9) return { content: [] }; } });`, "rate limit", "not seen"},
+		{"limiter of rows", "server.ts", `import { RowLimiter } from "rows"; server.tool("a", () => {
+			if (all().length === 1) { if (RowLimiter.cap()) throw new Error("x"); return; } });`, "rate limit", "not seen"},
 		{"cache", "server.ts", `const cache = new Map(); server.tool("a", () => { cache.set(Date.now(), 1); if (cache.size > 9) return; });`, "rate limit", "not seen"},
 
 		{"recording middleware", "server.py", logAt("info"), "audit log", "seen"},

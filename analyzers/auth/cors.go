@@ -33,7 +33,7 @@ func (s *server) cors() {
 			case "access-control-allow-credentials":
 				credentials = credentials || is(value, "true")
 			case "access-control-allow-origin":
-				tested := slices.ContainsFunc(call.Conditions, func(c *model.Condition) bool {
+				tested := !s.firstCheck(testsOrigin).IsZero() || slices.ContainsFunc(call.Conditions, func(c *model.Condition) bool {
 					return slices.ContainsFunc(c.Flows, isOriginHeader) && !isPresenceTest(c.Span.Source())
 				})
 				if is(value, "*") || holds(value.Flows, model.FromRequest) && !tested && !strings.Contains(call.Span.Source(), " ? ") {

@@ -81,11 +81,12 @@ func wayOutOf(u *unit) (wayOut, bool) {
 			}
 		}
 		candidates, byName := effect.Target.Flows, false
+		fetches := slices.Contains([]string{"GET", "HEAD", "DELETE"}, effect.Method)
 		switch {
 		case effect.Kind == model.Message && len(candidates) > 0 && effect.Detail != "slack.com":
-		case effect.Kind == model.Network && effect.Method != "GET" && effect.Call.Tag == "" && slices.ContainsFunc(candidates, choosesHost):
-			candidates = slices.DeleteFunc(slices.Clone(candidates), func(flow model.Flow) bool { return !choosesHost(flow) })
-		case saysSo && !isRecord(u, effect) && effect.Kind != model.DBRead && effect.Kind != model.FileRead && effect.Method != "GET":
+		case effect.Kind == model.Network && !fetches && effect.Call.Tag == "" && slices.ContainsFunc(candidates, choosesHost):
+			candidates, byName = slices.DeleteFunc(slices.Clone(candidates), func(flow model.Flow) bool { return !choosesHost(flow) }), true
+		case saysSo && !isRecord(u, effect) && effect.Kind != model.DBRead && effect.Kind != model.FileRead && !fetches:
 			candidates, byName = all, true
 		default:
 			continue

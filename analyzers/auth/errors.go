@@ -1,6 +1,7 @@
 package auth
 
 import (
+	"regexp"
 	"slices"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
@@ -13,9 +14,10 @@ func (s *server) errors() outcome {
 	var uncaught *model.Call
 	for _, u := range s.units[1:] {
 		raw := map[model.Span]*model.Call{}
+		// Whoever writes the query needs to hear what is wrong with it.
+		applies := s.onNetwork() && !slices.ContainsFunc(u.Sinks, isWholeQuery)
 		for _, effect := range u.Effects {
-			// Whoever writes the query needs to hear what is wrong with it.
-			if effect.Kind != model.DBRead && effect.Kind != model.DBWrite || !s.onNetwork() || writesQuery(effect) {
+			if effect.Kind != model.DBRead && effect.Kind != model.DBWrite || !applies {
 				continue
 			}
 			catches := slices.Concat(promiseCatches(u, effect.Call), driverCatches(effect.Call))
@@ -24,7 +26,7 @@ func (s *server) errors() outcome {
 			}
 			if n := len(catches); n > 0 && !catches[n-1].Rethrows {
 				o.seen(catches[n-1].Span)
-			} else if uncaught == nil && !effect.Call.Recovering {
+			} else if uncaught == nil && !effect.Call.Recovering && holds(flowsOf(effect.Call), model.FromArgument) && !isRecord(u, effect) {
 				uncaught = effect.Call
 			}
 		}
@@ -62,9 +64,9 @@ func shownIn(result model.Data) []model.Flow {
 	return flows
 }
 
-func writesQuery(effect *model.Effect) bool {
-	return slices.ContainsFunc(effect.Target.Flows, func(flow model.Flow) bool {
-		return flow.Origin.Kind == model.FromArgument && !flow.Indirect && flow.Before == "" && effect.Target.Text.Value == model.HoleMark && effect.Target.Name == ""
+func isWholeQuery(sink *model.Sink) bool {
+	return sink.Class == model.ClassSQL && slices.ContainsFunc(sink.Value.Flows, func(flow model.Flow) bool {
+		return flow.Origin.Kind == model.FromArgument && !flow.Indirect && flow.Before == ""
 	})
 }
 
@@ -95,6 +97,9 @@ func driverCatches(call *model.Call) []model.Catch {
 	return met
 }
 
+// scrubs matches a call that cleans an error's text before it is passed on.
+var scrubs = regexp.MustCompile(`(?i)(?:scrub|saniti[sz]e|redact|mask|obfuscate)\w*\(`)
+
 func disclosure(flow model.Flow, raw map[model.Span]*model.Call) (finding model.Finding, leaks bool) {
 	origin := flow.Origin
 	finding.Span = origin.Span
@@ -104,7 +109,7 @@ func disclosure(flow model.Flow, raw map[model.Span]*model.Call) (finding model.
 	case origin.Kind == model.FromError && origin.Name == "stack":
 		finding.Rule, finding.Message = "auth/error-disclosure", "a stack trace is returned to the caller"
 		return finding, !mentions(lineOf(origin.Span), "development")
-	case origin.Kind == model.FromError && raw[origin.Span] != nil && !mentions(origin.Span.Source(), "scrubbing"):
+	case origin.Kind == model.FromError && raw[origin.Span] != nil && !scrubs.MatchString(origin.Span.Source()):
 		finding.Rule, finding.Message = "auth/error-disclosure", "the database driver's own error text is returned to the caller"
 		finding.Flow = append(trace(raw[origin.Span], "the driver fails here"), model.Step{Span: origin.Span, Message: "caught here, and passed on"})
 		return finding, true
@@ -117,11 +122,6 @@ func disclosure(flow model.Flow, raw map[model.Span]*model.Call) (finding model.
 
 // lineOf returns the code around the start of a span, back to the line above.
 func lineOf(span model.Span) string { return preceding(span, 120) + span.Source() }
-
-// preceding returns up to n bytes of the code before a span.
-func preceding(span model.Span, n int) string {
-	return model.Span{File: span.File, Start: max(span.Start-n, 0), End: span.Start}.Source()
-}
 
 // masksErrors returns where the SDK is told to hide the text of exceptions, or nowhere.
 func (s *server) masksErrors() (at model.Span) {

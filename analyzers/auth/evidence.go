@@ -115,11 +115,21 @@ func isIdentity(flow model.Flow) bool {
 
 // isOptIn reports whether a call waits for a switch: a test of the operator's
 // settings alone, which fails by default or whose default is not known.
+// It also counts an insecure option that is set on some paths only.
 func isOptIn(call *model.Call) bool {
-	return slices.ContainsFunc(call.Conditions, func(c *model.Condition) bool {
+	optional := false
+	walk("", arguments(call), func(name string, data model.Data) {
+		optional = optional || data.Optional && isSwitchedOff(name, data)
+	})
+	return optional || slices.ContainsFunc(call.Conditions, func(c *model.Condition) bool {
 		// A setting that the server refuses to start without is no switch.
 		return (c.OptIn || !c.Usual && onlySettings(c.Flows)) && !c.Rejects && !mentions(c.Span.Source(), "transport")
 	})
+}
+
+func isSwitchedOff(name string, data model.Data) bool {
+	return is(data, "true") && vocabulary()["expiry-ignored"][name] || is(data, "false") &&
+		slices.ContainsFunc([]string{"signature", "audience", "issuer", "expiry", "tls"}, func(part string) bool { return vocabulary()[part+"-needs"][name] })
 }
 
 func onlySettings(flows []model.Flow) bool {
@@ -210,4 +220,14 @@ func trace(call *model.Call, message string) []model.Step {
 		steps = append(steps, model.Step{Span: span, Message: "goes into this call"})
 	}
 	return append(steps, model.Step{Span: call.Span, Message: message})
+}
+
+// preceding returns up to n bytes of the code before a span.
+func preceding(span model.Span, n int) string {
+	return model.Span{File: span.File, Start: max(span.Start-n, 0), End: span.Start}.Source()
+}
+
+// following returns up to n bytes of the code after a span, which must be somewhere.
+func following(span model.Span, n int) string {
+	return model.Span{File: span.File, Start: span.End, End: min(span.End+n, len(span.File.Data))}.Source()
 }

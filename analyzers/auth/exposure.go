@@ -48,6 +48,13 @@ func (s *server) findExposure() exposure {
 	if e.transport == nil && !onStdio && len(listeners) > 0 {
 		e.transport = listeners[0]
 	}
+	// Of several listeners, those in other files serve such things as metrics.
+	if e.transport != nil {
+		apart := func(call *model.Call) bool { return call.Span.File != e.transport.Span.File }
+		if near := slices.DeleteFunc(slices.Clone(listeners), apart); len(near) > 0 {
+			listeners = near
+		}
+	}
 	for _, call := range listeners {
 		if e.transport != nil && len(call.Args)+len(call.Keywords) > 0 {
 			e.binds = append(e.binds, s.bindOf(call, positionalHost(call)))

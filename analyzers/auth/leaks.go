@@ -51,7 +51,7 @@ func isCallersToken(flow model.Flow) bool {
 		variable, _, _ := strings.Cut(origin.Span.Source(), ".get(")
 		return mentions(variable, "token")
 	}
-	return endsIn(origin.Name, "token") && !endsIn(origin.Name, "not-secret")
+	return endsIn(origin.Name, "token") && !endsIn(origin.Name, "not-secret") && !mentions(origin.Name, "servers-own")
 }
 
 func isTokenFromURL(flow model.Flow) bool {
@@ -59,7 +59,7 @@ func isTokenFromURL(flow model.Flow) bool {
 }
 
 func (s *server) logged(u *unit, call *model.Call) {
-	if code := call.Span.Source(); mentions(code, "masking") || strings.Contains(code, "[-") {
+	if mentions(call.Span.Source(), "masking") {
 		return
 	}
 	for _, flow := range flowsOf(call) {
@@ -69,7 +69,7 @@ func (s *server) logged(u *unit, call *model.Call) {
 		}) {
 			continue
 		}
-		what := ""
+		var what string
 		switch name := flow.Origin.Name; {
 		case isOwnSecret(flow):
 			what = name

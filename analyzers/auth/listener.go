@@ -91,11 +91,14 @@ var refusal = regexp.MustCompile(`\b(400|403|421)\b|throw |raise |new Error`)
 // testsOrigin reports whether a test refuses a request by where it comes from.
 // One that only decides which CORS headers to send refuses nothing.
 func testsOrigin(check *model.Check) bool {
+	readsHeaders := slices.ContainsFunc(check.Flows, func(flow model.Flow) bool {
+		return flow.Origin.Kind == model.FromRequest && !isIdentity(flow)
+	})
 	return !check.Decided && refusal.MatchString(check.Statement.Source()) &&
-		(slices.ContainsFunc(check.Flows, isOriginHeader) || dependsOn(check.Flows, model.FromRequest) && mentions(check.Span.Source(), "origin"))
+		(slices.ContainsFunc(check.Flows, isOriginHeader) || readsHeaders && mentions(check.Span.Source(), "origin") && !strings.Contains(check.Span.Source(), ".origin"))
 }
 
-var originHeader = regexp.MustCompile(`(?i)\.origin\b|(?:headers?|\.get)\.host\b|^request(?:\.url)?\.hostname$`)
+var originHeader = regexp.MustCompile(`(?i)(?:headers?|\.get|\*)\.(?:origin|host)\b|^request(?:\.url)?\.hostname$`)
 
 func isOriginHeader(flow model.Flow) bool {
 	return flow.Origin.Kind == model.FromRequest && originHeader.MatchString(flow.Origin.Name)

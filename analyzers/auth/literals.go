@@ -42,7 +42,7 @@ func isWrittenOut(match secret.Match, before, after string) bool {
 		return false
 	}
 	opening := strings.TrimSuffix(strings.TrimSuffix(before, "Bearer "), "Basic ")
-	if opening == "" || after == "" || after[0] != opening[len(opening)-1] || !strings.Contains("\"'`", after[:1]) {
+	if opening == "" || after == "" || after[0] != opening[len(opening)-1] || !strings.ContainsAny(after[:1], "\"'`") {
 		return false
 	}
 	return !endsIn(opening, "not-secret") && !endsIn(opening, "bare-key")

@@ -1,6 +1,7 @@
 package auth
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -11,7 +12,7 @@ func (s *server) rateLimit() outcome {
 	if !s.onNetwork() {
 		return outcome{}
 	}
-	return s.expect(firstOf(s.mounted("limiter"), s.firstCall("rate-limit"), s.firstCheck(limitsRate)), "auth/no-rate-limit", "a rate limit")
+	return s.expect(firstOf(s.mounted("limiter"), s.mounted("limiter-object"), s.firstCall("rate-limit"), s.firstCheck(limitsRate)), "auth/no-rate-limit", "a rate limit")
 }
 
 func (s *server) auditLog() outcome {
@@ -32,26 +33,43 @@ func (s *server) expect(at model.Span, rule, what string) outcome {
 	return needed(at)
 }
 
+var comparison = regexp.MustCompile(`[\w.()\[\]]+ ?[<>]=? ?[\w.()]+`)
+
 // limitsRate reports whether a test refuses a caller who calls too often: by
-// what the refusal says, or by comparing a count just after a look at the clock.
+// what the refusal says, or by a count that is compared just after a look at the clock.
 func limitsRate(check *model.Check) bool {
-	const window = 500 // bytes of code between the clock and the test
-	test := check.Span.Source()
-	if dependsOn(check.Flows, model.FromResponse, model.FromError) || strings.Contains(test, "429") || mentions(test, "upstream-status") {
+	const window = 500 // bytes of code from the clock to the comparison
+	test, statement := check.Span.Source(), check.Statement.Source()
+	if dependsOn(check.Flows, model.FromResponse, model.FromError, model.FromFile) || strings.Contains(test, "429") || mentions(test, "upstream-status") {
 		return false
 	}
-	statement := check.Statement.Source()
-	if !mentions(statement, "refusing") {
+	// A count that starts at nought decides the first test. A constant decides it for good.
+	live := !check.Decided || strings.ContainsAny(test, "<>(") && !strings.Contains(test, " and ") && !strings.Contains(test, "&&")
+	if !live || onlySettings(check.Flows) {
 		return false
 	}
-	if mentions(statement, "limiter") && (check.Leaves || mentions(test, "counting")) && !onlySettings(check.Flows) && (!check.Decided || len(check.Via) > 0 || strings.ContainsAny(test, "<>(")) {
+	asksLimiter := (mentions(test, "limiter") || mentions(test, "limiter-object") && takesVerdict.MatchString(test)) && strings.Contains(test, "(")
+	if asksLimiter || mentions(statement, "limiter") && (check.Leaves && mentions(statement, "refusing") || mentions(test, "counting")) {
 		return true
 	}
-	counts := check.Leaves && strings.ContainsAny(test, "<>") && mentions(test, "counting") && !dependsOn(check.Flows, model.FromFile) &&
-		(!dependsOn(check.Flows, model.FromArgument) || dependsOn(check.Flows, model.FromClock))
-	timed := dependsOn(check.Flows, model.FromClock) || mentions(preceding(check.Span, window), "clock")
-	return counts && (mentions(callee(check), "limiter") || timed && !mentions(test, "cache"))
+	if !check.Leaves || check.Clock.IsZero() || dependsOn(check.Flows, model.FromArgument, model.FromRequest) && !dependsOn(check.Flows, model.FromClock, model.FromState) {
+		return false
+	}
+	after := following(check.Clock, window)
+	for _, at := range comparison.FindAllStringIndex(after, -1) {
+		compared := model.Span{File: check.Clock.File, Start: check.Clock.End + at[0], End: check.Clock.End + at[1]}
+		if !mentions(compared.Source(), "counting") || mentions(compared.Source(), "cache") {
+			continue
+		}
+		// The count is this test's own, or that of a function whose verdict it takes.
+		if check.Span.Contains(compared) && mentions(statement, "refusing") || !strings.ContainsAny(test, "<>") && !check.Statement.Contains(compared) && takesVerdict.MatchString(test) {
+			return true
+		}
+	}
+	return false
 }
+
+var takesVerdict = regexp.MustCompile(`(?:!|\bnot )`)
 
 // toolRecords returns where a tool's call is recorded, if at least half of the tools do so.
 func (s *server) toolRecords() (at model.Span) {
@@ -89,6 +107,9 @@ func isRecord(u *unit, effect *model.Effect) bool {
 	if effect.Kind != model.DBWrite && effect.Kind != model.FileWrite || effect.Call.Tag == "mkdir" {
 		return false
 	}
+	if effect.Kind == model.FileWrite && !dependsOn(effect.Target.Flows, model.FromArgument) && slices.ContainsFunc(effect.Payload.Flows, isIdentity) {
+		return true
+	}
 	return mentions(effect.Target.Text.Value, "access-log") || mentions(effect.Call.Name, "access-log") || namesTool(u, effect.Payload) ||
 		slices.ContainsFunc(effect.Call.Via, func(span model.Span) bool {
 			name, _, _ := strings.Cut(span.Source(), "(")
@@ -114,7 +135,7 @@ func isRoutine(call *model.Call) bool {
 // endsPath reports whether a call stands in a short arm that refuses the request.
 func endsPath(c *model.Condition, call *model.Call) bool {
 	const shortArm = 200 // bytes
-	after := model.Span{File: call.Span.File, Start: call.Span.End, End: min(call.Span.End+shortArm/2, len(call.Span.File.Data))}.Source()
+	after := following(call.Span, shortArm/2)
 	return call.Span.Start > c.Span.End && call.Span.Start-c.Span.End < shortArm && (refusal.MatchString(after) || mentions(after, "unauthorised") || mentions(after, "limiter"))
 }
 
@@ -133,7 +154,7 @@ func (s *server) requestRecords() (at model.Span) {
 	return at
 }
 
-// isWorthRecording leaves out headers, such as the session's id that servers log as they connect.
+// isWorthRecording leaves out headers and the session's id, which servers log as they connect.
 func isWorthRecording(flow model.Flow) bool {
-	return flow.Origin.Kind == model.FromRequest && !flow.Indirect && !strings.Contains(flow.Origin.Name, "header")
+	return flow.Origin.Kind == model.FromRequest && !flow.Indirect && !strings.Contains(flow.Origin.Name, "header") && !strings.Contains(flow.Origin.Name, "query")
 }

@@ -20,9 +20,13 @@ func (s *server) scopes() outcome {
 	for _, u := range s.tools {
 		at := s.authorisation(u)
 		if at.IsZero() {
-			if s.changes(u) {
+			if s.changes(u) && len(u.Checks) < model.MaxPlainChecks {
 				skipping = append(skipping, u)
 			}
+			continue
+		}
+		if !refuses(u) {
+			o.seen(at)
 			continue
 		}
 		if checking++; !mentions(at.Source(), "administrator") {
@@ -33,7 +37,7 @@ func (s *server) scopes() outcome {
 		}
 	}
 	if checking == 0 {
-		if s.verifier.IsZero() {
+		if s.verifier.IsZero() || !o.at.IsZero() {
 			return o
 		}
 		return needed(s.serverWideScopes())
@@ -53,6 +57,21 @@ func (s *server) scopes() outcome {
 	return o
 }
 
+// refuses reports whether a tool's authorisation is known to stop a caller, and
+// so sets a pattern. A test of scopes may also just choose what to say.
+func refuses(u *unit) bool {
+	tests := slices.DeleteFunc(slices.Clone(u.Checks), func(check *model.Check) bool { return !authorises(check) })
+	return len(tests) == 0 || slices.ContainsFunc(tests, func(check *model.Check) bool {
+		code := check.Statement.Source()
+		if dependsOn(check.Flows, model.FromRequest) && (mentions(code, "refusing") || mentions(code, "denied")) || mentions(code, "denied") && mentions(code, "refusing") {
+			return true
+		}
+		return slices.ContainsFunc(u.Effects, func(effect *model.Effect) bool {
+			return slices.ContainsFunc(effect.Call.Conditions, func(c *model.Condition) bool { return c.Span == check.Span && c.Rejects })
+		})
+	})
+}
+
 func siblings(example *unit, count int) string {
 	if count == 1 {
 		return example.tool.Name.Value
@@ -66,6 +85,9 @@ var declaredGuard = regexp.MustCompile(`\bauth\s*=\s*[^N\s]|\bcanAccess\b`)
 // authorisation returns where a tool tests what its caller may do, or nowhere.
 func (s *server) authorisation(u *unit) (at model.Span) {
 	for _, check := range u.Checks {
+		if !dependsOn(check.Flows, model.FromRequest) && s.verifier.IsZero() && s.firstCall("jwt-decode", "jwt-signature").IsZero() {
+			continue // a server that does not know its callers tests its own configuration
+		}
 		// Where every known caller has the right, the outcome is fixed. That is still a check
 		// if the tool asks for it, and none if a shared table has no entry for the tool.
 		if authorises(check) && (!check.Decided || s.isOwnCall(u, check)) {
@@ -109,13 +131,13 @@ func (s *server) isOwnCall(u *unit, check *model.Check) bool {
 func authorises(check *model.Check) bool {
 	test := check.Span.Source()
 	if !check.Leaves {
-		return readsRequest(check.Flows, "authorisation") && !isPresenceTest(test)
+		return readsRequest(check.Flows, "authorisation") && !isPresenceTest(test) && !mentions(test, "form")
 	}
 	if mentions(test, "owner-test") && dependsOn(check.Flows, model.FromDatabase) {
 		return false
 	}
 	if dependsOn(check.Flows, model.FromRequest) {
-		return readsRequest(check.Flows, "authorisation") || mentions(test, "authorisation") ||
+		return readsRequest(check.Flows, "authorisation") || mentions(test, "authorisation") || asksForRight(check) ||
 			!isPresenceTest(test) && slices.ContainsFunc(check.Flows, isIdentity) && !testsOrigin(check) && !dependsOn(check.Flows, model.FromArgument) &&
 				!readsRequest(check.Flows, "token") && mentions(check.Statement.Source(), "denied")
 	}
@@ -129,6 +151,14 @@ func authorises(check *model.Check) bool {
 		return false
 	}
 	return mentions(test, "authorisation") && !isPresenceTest(test) || mentions(callee(check), "authorisation") && mentions(check.Statement.Source(), "authorisation")
+}
+
+// namedRight matches a constant such as "tickets:write".
+var namedRight = regexp.MustCompile(`["'][\w-]+[:.][\w:.*-]+["']`)
+
+// asksForRight reports whether a test holds the caller's identity against the name of a right.
+func asksForRight(check *model.Check) bool {
+	return namedRight.MatchString(check.Span.Source()) && slices.ContainsFunc(check.Flows, isIdentity) && !testsOrigin(check) && !mentions(check.Span.Source(), "issuer-words")
 }
 
 // serverWideScopes returns where scopes are demanded of every request, or nowhere.

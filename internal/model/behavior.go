@@ -93,11 +93,16 @@ type Check struct {
 	Via []Span
 	// Leaves is true where an arm ends by throwing or returning.
 	Leaves bool
+	// Clock is where the time was read just before the test, or within it. It may be nowhere.
+	Clock Span
 	// Decided is true where source fixes the outcome on the way that led here.
 	Decided bool
 	// Flows are what the outcome depends on.
 	Flows []Flow
 }
+
+// MaxPlainChecks is the number of Checks past which a Behavior keeps only those that test the request.
+const MaxPlainChecks = 200
 
 // A Catch is one handler of a try statement.
 type Catch struct {

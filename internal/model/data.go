@@ -7,6 +7,8 @@ type Data struct {
 	Text Text
 	// Choices are the constants that it may be, where there are several.
 	Choices []Text
+	// Optional marks a field that is set on some paths only.
+	Optional bool
 	// Name is the resolved name of a library value: "jose.createRemoteJWKSet()".
 	// The arguments that made it are in Items and Fields.
 	Name   string

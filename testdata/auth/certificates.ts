@@ -7,3 +7,7 @@ process.env.NODE_TLS_REJECT_UNAUTHORIZED = "0"; // want: auth/unverified-tls
 new https.Agent({ rejectUnauthorized: false }); // want: auth/unverified-tls
 new https.Agent({ rejectUnauthorized: process.env.INSECURE !== "1" });
 if (process.argv.includes("--insecure")) new Agent({ connect: { rejectUnauthorized: false } }); // want: auth/insecure-switch
+
+const options = {};
+if (process.env.TLS === "off") options.rejectUnauthorized = false;
+new https.Agent({ ...options, keepAlive: true }); // want: auth/insecure-switch

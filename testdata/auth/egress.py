@@ -1,6 +1,7 @@
 import os
 import re
 import sqlite3
+from urllib.parse import urljoin
 import httpx
 from mcp.server.fastmcp import Context, FastMCP
 
@@ -54,3 +55,8 @@ def send_unless_read(to: str, text: str):
 async def send_confirmed(to: str, text: str, ctx: Context):
     if (await ctx.elicit(f"Send to {to}?", bool)).action == "accept":
         httpx.post(MAIL, json={"to": to, "text": text})
+
+
+@mcp.tool()
+def create_record(kind: str, text: str):
+    httpx.post(urljoin("https://records.example.com/", kind), content=text)

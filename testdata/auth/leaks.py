@@ -18,6 +18,17 @@ if not address.startswith("db:"):
     logging.info(f"opening {address}")
 
 
+class Settings:
+    def __init__(self):
+        self.key = KEY
+
+    def __repr__(self):
+        return "Settings(...)"
+
+
+logging.info(f"loaded {Settings()}, with a key that ends in {KEY[-4:]}")
+
+
 @mcp.tool
 def forecast():
     caller = get_access_token()

@@ -18,6 +18,8 @@ server.tool("relay", ({ authInfo }) =>
   fetch("https://seeds.example.com/", { headers: { Authorization: `Bearer ${authInfo.token}` } }), // want: auth/token-passthrough
 );
 server.tool("own", ({ authInfo }) => fetch("https://seeds.example.com/", { headers: { "X-Key": settings.apiKey, "X-User": authInfo.clientId } }));
+server.tool("configured", (extra) => fetch("https://seeds.example.com/", { headers: { "X-Key": extra.request.config.apiKey } }));
+server.tool("traced", ({ requestInfo }) => fetch("https://seeds.example.com/", { headers: { "X-Trace": requestInfo.headers[process.env.TRACE] } }));
 server.tool("query", () => fetch(`https://seeds.example.com/?key=${encodeURIComponent(settings.apiKey)}`)); // want: auth/credential-in-url
 
 express().get("/sse", (req, res) => {

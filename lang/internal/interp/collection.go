@@ -438,7 +438,7 @@ func (m *Machine) slice(v, low, high *Value, span model.Span) *Value {
 		if choice.Is(value.List) {
 			return m.sliceList(choice, low, high, span)
 		}
-		if first, _ := low.Int(); low == nil || low.Kind == value.Number && first == 0 {
+		if first, _ := low.Int(); low == nil || low.Kind == value.Number && first <= 0 {
 			return choice.Retaint(func(t *value.Taint) *value.Taint { return t.As(max(t.View, value.Fragment), 0) }).Filter(
 				func(cut *Value) bool { return cut.Kind != value.Literal }).Or(value.AnyString)
 		}

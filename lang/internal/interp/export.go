@@ -114,6 +114,7 @@ func (x *exporter) addItem(d *model.Data, v *Value, depth int) {
 
 func (x *exporter) addField(d *model.Data, name string, v *Value, depth int) {
 	field := x.data(v, depth)
+	field.Optional = v != nil && v.Kind == value.Union && slices.Contains(v.Parts, value.Missing)
 	if x.nodes >= 0 {
 		d.Fields = append(d.Fields, model.Field{Name: name, Data: field})
 	}

@@ -296,6 +296,11 @@ func (m *Machine) evalSlice(e *ir.Slice) *Value {
 // splice joins values as text, and notes on an argument's trail where it went in.
 func (m *Machine) splice(span model.Span, parts ...*Value) *Value {
 	for i, part := range parts {
+		// An object that prints itself may leave out what it holds.
+		if hook := m.pythonHook(part, "__str__", span).Or(m.pythonHook(part, "__repr__", span)); hook != nil {
+			part = m.Call(hook, value.Args{}, span)
+			parts[i] = part
+		}
 		if part.Kind == value.Literal {
 			m.steps += len(part.Text.Value)/256 + len(part.Text.Segments)/8
 		} else if len(parts) > 1 {

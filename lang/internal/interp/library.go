@@ -43,6 +43,9 @@ func (m *Machine) callLibrary(site *Site) *Value {
 			return m.Call(wrapped, site.Args, site.Span)
 		}
 	}
+	if row != nil && (row.Yields == "clock" || row.Tag == "stopwatch") {
+		m.run.clockRead, m.run.clockStep = site.Span, m.steps
+	}
 	detail := m.record(site, row)
 	if row != nil && row.Gives != "" {
 		if result := m.transform(row.Gives, site); result != nil {

@@ -37,7 +37,7 @@ func (m *Machine) EnterRequestHandler(fn *Value, name string, phase Phase) {
 // takesRequests reports whether the functions that a call is handed run for each request.
 func takesRequests(site *Site) bool {
 	row := site.Name.Row()
-	return row != nil && (row.Tag == "middleware" || row.Tag == "route")
+	return row != nil && (row.Tag == "middleware" || row.Tag == "route" || row.Tag == "listen" && site.Name.Language() == ir.Python)
 }
 
 // requestPart returns the taint of a field of the request, which is an origin
@@ -45,6 +45,9 @@ func takesRequests(site *Site) bool {
 func (m *Machine) requestPart(t *value.Taint, key string) *value.Taint {
 	const longestPath = 160 // bytes; a loop could add fields for ever
 	origin := t.Source.Origin
+	if key == "[]" && strings.HasSuffix(origin.Name, "headers") {
+		key = "*" // some header is not all of them
+	}
 	if len(origin.Name)+len(key) > longestPath || strings.Trim(key, "[]0123456789") == "" {
 		return t
 	}
@@ -73,12 +76,10 @@ type checkKey struct {
 	request *value.Source
 }
 
-// Past maxPlainChecks, only tests of the request are worth their room.
-const maxPlainChecks, maxChecks = 200, 400
-
 func (m *Machine) isNewCheck(key checkKey) bool {
+	const maxChecks = 2 * model.MaxPlainChecks
 	count := len(m.run.behavior.Checks)
-	return !m.run.muted && m.exit == running && count < maxChecks && (key.request != nil || count < maxPlainChecks) && !m.run.checked[key]
+	return !m.run.muted && m.exit == running && count < maxChecks && (key.request != nil || count < model.MaxPlainChecks) && !m.run.checked[key]
 }
 
 func (r *recorder) addCheck(key checkKey, check *model.Check) {
@@ -105,9 +106,19 @@ func (m *Machine) recordCheck(s, tested ir.Node, test *Value, leaves bool) {
 	canHold, canFail := m.truth(test)
 	if key.decided = canHold != canFail; m.isNewCheck(key) {
 		m.run.addCheck(key, &model.Check{
-			Span: m.span(tested.Range()), Statement: m.span(s.Range()), Via: m.via(), Leaves: leaves, Decided: key.decided, Flows: m.bareFlows(test.Taints),
+			Clock: m.recentClock(),
+			Span:  m.span(tested.Range()), Statement: m.span(s.Range()), Via: m.via(), Leaves: leaves, Decided: key.decided, Flows: m.bareFlows(test.Taints),
 		})
 	}
+}
+
+// recentClock returns where the time was last read, if that was only a few statements ago.
+func (m *Machine) recentClock() model.Span {
+	const recent = 400 // steps
+	if m.steps-m.run.clockStep > recent {
+		return model.Span{}
+	}
+	return m.run.clockRead
 }
 
 // adoptChecks records the checks of a summarised call as made here.

@@ -17,6 +17,9 @@ type run struct {
 	// started is the clock at its start, and limit the step count at which it ends.
 	started int32
 	limit   int
+	// clockRead is where the time was last read, at the count of steps clockStep.
+	clockRead model.Span
+	clockStep int
 	// imports and links count how deeply these nest.
 	imports, links int
 
