@@ -47,7 +47,7 @@ func acceptsAny(call *model.Call) string {
 				how = field.Name + " is false"
 			case field.Name == "cert_reqs" && strings.HasSuffix(field.Data.Name+field.Data.Text.Value, "CERT_NONE"):
 				how = field.Name + " is CERT_NONE"
-			case field.Name == "connect" || field.Name == "https" || field.Name == "tls":
+			case vocabulary()["tls-groups"][field.Name]:
 				visit(field.Data)
 			}
 		}

@@ -67,9 +67,10 @@ func admitsAll(call *model.Call) bool {
 	}
 	origins, listed := option(given, "origin", "origins", "allow_origin", "allow_origins")
 	if !listed {
-		// Starlette then admits none, and the others all. A function is given, but is not seen as an option.
-		return !strings.Contains(call.Name+first(call.Args).Name, "CORSMiddleware") && !strings.Contains(call.Span.Source(), "origin") &&
-			strings.Contains(call.Span.Source(), "credentials") || echoesOrigin.MatchString(call.Span.Source())
+		// A function that is given for it is not seen as an option, so the code decides.
+		code := call.Span.Source()
+		allByDefault := call.Name == "cors" || call.Name == "hono.cors.cors"
+		return allByDefault && strings.Contains(code, "credentials") && !strings.Contains(code, "origin") || echoesOrigin.MatchString(code)
 	}
 	return is(origins, "*") || is(origins, "true") || slices.ContainsFunc(origins.Items, func(item model.Data) bool { return is(item, "*") })
 }

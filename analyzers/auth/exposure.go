@@ -124,10 +124,10 @@ func (s *server) bindOf(call *model.Call, fallback *model.Data) bind {
 		switch {
 		case vocabulary()["loopback-by-default"][library]:
 			return bind{call, "127.0.0.1", true}
-		case call.Tag == "serve":
-			return bind{call: call}
+		case strings.HasSuffix(call.Name, ".listen") || library == "@hono":
+			return bind{call, "0.0.0.0", true}
 		}
-		return bind{call, "0.0.0.0", true}
+		return bind{call: call}
 	}
 	if !found {
 		host = *fallback

@@ -14,6 +14,11 @@ func (s *server) findVerifier() (at model.Span) {
 	if !s.onNetwork() {
 		return at
 	}
+	return firstOf(s.libraryVerifier(), s.firstCheck(authenticates), s.firstCall("jwt-decode", "jwt-signature"), s.verifiedBy())
+}
+
+// libraryVerifier returns where the SDK is given a verifier, or a library's middleware is mounted.
+func (s *server) libraryVerifier() model.Span {
 	for _, call := range s.startup.tagged("server", "serve") {
 		for _, options := range append([]model.Data{arguments(call)}, call.Args...) {
 			for _, field := range options.Fields {
@@ -24,7 +29,7 @@ func (s *server) findVerifier() (at model.Span) {
 			}
 		}
 	}
-	return firstOf(s.mounted("authentication"), s.firstCheck(authenticates), s.firstCall("jwt-decode", "jwt-signature"), s.verifiedBy())
+	return s.mounted("authentication")
 }
 
 // verifiedBy finds a verifier that is an option in the form of a function, by the token that it is handed.

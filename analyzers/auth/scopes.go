@@ -42,6 +42,9 @@ func (s *server) scopes() outcome {
 		}
 		return needed(s.serverWideScopes())
 	}
+	if s.checksEachTool() {
+		return o
+	}
 	// One tool for administrators does not make the others theirs too.
 	if checking < len(skipping) || ordinary == 0 && checking <= len(skipping) {
 		return o
@@ -174,6 +177,14 @@ func (s *server) serverWideScopes() model.Span {
 		}
 	}
 	return model.Span{}
+}
+
+// checksEachTool reports whether middleware that sees each call of a tool tests the caller's rights.
+func (s *server) checksEachTool() bool {
+	const reach = 400 // bytes back to where the tool's name is read
+	return slices.ContainsFunc(s.startup.Checks, func(check *model.Check) bool {
+		return check.Leaves && authorises(check) && mentions(preceding(check.Span, reach)+check.Span.Source(), "called-tool")
+	})
 }
 
 // changes reports whether a tool changes or sends data. Its name counts too,

@@ -85,7 +85,23 @@ func (s *server) isVouchedFor(u *unit, q query, all []query) bool {
 	forAdministrators := slices.ContainsFunc(q.call.Conditions, func(c *model.Condition) bool {
 		return mentions(c.Span.Source(), "administrator") && !dependsOn(c.Flows, model.FromArgument)
 	}) || u.tool != nil && mentions(s.authorisation(u).Source(), "administrator")
-	return proved || byDatabase || byTest || forAdministrators || !ownerTest(u).IsZero()
+	signsIn := u.tool != nil && mentions(u.tool.Name.Value, "signing-in")
+	return proved || signsIn || filteredAfter(u, q.call) || byDatabase || byTest || forAdministrators || !ownerTest(u).IsZero()
+}
+
+var ownerComparison = regexp.MustCompile(`[\w.?\[\]"']+ ?[!=]==? ?[\w.?\[\]"']+`)
+
+// filteredAfter reports whether the lines after a query compare an owner, as a filter on its rows does.
+func filteredAfter(u *unit, call *model.Call) bool {
+	const reach = 240 // bytes
+	return slices.ContainsFunc(append(slices.Clone(call.Via), call.Span), func(site model.Span) bool {
+		n := reach
+		if u.Span.Contains(site) {
+			n = min(n, u.Span.End-site.End)
+		}
+		after, _, _ := strings.Cut(following(site, n), "\n\n")
+		return slices.ContainsFunc(ownerComparison.FindAllString(after, -1), func(code string) bool { return mentions(code, "owner-test") })
+	})
 }
 
 // ownerTest returns where a handler tests the owner of a row that it has fetched, or nowhere.
@@ -145,6 +161,11 @@ func queriesOf(u *unit) []query {
 	return all
 }
 
+// namesOwner matches an owner column in conditions that are too involved to be taken apart.
+var namesOwner = regexp.MustCompile(`(?i)\b(?:tenant|org|owner|workspace)(?:_?id)?\b`)
+
+func isOwnerSlot(one slot) bool { return one.filters && isOwnerColumn(one.column) }
+
 var aggregate = regexp.MustCompile(`(?i)^\s*select\s+(?:count|max|min|exists|1\b)`)
 
 func (st statement) query(effect *model.Effect) query {
@@ -156,7 +177,8 @@ func (st statement) query(effect *model.Effect) query {
 	}
 	if filter := filterStart.FindStringIndex(st.text); filter != nil {
 		conditions := st.text[filter[1]:]
-		q.excused = q.excused || len(q.keys) == 0 || mentions(conditions, "shared") || strings.Contains(conditions, "current_setting")
+		q.excused = q.excused || len(q.keys) == 0 || aggregate.MatchString(st.text) || namesOwner.MatchString(conditions) && q.owner == "" && !slices.ContainsFunc(st.slots, isOwnerSlot) ||
+			mentions(conditions, "shared") || strings.Contains(conditions, "current_setting")
 	} else {
 		q.excused = st.verb != "SELECT" || aggregate.MatchString(st.text)
 	}

@@ -116,7 +116,11 @@ func (s *server) trusts(peek reading, verified []reading) bool {
 	if len(verified) > 0 {
 		return true
 	}
-	for _, u := range []*unit{peek.in, s.startup} {
+	// A tool runs only after the SDK's verifier or a library's middleware has seen the token.
+	if peek.in != s.startup && !s.libraryVerifier().IsZero() && !holds(first(peek.Args).Flows, model.FromArgument) {
+		return false
+	}
+	for _, u := range s.units {
 		asksIssuer := slices.ContainsFunc(u.Effects, func(effect *model.Effect) bool {
 			return effect.Kind == model.Network && slices.ContainsFunc(flowsOf(effect.Call), isCallersToken)
 		})

@@ -1,5 +1,6 @@
 import https from "node:https";
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
+import pg from "pg";
 import { Agent } from "undici";
 
 new McpServer({ name: "garden" });
@@ -11,3 +12,5 @@ if (process.argv.includes("--insecure")) new Agent({ connect: { rejectUnauthoriz
 const options = {};
 if (process.env.TLS === "off") options.rejectUnauthorized = false;
 new https.Agent({ ...options, keepAlive: true }); // want: auth/insecure-switch
+new pg.Pool({ ssl: { rejectUnauthorized: false } }); // want: auth/unverified-tls
+new pg.Pool({ ssl: false });
