@@ -53,7 +53,7 @@ func (e entry) judge(sink *model.Sink) (hit, bool) {
 	case model.ClassURL:
 		flows = slices.DeleteFunc(flows, func(flow model.Flow) bool { return !choosesHost(flow) })
 	case model.ClassShell, model.ClassCode, model.ClassSQL:
-		if i := slices.IndexFunc(flows, func(flow model.Flow) bool { return e.offers(sink.Class, flow) }); i >= 0 {
+		if i := slices.IndexFunc(flows, func(flow model.Flow) bool { return e.offers(sink, flow) }); i >= 0 {
 			return openPower(sink, flows[i]), true
 		}
 	default:
@@ -63,7 +63,10 @@ func (e entry) judge(sink *model.Sink) (hit, bool) {
 		return hit{}, false
 	}
 	h := hit{rule: kind.rule, sink: sink, flow: flows[0], what: kind.spliced}
-	if isWhole(h.flow) && h.flow.After == "" {
+	switch {
+	case sink.Program:
+		h.what = "chooses the program to start, which the tool does not say"
+	case isWhole(h.flow) && (h.flow.After == "" || sink.Class == model.ClassURL):
 		h.what = kind.whole
 	}
 	return h, true
@@ -82,11 +85,12 @@ func openPower(sink *model.Sink, flow model.Flow) hit {
 
 // offers reports whether running this argument is the tool's declared job. The
 // argument must stand as a whole command, program or query, and not as a value in one.
-func (e entry) offers(class model.Class, flow model.Flow) bool {
+func (e entry) offers(sink *model.Sink, flow model.Flow) bool {
+	class := sink.Class
 	section := map[model.Class]string{model.ClassShell: "shell", model.ClassCode: "code", model.ClassSQL: "sql"}[class]
-	named := powers()[section+"-parameters"].HasAny(schema.Words(flow.Origin.Name))
-	// A test of how a command starts shows that not every command was meant to be on offer.
-	if _, pinned := guardOf(flow, class&model.ClassShell, model.PartOnly); pinned {
+	named := powers()[section+"-parameters"].HasAny(schema.Words(nameOf(flow)))
+	// A test of how a shell line starts shows that not every command was meant to be on offer.
+	if _, pinned := guardOf(flow, class&model.ClassShell, model.PartOnly); pinned && !sink.Program {
 		return false
 	}
 	before := strings.TrimRight(flow.Before, " \t\r\n")

@@ -97,7 +97,7 @@ func (e entry) finding(h hit) model.Finding {
 	finding := e.owners
 	finding.Rule, finding.Span = h.rule, h.sink.Call.Span
 	origin := h.flow.Origin
-	name := "`" + origin.Name + "`"
+	name := "`" + nameOf(h.flow) + "`"
 	finding.Message = "argument " + name + " " + h.what
 	finding.Flow = trace(h, name)
 	if guard, ok := mostTelling(h.flow, h.sink.Class); ok && h.covers == 0 {
@@ -134,7 +134,18 @@ func mostTelling(flow model.Flow, class model.Class) (model.Guard, bool) {
 	if guard, ok := guardOf(flow, class, model.RedirectsUnchecked, model.OffByDefault); ok {
 		return guard, true
 	}
-	return guardOf(flow, class)
+	guard, ok := guardOf(flow, class)
+	if bypassed, also := guardOf(flow, class, model.Bypassed); also && (guard.Weakness == model.Denylist || guard.Weakness == model.ExtensionOnly) {
+		return bypassed, true
+	}
+	return guard, ok
+}
+
+func nameOf(flow model.Flow) string {
+	if flow.Field == "" {
+		return flow.Origin.Name
+	}
+	return flow.Origin.Name + "." + flow.Field
 }
 
 // trace leads from the argument, through the calls and the splice, to the sink.

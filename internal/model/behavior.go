@@ -169,6 +169,8 @@ type Sink struct {
 	Value Data
 	// Guessed marks a call with no table row, judged by the shape of its text.
 	Guessed bool
+	// Program marks a ClassShell sink that is the program to start, with no shell.
+	Program bool
 	// Redirects marks a request that follows redirects by itself.
 	Redirects bool
 }

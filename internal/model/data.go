@@ -75,6 +75,8 @@ type Origin struct {
 // A Flow is the way of one Origin into a value.
 type Flow struct {
 	Origin *Origin
+	// Field is the innermost field of an argument that it is taken from, or "".
+	Field string
 	// Before and After are the text around it in a string, with HoleMark for
 	// what is computed. Both are empty where it is the whole value.
 	Before, After string

@@ -62,6 +62,9 @@ func Program(line string) string {
 func Script(argv []string) (index int, isShell bool) {
 	for i, word := range argv {
 		program := strings.TrimRight(strings.TrimSuffix(strings.ToLower(Program(word)), ".exe"), "0123456789.")
+		if last := len(argv) - 1; words()["remote-shells"][program] && last > i+1 && strings.Contains(argv[last], " ") {
+			return last, true
+		}
 		isShell = words()["shells"][program]
 		if !isShell && !words()["interpreters"][program] {
 			continue

@@ -52,7 +52,10 @@ func subschema(schema *model.Value, key string) *model.Value {
 	if schema == nil {
 		return nil
 	}
-	if options := nonNull(schema); len(options) == 1 {
+	options := nonNull(schema)
+	if len(options) > 1 {
+		return eitherOf(options, key)
+	} else if len(options) == 1 {
 		schema = options[0]
 	}
 	if _, err := strconv.Atoi(key); err == nil || key == "[]" {
@@ -62,6 +65,22 @@ func subschema(schema *model.Value, key string) *model.Value {
 		return schema.Get("additionalProperties")
 	}
 	return schema.Get("properties", key)
+}
+
+// eitherOf is subschema for alternatives. An object that does not name a field is taken to drop it.
+func eitherOf(options []*model.Value, key string) *model.Value {
+	either := &model.Value{Kind: model.Array}
+	for _, option := range options {
+		if part := subschema(option, key); part != nil {
+			either.Items = append(either.Items, part)
+		} else if option.Get("properties") == nil {
+			return nil
+		}
+	}
+	if len(either.Items) == 0 {
+		return nil
+	}
+	return &model.Value{Kind: model.Object, Members: []model.Member{{Key: model.Text{Value: "anyOf"}, Value: either}}}
 }
 
 // nonNull returns the alternatives of a schema that are not null.

@@ -293,7 +293,7 @@ func (m *Machine) libraryAttribute(v *Value, name string, span model.Span) *Valu
 		return found
 	}
 	// A library's record or identity helper gives back what it was made from.
-	if made := v.Made; made != nil && made.Call && !v.Name.Child(name).Listed() {
+	if made := v.Made; made != nil && made.Call && !v.Name.Child(name).Listed() && !m.isReply(made) {
 		if given := made.Args.Keyword(name); given != nil {
 			return given
 		}
@@ -305,6 +305,11 @@ func (m *Machine) libraryAttribute(v *Value, name string, span model.Span) *Valu
 		return m.builtin(name, span)
 	}
 	return nil
+}
+
+// isReply reports whether a handler got a value from a method of a client, which does not give back what it was sent.
+func (m *Machine) isReply(made *value.Made) bool {
+	return m.run.handler && made.From != nil && made.From.Name != nil && made.From.Name.Instance && !made.From.Name.Called
 }
 
 // part returns a field or an item of a value that source does not determine.

@@ -55,14 +55,25 @@ func (m *Machine) write(c change) {
 // meet returns what is known where two paths join.
 func (p path) meet(other path) path {
 	a, b := p.conditions, other.conditions
+	var mine, theirs *condition
 	for a != b {
 		if a.level() >= b.level() {
-			a = a.outer
+			mine, a = a, a.outer
 		} else {
-			b = b.outer
+			theirs, b = b, b.outer
 		}
 	}
+	if p.facts != other.facts && mine != nil && theirs != nil && mine.test == theirs.test && isOperators(mine.test) {
+		return path{p.facts.MeetOptional(other.facts), a}
+	}
 	return path{p.facts.Meet(other.facts), a}
+}
+
+// isOperators reports whether a test's outcome is up to the operator, and its default is not known.
+func isOperators(test *Value) bool {
+	return test.Usual == nil && !slices.ContainsFunc(test.Taints, func(t *value.Taint) bool {
+		return t.Source.IsArgument() || t.Source.Origin.Kind == model.FromError
+	})
 }
 
 // attempt runs body, and then undoes what it did to the cells and the path.
@@ -123,7 +134,8 @@ func (m *Machine) branch(test *Value, span model.Span, then, otherwise func() *V
 		return otherwise()
 	}
 	var held, failed *condition
-	a := m.attempt(func() *Value { held = m.assume(test, true, span); return then() })
+	a := m.attempt(func() *Value { held = m.assume(test, true, span); m.recall(held); return then() })
+	m.remember(held, a)
 	b := m.attempt(func() *Value { failed = m.assume(test, false, span); return otherwise() })
 	held.reject(a.exit == running && b.exit >= returned)
 	failed.reject(b.exit == running && a.exit >= returned)

@@ -56,6 +56,8 @@ func (m *Machine) equality(subject, other *Value, span model.Span) *value.Proof 
 		switch {
 		case t.View == value.Listing && other.Kind == value.None:
 			return none, value.Assurance{Safe: model.ClassSQL}
+		case t.View == value.Host && !other.IsConstant():
+			return sufficient(model.ClassURL, span), none
 		case other.Kind != value.None && (other.Kind != value.Literal || text != ""):
 			return equalTo(t, text, span)
 		case t.Marks&(value.Indirect|value.Uncertain) == 0 && t.View != value.Extension && t.View != value.Fragment && t.View != value.Scheme:
@@ -137,9 +139,9 @@ func listed(t *value.Taint, text string, span model.Span) (ifTrue, ifFalse value
 	}
 	separators, each := separatorsOf(t.Source)
 	switch {
-	case each && separators == "" && text != "":
-		return excluding(value.AllCharacters&^value.Characters(text), model.Denylist, span), excluding(value.Characters(text), model.Denylist, span)
-	case each && text == "..":
+	case each && separators == "" && len(text) == 1:
+		return inAlphabet(text, span)
+	case each && separators != "" && text == "..":
 		return none, excluding(value.DotDot, model.Denylist, span)
 	}
 	// One arm of a choice among modes is no check.
@@ -149,27 +151,41 @@ func listed(t *value.Taint, text string, span model.Span) (ifTrue, ifFalse value
 	return ifTrue, none
 }
 
-// oneOf is the test that a value is among some members, which hold no argument.
-func oneOf(members []*Value, span model.Span) outcomes {
+// oneOf is the test that a value is among the members of a container, which hold no argument. Text is its own one member.
+func oneOf(container *Value, members []*Value, span model.Span) outcomes {
 	return func(t *value.Taint) (ifTrue, ifFalse value.Assurance) {
 		ifTrue, ifFalse = equalTo(t, "", span)
+		if t.View == value.Host && !slices.ContainsFunc(members, (*Value).IsConstant) {
+			return ifTrue, none
+		}
 		separators, each := separatorsOf(t.Source)
 		if !each && t.View != value.Relative {
 			return ifTrue, ifFalse
 		}
-		alphabet := ""
+		alphabet, words := "", []string(nil)
 		for _, member := range members {
-			if text, _ := member.Str(); text == ".." {
-				return equalTo(t, text, span)
-			} else if len(text) == 1 || len(members) == 1 {
+			if text, constant := member.Str(); len(text) == 1 || member == container {
 				alphabet += text
+			} else if constant {
+				words = append(words, text)
 			}
 		}
-		if each && separators == "" && alphabet != "" {
-			return equalTo(t, alphabet, span)
+		switch {
+		case slices.Contains(words, ".."):
+			if ifTrue, ifFalse = equalTo(t, "..", span); slices.Contains(words, "") || strings.Contains(alphabet, "/") {
+				ifFalse.Lacks |= value.LeadingSlash
+			}
+		case each && separators == "" && len(alphabet) > len(words):
+			return inAlphabet(alphabet, span)
 		}
 		return ifTrue, ifFalse
 	}
+}
+
+// inAlphabet is the test that a character is one of some.
+func inAlphabet(alphabet string, span model.Span) (ifTrue, ifFalse value.Assurance) {
+	listed := value.Characters(alphabet)
+	return excluding(value.AllCharacters&^listed, model.Denylist, span), excluding(listed, model.Denylist, span)
 }
 
 func typeIs(name string) (ifTrue, ifFalse value.Assurance) {
@@ -229,7 +245,7 @@ func (m *Machine) contains(container, item *Value, span model.Span) *Value {
 		case c.Kind == value.None && c.Absence != value.IsUnset:
 			return value.False
 		case item.HasArgument() && !c.HasArgument():
-			return verdict(m.proof(item, oneOf([]*Value{c}, span)), c, item)
+			return verdict(m.proof(item, oneOf(c, []*Value{c}, span)), c, item)
 		}
 		return item.Map(func(one *Value) *Value { return m.holdsText(c, one, span) })
 	})
@@ -316,7 +332,7 @@ func (m *Machine) hasMember(collection, item *Value, span model.Span) *Value {
 		if slices.ContainsFunc(members, (*Value).HasArgument) {
 			return m.holdsText(value.Derive(value.Anything, 0, collection), one, span)
 		}
-		result := verdict(m.proof(one, oneOf(members, span), members...), one)
+		result := verdict(m.proof(one, oneOf(collection, members, span), members...), one)
 		return m.withDefault(result, one, value.Null, func(usual, _ *Value) *Value { return m.hasMember(collection, usual, span) })
 	})
 }

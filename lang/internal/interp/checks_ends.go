@@ -23,13 +23,10 @@ func (m *Machine) testEnd(c *method) *Value {
 		case known.Kind == value.Literal && end.Kind == value.Literal && (len(pieces) == 1 || len(known.Text.Value) >= len(end.Text.Value)) &&
 			!slices.ContainsFunc(c.recv.Taints, func(t *value.Taint) bool { return t.View == value.Canonical }):
 			holds := has(known.Text.Value, end.Text.Value)
-			if !holds || !atStart || !isFolder(end.Text.Value) {
+			if !holds || !atStart || !c.recv.HasArgument() {
 				return value.OfBool(holds)
 			}
-			vain := func(*value.Taint) (a, b value.Assurance) {
-				return weak(model.ClassPath, model.NotCanonical, c.span), none
-			}
-			return &Value{Kind: value.Bool, Truth: true, Proof: m.proof(c.recv, vain)}
+			return &Value{Kind: value.Bool, Truth: true, Proof: m.startsWith(c.recv, end, c.span).Proof}
 		case atStart:
 			return m.startsWith(c.recv, end, c.span)
 		}
@@ -68,6 +65,9 @@ func (m *Machine) startsWith(subject, prefix *Value, span model.Span) *Value {
 		case prefix.HasArgument() || t.View > value.Derived:
 			return none, none
 		case subject.Kind == value.Concat && !subject.Parts[0].HasArgument():
+			if _, authority, _ := strings.Cut(text, "://"); strings.Contains(authority, "/") {
+				return sufficient(model.ClassURL, span), none
+			}
 			if isFolder(text) || text == model.HoleMark {
 				return weak(model.ClassPath, model.NotCanonical, span), none
 			}
@@ -142,6 +142,8 @@ func (m *Machine) endsWith(subject, suffix *Value, span model.Span) *Value {
 		switch {
 		case suffix.HasArgument():
 			return none, none
+		case t.View == value.Host && strings.HasPrefix(text, "."+model.HoleMark):
+			return sufficient(model.ClassURL, span), none
 		case t.View == value.Host && strings.HasPrefix(text, "."):
 			return sufficient(model.ClassURL, span), weak(model.ClassURL, model.HostText, span)
 		case t.View == value.Host:

@@ -22,6 +22,7 @@ type recording struct {
 	call      *model.Call
 	guessed   bool
 	redirects bool
+	program   bool
 }
 
 // An effect is a model.Effect before its values are exported.
@@ -379,7 +380,7 @@ func (m *Machine) recordSink(r *recording, class model.Class, v *Value) {
 		key.what = value.Splice(v.Obj.Items...).Render().Value
 	}
 	if m.isNew(key, len(m.run.behavior.Sinks)) {
-		sink := &model.Sink{Class: class, Call: m.exportCall(r), Guessed: r.guessed, Redirects: r.redirects}
+		sink := &model.Sink{Class: class, Call: m.exportCall(r), Guessed: r.guessed, Program: r.program, Redirects: r.redirects}
 		sink.Value = m.exportAt(v, r.redirects)
 		m.run.addSink(key, sink)
 	}

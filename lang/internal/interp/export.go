@@ -184,6 +184,7 @@ func (x *exporter) addFlows(d *model.Data, taints []*value.Taint, before, after 
 		}
 		switch {
 		case t.Source.IsArgument():
+			flow.Field = t.Source.Field()
 			flow.Safe, flow.Guards = judge(x.m.proved(t), before, after, x.redirects)
 			if t.Trail != nil && !flow.Indirect {
 				flow.Steps = append(stepsOf(t.Trail.Stack), model.Step{Span: t.Trail.Span, Message: t.Trail.Message})

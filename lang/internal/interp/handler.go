@@ -51,6 +51,7 @@ type invocation struct {
 	lookedUp *Value
 	// catalogued holds the arguments that the latest query looked for in a database's catalogue.
 	catalogued []*value.Taint
+	cases      []checkedCase
 	// rivalsAt maps a function or table to its index in the handler's Rivals.
 	rivalsAt map[any]int
 }

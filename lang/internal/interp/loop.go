@@ -228,7 +228,7 @@ func (m *Machine) Items(v *Value) (items []*Value, certain int) {
 		}
 		return items, 0
 	case value.Literal:
-		const short = 64
+		const short = 80
 		if len(v.Text.Value) > short {
 			return []*Value{value.AnyString}, 0
 		}

@@ -43,6 +43,9 @@ func (m *Machine) builtinMethod(c *method) *Value {
 	switch {
 	case recv.Kind == value.Ref:
 		return m.objectMethod(c)
+	case c.name == "search" && c.arg(0).Is(value.Pattern) && recv.HasArgument():
+		found := m.toBool(m.match(m.patternOf(c.arg(0)), recv, search, c.span))
+		return measure(found, 0, found.Taints)
 	case recv.Kind == value.None && recv.Absence != value.IsUnset && !m.Python():
 		return value.Undefined
 	case recv.Kind == value.Literal && recv.Name != nil && c.name == "read":

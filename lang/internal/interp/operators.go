@@ -286,6 +286,10 @@ func (m *Machine) equal(x, y *Value, span model.Span) *Value {
 	if y.Kind == value.None && x.Kind != value.None && m.run.handler && isSetting(x) && !x.HasArgument() {
 		return verdict(&value.Proof{True: value.Outcome{Facts: m.facts.Under(value.Unconfigured)}}, x)
 	}
+	if text, _ := y.Str(); text == "/" && m.run.handler && !x.IsConstant() && isSetting(x) && !x.HasArgument() {
+		// An operator whose root is the whole file system has opted out.
+		return verdict(&value.Proof{True: value.Outcome{Facts: m.facts.Under(value.OptedOut)}}, x)
+	}
 	return m.pairwise(x, y, func(a, b *Value) *Value {
 		if equal, certain := same(a, b); certain {
 			return value.OfBool(equal)
@@ -295,6 +299,9 @@ func (m *Machine) equal(x, y *Value, span model.Span) *Value {
 		}
 		if a.Kind == value.Unknown && a.Hint == value.ABool && b.Kind == value.Bool {
 			return m.when(b.Truth, a)
+		}
+		if a.Kind == value.Unknown && a.Proof != nil && a.Hint == value.Anything && b.Kind == value.None {
+			return m.not(a) // a match, or what a table or search gave
 		}
 		if result := m.positionTest(a, b).Or(m.positionTest(b, a)); result != nil {
 			return result

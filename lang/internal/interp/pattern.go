@@ -3,8 +3,8 @@ package interp
 import (
 	"regexp"
 	"regexp/syntax"
-	"slices"
 	"strings"
+	"sync"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
 	"github.com/mcpaudit/mcpaudit/lang/internal/value"
@@ -20,6 +20,9 @@ type pattern struct {
 	parsed   bool
 	compiled *regexp.Regexp
 }
+
+// layout matches the spaces and comments of a verbose pattern, and as its group what must be kept.
+var layout = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\\.|\[(?:\\.|[^\]])*\])|\s+|#.*`) })
 
 // An anchoring says where the function that applies a pattern makes it match.
 type anchoring uint8
@@ -76,6 +79,9 @@ func (p *pattern) parse() *syntax.Regexp {
 	}
 	p.parsed = true
 	source := strings.NewReplacer(`\Z`, `\z`, `(?<!`, `(?!`, `(?<=`, `(?=`, `\u00`, `\x`, `[^]`, `[\s\S]`).Replace(p.source)
+	if rest, inline := strings.CutPrefix(source, "(?x)"); inline || strings.ContainsAny(p.flags, "x") {
+		source = layout().ReplaceAllString(rest, "$1")
+	}
 	for _, opener := range [...]string{"(?!", "(?="} {
 		for start := strings.Index(source, opener); start >= 0; start = strings.Index(source, opener) {
 			end := groupEnd(source, start)
@@ -154,6 +160,9 @@ func (p *pattern) matched(how anchoring, span model.Span) value.Assurance {
 	}
 	if fromStart && (how == whole || anchored(tree, syntax.OpEndText)) {
 		traits |= value.AllCharacters &^ characters(tree)
+		if !dotsOf(tree).double {
+			traits |= value.DotDot
+		}
 	}
 	a := excluding(traits, model.LoosePattern, span)
 	if fromStart && fixesHost(tree) {
@@ -176,145 +185,6 @@ func (p *pattern) unmatched(how anchoring, span model.Span) value.Assurance {
 		return a
 	}
 	return a.And(weak(textClasses, model.Denylist, span))
-}
-
-func anchored(tree *syntax.Regexp, anchor syntax.Op) bool {
-	switch tree.Op {
-	case syntax.OpConcat, syntax.OpCapture:
-		if anchor == syntax.OpBeginText {
-			return anchored(tree.Sub[0], anchor)
-		}
-		return anchored(tree.Sub[len(tree.Sub)-1], anchor)
-	case syntax.OpAlternate:
-		return !slices.ContainsFunc(tree.Sub, func(sub *syntax.Regexp) bool { return !anchored(sub, anchor) })
-	default:
-		return tree.Op == anchor
-	}
-}
-
-// characters returns the special characters that a match can hold.
-func characters(tree *syntax.Regexp) (traits value.Traits) {
-	switch tree.Op {
-	case syntax.OpLiteral:
-		return value.Characters(string(tree.Rune))
-	case syntax.OpAnyChar, syntax.OpAnyCharNotNL:
-		return value.AllCharacters
-	case syntax.OpCharClass:
-		return value.CharactersWhere(func(r rune) bool {
-			for i := 0; i < len(tree.Rune); i += 2 {
-				if tree.Rune[i] <= r && r <= tree.Rune[i+1] {
-					return true
-				}
-			}
-			return false
-		})
-	default:
-		for _, sub := range tree.Sub {
-			traits |= characters(sub)
-		}
-		return traits
-	}
-}
-
-// firstCharacters returns those that a match can start with, and whether it can be empty.
-func firstCharacters(tree *syntax.Regexp) (traits value.Traits, empty bool) {
-	switch tree.Op {
-	case syntax.OpLiteral:
-		return value.Characters(string(tree.Rune[:1])), false
-	case syntax.OpAnyChar, syntax.OpAnyCharNotNL, syntax.OpCharClass:
-		return characters(tree), false
-	case syntax.OpAlternate:
-		for _, sub := range tree.Sub {
-			some, none := firstCharacters(sub)
-			traits, empty = traits|some, empty || none
-		}
-		return traits, empty
-	default:
-		for _, sub := range tree.Sub {
-			some, none := firstCharacters(sub)
-			if traits |= some; !none {
-				return traits, tree.Op == syntax.OpStar || tree.Op == syntax.OpQuest || tree.Op == syntax.OpRepeat && tree.Min == 0
-			}
-		}
-		return traits, true
-	}
-}
-
-// singles returns the traits that are each enough for a match.
-func singles(tree *syntax.Regexp) (traits value.Traits) {
-	switch tree.Op {
-	case syntax.OpLiteral:
-		if strings.TrimSuffix(string(tree.Rune), "/") == ".." {
-			return value.DotDot
-		}
-		if len(tree.Rune) == 1 {
-			return characters(tree)
-		}
-	case syntax.OpCharClass:
-		return characters(tree)
-	case syntax.OpAlternate, syntax.OpCapture, syntax.OpPlus:
-		for _, sub := range tree.Sub {
-			traits |= singles(sub)
-		}
-	case syntax.OpConcat:
-		return singlesInSequence(tree.Sub)
-	case syntax.OpRepeat:
-		if tree.Min == 2 && singles(tree.Sub[0]) == value.Characters(".") {
-			return value.DotDot
-		}
-	default:
-	}
-	return traits
-}
-
-// singlesInSequence is singles for one part among optional ones, and for ".." between separators.
-func singlesInSequence(parts []*syntax.Regexp) value.Traits {
-	atStart := parts[0].Op == syntax.OpBeginText
-	needed := slices.DeleteFunc(slices.Clone(parts), func(part *syntax.Regexp) bool {
-		return part.Op == syntax.OpBeginText || part.Op == syntax.OpStar || part.Op == syntax.OpQuest
-	})
-	switch {
-	case len(needed) == 1 && atStart:
-		return leadingTraits(singles(needed[0]))
-	case len(needed) == 1:
-		return singles(needed[0])
-	case atStart:
-		return 0
-	}
-	var traits value.Traits
-	for _, part := range needed {
-		if singles(part) == value.DotDot {
-			traits = value.DotDot
-		} else if characters(part)&^value.Characters(`/\`) != 0 {
-			return 0
-		}
-	}
-	return traits
-}
-
-// fixesHost reports whether a pattern for URLs spells out the end of the host, up to the slash after it.
-func fixesHost(tree *syntax.Regexp) bool {
-	if tree.Op != syntax.OpConcat {
-		return false
-	}
-	seen := ""
-	for _, sub := range tree.Sub {
-		switch {
-		case sub.Op == syntax.OpLiteral:
-			seen += string(sub.Rune)
-		case sub.Op == syntax.OpCapture && characters(sub)&^value.Characters(".-"+value.Letter) == 0 && !strings.Contains(sub.String(), "+"):
-			seen += "x.x"
-		case characters(sub)&value.Characters(hostSpecials) != 0:
-			return false
-		case strings.Contains(seen, "//"):
-			seen = "//"
-		}
-		if _, rest, _ := strings.Cut(seen, "//"); strings.Contains(rest, "/") {
-			host, _, _ := strings.Cut(rest, "/")
-			return strings.Contains(strings.Trim(host, "."), ".")
-		}
-	}
-	return false
 }
 
 // match applies a pattern to a string. The result is true where it matches,

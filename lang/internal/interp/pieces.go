@@ -16,9 +16,13 @@ const splitKey = "#split"
 const spaces = " \n"
 
 // separatorsOf returns what a string was split at, if the source stands for each of its pieces.
+// The items of an argument whose type is not known may be its characters.
 func separatorsOf(source *value.Source) (string, bool) {
-	if !source.Piece || source.Key() != "[]" {
+	if source.Key() != "[]" || source.Parent.Origin == nil {
 		return "", false
+	}
+	if !source.Piece {
+		return "", true
 	}
 	return strings.CutPrefix(source.Parent.Key(), splitKey)
 }
@@ -34,17 +38,21 @@ func proveOfWhole(facts *value.Facts, piece *value.Source, a value.Assurance) *v
 	switch {
 	case piece.Key() == value.DecodedKey:
 		return facts.Add(piece.Parent, a)
+	case !piece.Piece && (!each || a.Check == nil || a.Safe == model.AllClasses):
 	case each && a.Lacks != 0:
 		lacks := a.Lacks & value.AllCharacters &^ value.Characters(separators)
 		if separators != "" && !strings.Contains(separators, ".") {
-			lacks |= a.Lacks & (value.DotDot | value.LeadingDash)
+			lacks |= a.Lacks & (value.DotDot | value.LeadingDash | value.LeadingSlash)
 		}
 		whole := value.Assurance{Lacks: lacks}
 		if a.Check != nil {
 			whole = excluding(lacks, model.Denylist, *a.Check)
 		}
-		return facts.Add(piece.Parent.Parent, whole.AsTried())
-	case a.Check != nil && a.Safe != 0:
+		if piece.Piece {
+			piece = piece.Parent
+		}
+		return facts.Add(piece.Parent, whole.AsTried())
+	case piece.Piece && a.Check != nil && a.Safe != 0:
 		return facts.Add(wholeOf(piece), weak(a.Safe&^model.ClassSize, model.PartOnly, *a.Check))
 	}
 	return facts
@@ -116,7 +124,8 @@ func (m *Machine) split(c *method) *Value {
 	case len(separator) == 1:
 		gone = value.Characters(separator)
 	}
-	if len(c.args.Values()) > 1 || strings.HasSuffix(c.name, "partition") {
+	// A split that stops early leaves separators in the rest. One from the right at "/" is made for its last piece.
+	if (len(c.args.Values()) > 1 || strings.HasSuffix(c.name, "partition")) && (c.name[0] != 'r' || separator != "/") {
 		gone = 0
 	}
 	return assure(m.piece(c.recv, splitKey+separator), value.Assurance{Lacks: gone})

@@ -88,6 +88,8 @@ func (m *Machine) addWords(argv *value.Object, v *Value) {
 			}
 		}
 	case v.Kind == value.Ref:
+	case v.Kind == value.Unknown && isSplit(v) && len(argv.Items) == 0:
+		argv.Items = append(argv.Items, m.part(v, "0", argv.Span), m.part(v, "[]", argv.Span))
 	case v.Kind == value.Unknown && v.Hint != value.AString && len(v.Taints) == 1 && hintOf(subschema(v.Taints[0].Schema, "[]")) != value.Anything:
 		argv.Items = append(argv.Items, m.part(v, "[]", argv.Span))
 	default:
@@ -121,7 +123,9 @@ func (m *Machine) recordArgv(r *recording, argv *value.Object) {
 		return t
 	})
 	if program.HasArgument() && program.Map(func(choice *Value) *Value { return choice.Pieces()[0] }).HasArgument() {
+		r.program = true
 		m.recordSink(r, model.ClassShell, program)
+		r.program = false
 		return
 	}
 	words := make([]string, len(argv.Items))

@@ -65,7 +65,7 @@ func judge(t *value.Taint, before, after string, redirects bool) (model.Class, [
 	mark(model.ClassURL, a.Lacks&value.Unrooted != 0 && before != "" && !strings.HasSuffix(before, "/"))
 
 	staysBelow := a.Lacks&value.DotDot != 0 || lacks(".")
-	rooted := a.Lacks&value.LeadingSlash != 0 || before != "" && t.Marks&value.Rebased == 0
+	rooted := a.Lacks&value.LeadingSlash != 0 || before != "" && before != "/" && t.Marks&value.Rebased == 0
 	mark(model.ClassPath, lacks("/") || staysBelow && rooted)
 
 	if a.Check != nil && a.Lacks&value.PrivateAddress != 0 && redirects {

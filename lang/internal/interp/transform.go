@@ -66,6 +66,9 @@ func (m *Machine) transformPlain(word string, site *Site) *Value {
 	case "exit":
 		m.throw()
 		return value.Undefined
+	case "assert":
+		m.branch(v, site.Span, nothing, func() *Value { m.throw(); return nil })
+		return value.Undefined
 	case "boolean":
 		return m.toBool(v)
 	case "length":
@@ -232,12 +235,28 @@ func (m *Machine) transformText(name string, site *Site) *Value {
 		return assure(asText(v), value.Assurance{Safe: model.ClassPath})
 	case "stream":
 		return assure(m.Result(site), value.Assurance{Safe: model.ClassPath})
+	case "alphabet":
+		return value.OfString(alphabetOf(site.Name.Last), site.Span)
 	case "character":
 		return characterOf(site.Args.List, site.Span)
 	case "format":
 		return m.percentFormat(v, m.NewList(site.Span, site.Args.List[min(1, len(site.Args.List)):]...), site.Span)
 	}
 	return nil
+}
+
+// alphabetOf returns a constant of Python's string module.
+func alphabetOf(name string) string {
+	const lower = "abcdefghijklmnopqrstuvwxyz"
+	switch name {
+	case "digits":
+		return "0123456789"
+	case "ascii_lowercase":
+		return lower
+	case "ascii_uppercase":
+		return strings.ToUpper(lower)
+	}
+	return lower + strings.ToUpper(lower)
 }
 
 // interleave returns the text of a tagged template.
@@ -348,7 +367,7 @@ func (m *Machine) transformRegex(name string, site *Site) *Value {
 func pythonFlags(args value.Args) (flags string) {
 	for _, arg := range args.Values() {
 		if arg.IsLibrary() && arg.Name.Module == "re" {
-			flags += strings.ToLower(arg.Name.Last[:1])
+			flags += strings.ToLower(strings.Replace(arg.Name.Last, "VERBOSE", "X", 1)[:1])
 		}
 	}
 	return flags

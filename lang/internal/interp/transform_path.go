@@ -76,6 +76,10 @@ func (m *Machine) pathResult(name string, site *Site) *Value {
 	case "real":
 		return resolved(v, true)
 	case "canonical":
+		if start, _ := v.Pieces()[0].Str(); start == "/" {
+			// Nothing lies above the root, so every ".." is used up.
+			return assure(withView(v, value.Canonical), value.Assurance{Lacks: value.DotDot})
+		}
 		return withView(v, value.Canonical)
 	case "relative":
 		path, root := site.arg(0), site.Args.Either(1, "start").Or(value.Empty)

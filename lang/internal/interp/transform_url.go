@@ -18,6 +18,11 @@ func (m *Machine) transformURL(name string, site *Site) *Value {
 		return m.urlObject(v, site)
 	case "join":
 		return joinURL(site.arg(0), site.arg(1), span)
+	case "requested":
+		if v.Made == nil || v.Made.Args.At(0) == nil {
+			return nil
+		}
+		return asText(v.Made.Args.At(0))
 	case "text":
 		return withAbsorbed(v)
 	case "host", "scheme", "path", "rest":

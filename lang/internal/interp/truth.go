@@ -97,6 +97,15 @@ func (m *Machine) outcome(v *Value, holds bool) value.Outcome {
 	return met
 }
 
+// isTest reports whether a value, which may be nil, can go either way and proves something when it does.
+func (m *Machine) isTest(v *Value) bool {
+	if !slices.ContainsFunc(v.Choices(), func(choice *Value) bool { return choice.Proof != nil }) {
+		return false
+	}
+	canHold, canFail := m.truth(v)
+	return canHold && canFail
+}
+
 // isPlainArgument reports whether a value is one argument, as it was given.
 func isPlainArgument(v *Value) bool {
 	return v.Kind == value.Unknown && v.Proof == nil && len(v.Taints) == 1 && v.Taints[0].View == value.Whole && v.Taints[0].Tried == 0
@@ -183,9 +192,7 @@ func prove(v *Value, judge func(*value.Taint) value.Assurance) *value.Facts {
 		if assurance.IsZero() {
 			continue
 		}
-		if facts = facts.Add(t.Source, assurance); t.Source.Piece {
-			facts = proveOfWhole(facts, t.Source, assurance)
-		}
+		facts = proveOfWhole(facts.Add(t.Source, assurance), t.Source, assurance)
 	}
 	return facts
 }

@@ -127,7 +127,12 @@ func (f *Facts) And(other *Facts) *Facts {
 }
 
 // Meet returns what holds after two paths join.
-func (f *Facts) Meet(other *Facts) *Facts {
+func (f *Facts) Meet(other *Facts) *Facts { return f.meet(other, false) }
+
+// MeetOptional is Meet for paths that the operator chooses between. Confinement on one of them is then an optional root.
+func (f *Facts) MeetOptional(other *Facts) *Facts { return f.meet(other, true) }
+
+func (f *Facts) meet(other *Facts, optional bool) *Facts {
 	if f == other {
 		return f
 	}
@@ -154,6 +159,9 @@ func (f *Facts) Meet(other *Facts) *Facts {
 				continue
 			}
 			x, y := f.About(known.source), other.About(known.source)
+			if optional && myStance == nil && theirStance == nil {
+				x, y = withOptionalRoot(x, y), withOptionalRoot(y, x)
+			}
 			if both := excuse(x, y, myStance).Meet(excuse(y, x, theirStance)); !both.IsZero() {
 				met.list = append(met.list, fact{known.source, both})
 			}
@@ -180,11 +188,18 @@ func excuse(skipping, checking Assurance, s *setting) Assurance {
 		return skipping.And(checking)
 	}
 	lost := checking.proved() &^ skipping.proved()
-	if s.stance == Unconfigured && lost&model.ClassPath != 0 {
-		skipping.Safe |= model.ClassPath
-		return skipping.With(model.ClassPath, model.OptionalRoot, checking.Check)
+	if s.stance == Unconfigured && checking.Tried&^skipping.Safe == model.ClassPath {
+		return withOptionalRoot(skipping, checking)
 	}
 	return skipping.With(lost|checking.weak.classes()&^skipping.weak.classes(), model.OffByDefault, checking.Check)
+}
+
+func withOptionalRoot(skipping, checking Assurance) Assurance {
+	if checking.Check == nil || checking.Tried&^skipping.Safe != model.ClassPath {
+		return skipping
+	}
+	skipping.Safe |= model.ClassPath
+	return skipping.With(model.ClassPath, model.OptionalRoot, checking.Check)
 }
 
 // Since returns the facts that an earlier point of the path did not have.

@@ -94,6 +94,16 @@ func (s *Source) Child(key string) (child *Source, added bool) {
 // DecodedKey is the key of a source's decoded form, which may hold what the source was found to lack.
 const DecodedKey = "#decoded"
 
+// Field returns the innermost named field of an argument that the source lies in, or "".
+func (s *Source) Field() string {
+	for ; s.depth > 1; s = s.Parent {
+		if !s.Piece && s.key != "" && s.key[0] >= 'A' && s.key[0] != '[' {
+			return s.key
+		}
+	}
+	return ""
+}
+
 // Key returns the key under which the source lies in its parent.
 func (s *Source) Key() string { return s.key }
 
