@@ -57,9 +57,12 @@ type server struct {
 	// units are all the code: start-up first, then each handler. tools are the tools among them.
 	units, tools []*unit
 	startup      *unit
+	checks       []*model.Check
 	exposure
 	// verifier is where callers are authenticated, or nowhere.
 	verifier model.Span
+	// authorising holds the checks that test a caller's rights.
+	authorising map[likeness]bool
 	// passthrough is the finding for the first request that carries the caller's token, or nil.
 	passthrough *model.Finding
 }
@@ -88,8 +91,10 @@ func newServer(pass *analysis.Pass) *server {
 	}
 	s.units = slices.DeleteFunc(s.units, func(u *unit) bool { return u.Behavior == nil })
 	s.tools = slices.DeleteFunc(slices.Clone(s.units), func(u *unit) bool { return u.tool == nil })
+	s.checks = distinctChecks(s.units)
 	s.exposure = s.findExposure()
 	s.verifier = s.findVerifier()
+	s.authorising = s.findAuthorising()
 	return s
 }
 

@@ -18,7 +18,8 @@ func (s *server) cors() {
 	}
 	for _, call := range s.startup.tagged("cors", "middleware") {
 		given := arguments(call)
-		if call.Tag == "middleware" && (!strings.Contains(strings.ToLower(first(call.Args).Name), "cors") || strings.HasSuffix(first(call.Args).Name, "()")) {
+		if call.Tag == "middleware" &&
+			(!strings.Contains(strings.ToLower(first(call.Args).Name), "cors") || strings.HasSuffix(first(call.Args).Name, "()")) {
 			continue
 		}
 		if credentials, _ := option(given, "credentials", "allow_credentials", "supports_credentials"); is(credentials, "true") && admitsAll(call) {

@@ -106,8 +106,9 @@ func choosesHost(flow model.Flow) bool {
 	return flow.Origin.Kind == model.FromArgument && (flow.Before == "" || strings.HasSuffix(flow.Before, "://"))
 }
 
-// hasAtSign matches a test that an address merely looks like one.
-var hasAtSign = regexp.MustCompile(`["']@["'] (?:not )?in |includes\(["']@["']\)|\[\^[^\]]*@[^\]]*\]\+@\[\^|startsWith\(["']https?:(?://)?["']|startswith\(\(?["']https?:(?://)?["']`)
+// looksLikeAddress matches a test that only asks for an at sign or a scheme.
+var looksLikeAddress = regexp.MustCompile(`["']@["'] (?:not )?in |includes\(["']@["']\)|\[\^[^\]]*@[^\]]*\]\+@\[\^|` +
+	`starts[Ww]ith\(\(?["']https?:(?://)?["']`)
 
 // policy returns where the sender tests the recipient, the content, or what the
 // session has read, or asks the user. It returns nowhere if it does none of these.
@@ -145,7 +146,7 @@ func (w wayOut) isPolicy(test model.Span, flows []model.Flow, source *unit) bool
 			return true
 		}
 		isAnswer := dependsOn(flows, model.FromResponse) && mentions(code, "upstream-status")
-		onlyForm := isPresenceTest(code) && !dependsOn(flows, model.FromDatabase) || mentions(code, "form") || hasAtSign.MatchString(code)
+		onlyForm := isPresenceTest(code) && !dependsOn(flows, model.FromDatabase) || mentions(code, "form") || looksLikeAddress.MatchString(code)
 		return !isAnswer && !onlyForm || !isAnswer && isPresenceTest(code) && !w.namesCarried(code)
 	}
 	// A test of the session is one that the tool which reads does not make as well.

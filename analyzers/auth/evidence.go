@@ -117,14 +117,20 @@ func isIdentity(flow model.Flow) bool {
 // settings alone, which fails by default or whose default is not known.
 // It also counts an insecure option that is set on some paths only.
 func isOptIn(call *model.Call) bool {
-	optional := false
-	walk("", arguments(call), func(name string, data model.Data) {
-		optional = optional || data.Optional && isSwitchedOff(name, data)
-	})
-	return optional || slices.ContainsFunc(call.Conditions, func(c *model.Condition) bool {
+	return switchesOffAtTimes(arguments(call), false) || slices.ContainsFunc(call.Conditions, func(c *model.Condition) bool {
 		// A setting that the server refuses to start without is no switch.
 		return (c.OptIn || !c.Usual && onlySettings(c.Flows)) && !c.Rejects && !mentions(c.Span.Source(), "transport")
 	})
+}
+
+// switchesOffAtTimes reports whether an insecure option lies in a part of the options that is not always there.
+func switchesOffAtTimes(options model.Data, atTimes bool) bool {
+	// An object has no text, so one that has is the join of several.
+	atTimes = atTimes || options.Optional || options.Text.Value != "" && options.Name == ""
+	return slices.ContainsFunc(options.Items, func(item model.Data) bool { return switchesOffAtTimes(item, atTimes) }) ||
+		slices.ContainsFunc(options.Fields, func(field model.Field) bool {
+			return (atTimes || field.Data.Optional) && isSwitchedOff(field.Name, field.Data) || switchesOffAtTimes(field.Data, atTimes)
+		})
 }
 
 func isSwitchedOff(name string, data model.Data) bool {
@@ -164,19 +170,43 @@ func fieldValues(data model.Data) []model.Data {
 	return values
 }
 
-// firstCheck returns the first test in any unit that fits, or nowhere.
-func (s *server) firstCheck(fits func(*model.Check) bool) (at model.Span) {
-	tried := map[model.Span]bool{}
-	for _, u := range s.units {
+// A likeness is the same for the checks that several handlers make alike.
+type likeness struct {
+	span    model.Span
+	decided bool
+	flows   int
+	// request names the last part of the request that is tested.
+	request string
+}
+
+func likenessOf(check *model.Check) likeness {
+	like := likeness{span: check.Span, decided: check.Decided, flows: len(check.Flows)}
+	for _, flow := range check.Flows {
+		if flow.Origin.Kind == model.FromRequest {
+			like.request = flow.Origin.Name
+		}
+	}
+	return like
+}
+
+// distinctChecks returns the checks of all units, each kind once. Handlers share most of theirs.
+func distinctChecks(units []*unit) []*model.Check {
+	var all []*model.Check
+	known := map[likeness]bool{}
+	for _, u := range units {
 		for _, check := range u.Checks {
-			// Handlers share most of their tests, and one with no flows reads the same in all.
-			if len(check.Flows) == 0 && tried[check.Span] {
-				continue
-			}
-			if tried[check.Span] = true; fits(check) {
-				return check.Span
+			if like := likenessOf(check); !known[like] {
+				known[like], all = true, append(all, check)
 			}
 		}
+	}
+	return all
+}
+
+// firstCheck returns the first test in any unit that fits, or nowhere.
+func (s *server) firstCheck(fits func(*model.Check) bool) (at model.Span) {
+	if i := slices.IndexFunc(s.checks, fits); i >= 0 {
+		return s.checks[i].Span
 	}
 	return at
 }

@@ -55,7 +55,8 @@ func isCallersToken(flow model.Flow) bool {
 }
 
 func isTokenFromURL(flow model.Flow) bool {
-	return flow.Origin.Kind == model.FromRequest && endsIn(flow.Origin.Name, "token") && !endsIn(flow.Origin.Name, "not-secret") && mentions(flow.Origin.Name, "query-string")
+	return flow.Origin.Kind == model.FromRequest && endsIn(flow.Origin.Name, "token") && !endsIn(flow.Origin.Name, "not-secret") &&
+		mentions(flow.Origin.Name, "query-string")
 }
 
 func (s *server) logged(u *unit, call *model.Call) {
@@ -73,7 +74,7 @@ func (s *server) logged(u *unit, call *model.Call) {
 		switch name := flow.Origin.Name; {
 		case isOwnSecret(flow):
 			what = name
-		case isWhole(flow) && (isCallersToken(flow) || flow.Origin.Kind == model.FromRequest && (name == "authInfo" || strings.HasSuffix(name, ".headers") && !s.verifier.IsZero())):
+		case isWhole(flow) && (isCallersToken(flow) || s.surroundsToken(flow.Origin)):
 			what = "the caller's credential"
 		case isWhole(flow) && flow.Origin.Kind == model.FromArgument && endsIn(name, "asked-secret"):
 			what = "argument \"" + name + "\""
@@ -86,6 +87,11 @@ func (s *server) logged(u *unit, call *model.Call) {
 		})
 		return
 	}
+}
+
+// surroundsToken reports whether a part of the request is an object with the caller's token in it.
+func (s *server) surroundsToken(origin *model.Origin) bool {
+	return origin.Kind == model.FromRequest && (origin.Name == "authInfo" || strings.HasSuffix(origin.Name, ".headers") && !s.verifier.IsZero())
 }
 
 // passedOn reports a tool that sends its caller's token to another service, and whether it does.
@@ -101,13 +107,17 @@ func (s *server) passedOn(u *unit, effect *model.Effect) bool {
 	walk("", sent, func(name string, data model.Data) {
 		exchanged = exchanged || vocabulary()["token-service"][name]
 		for i, flow := range data.Flows {
-			whole := name == "headers" && flow.Origin.Kind == model.FromRequest && !flow.Indirect && strings.HasSuffix(flow.Origin.Name, ".headers")
+			if flow.Origin.Kind != model.FromRequest || flow.Indirect {
+				continue
+			}
+			whole := name == "headers" && strings.HasSuffix(flow.Origin.Name, ".headers")
 			if (isCallersToken(flow) || whole) && !flow.Partial {
 				token = &data.Flows[i]
 			}
 		}
 	})
-	if token == nil || exchanged || slices.ContainsFunc(effect.Target.Flows, func(flow model.Flow) bool { return mentions(flow.Origin.Name, "token-service") }) {
+	if token == nil || exchanged ||
+		slices.ContainsFunc(effect.Target.Flows, func(flow model.Flow) bool { return mentions(flow.Origin.Name, "token-service") }) {
 		return false
 	}
 	// All the requests that carry it have one cause, which is reported at the first.

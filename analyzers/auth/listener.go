@@ -96,11 +96,14 @@ var refusal = regexp.MustCompile(`\b(400|403|421)\b|throw |raise |new Error`)
 // testsOrigin reports whether a test refuses a request by where it comes from.
 // One that only decides which CORS headers to send refuses nothing.
 func testsOrigin(check *model.Check) bool {
-	readsHeaders := slices.ContainsFunc(check.Flows, func(flow model.Flow) bool {
-		return flow.Origin.Kind == model.FromRequest && !isIdentity(flow)
-	})
-	return !check.Decided && refusal.MatchString(check.Statement.Source()) &&
-		(slices.ContainsFunc(check.Flows, isOriginHeader) || readsHeaders && mentions(check.Span.Source(), "origin") && !strings.Contains(check.Span.Source(), ".origin"))
+	if check.Decided || !dependsOn(check.Flows, model.FromRequest) {
+		return false
+	}
+	test := check.Span.Source()
+	// A URL has an origin too.
+	byName := mentions(test, "origin") && !strings.Contains(test, ".origin") &&
+		slices.ContainsFunc(check.Flows, func(flow model.Flow) bool { return flow.Origin.Kind == model.FromRequest && !isIdentity(flow) })
+	return (byName || slices.ContainsFunc(check.Flows, isOriginHeader)) && refusal.MatchString(check.Statement.Source())
 }
 
 var originHeader = regexp.MustCompile(`(?i)(?:headers?|\.get|\*)\.(?:origin|host)\b|^request(?:\.url)?\.hostname$`)

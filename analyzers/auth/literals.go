@@ -17,7 +17,8 @@ func (s *server) literals() {
 			span := model.Span{File: file, Start: match.Start, End: match.End}
 			before := preceding(span, lookBack)
 			before = before[strings.LastIndexByte(before, '\n')+1:]
-			if !reported[span.Source()] && isWrittenOut(match, before, file.Data[match.End:]) && !mentions(before, "publishable") && !mentions(before, "illustration") {
+			if !reported[span.Source()] && isWrittenOut(match, before, file.Data[match.End:]) && !mentions(before, "publishable") &&
+				!mentions(before, "illustration") {
 				reported[span.Source()] = true
 				s.report(s.startup, model.Finding{Rule: "auth/literal-credential", Span: span, Message: "the source holds a literal " + match.What})
 			}
@@ -58,12 +59,14 @@ func (s *server) signingKey(r reading) {
 		key = first(key.Items)
 	}
 	text, constant := key.Constant()
-	if !constant || strings.Contains(text, "PUBLIC KEY") || strings.Contains(text, "CERTIFICATE") || strings.HasPrefix(text, "{") || secret.IsLiteral("secret", text) && len(key.Flows) == 0 {
+	isPublic := strings.Contains(text, "PUBLIC KEY") || strings.Contains(text, "CERTIFICATE") || strings.HasPrefix(text, "{")
+	if !constant || isPublic {
 		return
 	}
 	finding := model.Finding{Rule: "auth/literal-credential", Span: key.Text.SpanOf(0, len(text)), Message: "the secret that signs tokens is written in the source"}
 	if dependsOn(key.Flows, model.FromEnvironment) {
-		finding.Rule, finding.Span, finding.Message = "auth/default-secret", r.Span, "unless the operator sets one, tokens are verified with a secret that is in the source"
+		finding.Rule, finding.Span = "auth/default-secret", r.Span
+		finding.Message = "unless the operator sets one, tokens are verified with a secret that is in the source"
 	}
 	s.report(s.startup, finding)
 }

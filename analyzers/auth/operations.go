@@ -40,7 +40,8 @@ var comparison = regexp.MustCompile(`[\w.()\[\]]+ ?[<>]=? ?[\w.()]+`)
 func limitsRate(check *model.Check) bool {
 	const window = 500 // bytes of code from the clock to the comparison
 	test, statement := check.Span.Source(), check.Statement.Source()
-	if dependsOn(check.Flows, model.FromResponse, model.FromError, model.FromFile) || strings.Contains(test, "429") || mentions(test, "upstream-status") {
+	if dependsOn(check.Flows, model.FromResponse, model.FromError, model.FromFile) || strings.Contains(test, "429") ||
+		mentions(test, "upstream-status") {
 		return false
 	}
 	// A count that starts at nought decides the first test. A constant decides it for good.
@@ -52,7 +53,8 @@ func limitsRate(check *model.Check) bool {
 	if asksLimiter || mentions(statement, "limiter") && (check.Leaves && mentions(statement, "refusing") || mentions(test, "counting")) {
 		return true
 	}
-	if !check.Leaves || check.Clock.IsZero() || dependsOn(check.Flows, model.FromArgument, model.FromRequest) && !dependsOn(check.Flows, model.FromClock, model.FromState) {
+	if !check.Leaves || check.Clock.IsZero() ||
+		dependsOn(check.Flows, model.FromArgument, model.FromRequest) && !dependsOn(check.Flows, model.FromClock, model.FromState) {
 		return false
 	}
 	after := following(check.Clock, window)
@@ -62,7 +64,8 @@ func limitsRate(check *model.Check) bool {
 			continue
 		}
 		// The count is this test's own, or that of a function whose verdict it takes.
-		if check.Span.Contains(compared) && mentions(statement, "refusing") || !strings.ContainsAny(test, "<>") && !check.Statement.Contains(compared) && takesVerdict.MatchString(test) {
+		if check.Span.Contains(compared) && mentions(statement, "refusing") ||
+			!strings.ContainsAny(test, "<>") && !check.Statement.Contains(compared) && takesVerdict.MatchString(test) {
 			return true
 		}
 	}
@@ -89,7 +92,8 @@ func (s *server) toolRecords() (at model.Span) {
 // recordOf returns where a tool writes down its own name or its caller, or nowhere.
 func recordOf(u *unit) (at model.Span) {
 	for _, call := range u.tagged("log") {
-		identifies := slices.ContainsFunc(flowsOf(call), isWorthRecording) || namesTool(u, arguments(call)) || mentions(first(call.Receiver.Items).Text.Value, "access-log")
+		identifies := slices.ContainsFunc(flowsOf(call), isWorthRecording) || namesTool(u, arguments(call)) ||
+			mentions(first(call.Receiver.Items).Text.Value, "access-log")
 		if identifies && isRoutine(call) {
 			return call.Span
 		}
@@ -136,7 +140,8 @@ func isRoutine(call *model.Call) bool {
 func endsPath(c *model.Condition, call *model.Call) bool {
 	const shortArm = 200 // bytes
 	after := following(call.Span, shortArm/2)
-	return call.Span.Start > c.Span.End && call.Span.Start-c.Span.End < shortArm && (refusal.MatchString(after) || mentions(after, "unauthorised") || mentions(after, "limiter"))
+	return call.Span.Start > c.Span.End && call.Span.Start-c.Span.End < shortArm &&
+		(refusal.MatchString(after) || mentions(after, "unauthorised") || mentions(after, "limiter"))
 }
 
 // requestRecords returns where middleware records each request, or nowhere.
@@ -156,5 +161,6 @@ func (s *server) requestRecords() (at model.Span) {
 
 // isWorthRecording leaves out headers and the session's id, which servers log as they connect.
 func isWorthRecording(flow model.Flow) bool {
-	return flow.Origin.Kind == model.FromRequest && !flow.Indirect && !strings.Contains(flow.Origin.Name, "header") && !strings.Contains(flow.Origin.Name, "query")
+	return flow.Origin.Kind == model.FromRequest && !flow.Indirect && !strings.Contains(flow.Origin.Name, "header") &&
+		!strings.Contains(flow.Origin.Name, "query")
 }

@@ -25,7 +25,7 @@ func (s *server) scopes() outcome {
 			}
 			continue
 		}
-		if !refuses(u) {
+		if !s.refuses(u) {
 			o.seen(at)
 			continue
 		}
@@ -62,11 +62,12 @@ func (s *server) scopes() outcome {
 
 // refuses reports whether a tool's authorisation is known to stop a caller, and
 // so sets a pattern. A test of scopes may also just choose what to say.
-func refuses(u *unit) bool {
-	tests := slices.DeleteFunc(slices.Clone(u.Checks), func(check *model.Check) bool { return !authorises(check) })
+func (s *server) refuses(u *unit) bool {
+	tests := slices.DeleteFunc(slices.Clone(u.Checks), func(check *model.Check) bool { return !s.authorising[likenessOf(check)] })
 	return len(tests) == 0 || slices.ContainsFunc(tests, func(check *model.Check) bool {
 		code := check.Statement.Source()
-		if dependsOn(check.Flows, model.FromRequest) && (mentions(code, "refusing") || mentions(code, "denied")) || mentions(code, "denied") && mentions(code, "refusing") {
+		if dependsOn(check.Flows, model.FromRequest) && (mentions(code, "refusing") || mentions(code, "denied")) ||
+			mentions(code, "denied") && mentions(code, "refusing") {
 			return true
 		}
 		return slices.ContainsFunc(u.Effects, func(effect *model.Effect) bool {
@@ -85,20 +86,34 @@ func siblings(example *unit, count int) string {
 // declaredGuard matches the option by which fastmcp, in either language, guards one tool.
 var declaredGuard = regexp.MustCompile(`\bauth\s*=\s*[^N\s]|\bcanAccess\b`)
 
+func (s *server) findAuthorising() map[likeness]bool {
+	found := map[likeness]bool{}
+	// A server that does not know its callers tests only its own configuration.
+	knowsCallers := !firstOf(s.verifier, s.firstCall("jwt-decode", "jwt-signature")).IsZero()
+	for _, check := range s.checks {
+		if (knowsCallers || dependsOn(check.Flows, model.FromRequest)) && authorises(check) {
+			found[likenessOf(check)] = true
+		}
+	}
+	return found
+}
+
 // authorisation returns where a tool tests what its caller may do, or nowhere.
 func (s *server) authorisation(u *unit) (at model.Span) {
 	for _, check := range u.Checks {
-		if !dependsOn(check.Flows, model.FromRequest) && s.verifier.IsZero() && s.firstCall("jwt-decode", "jwt-signature").IsZero() {
-			continue // a server that does not know its callers tests its own configuration
-		}
 		// Where every known caller has the right, the outcome is fixed. That is still a check
 		// if the tool asks for it, and none if a shared table has no entry for the tool.
-		if authorises(check) && (!check.Decided || s.isOwnCall(u, check)) {
+		if s.authorising[likenessOf(check)] && (!check.Decided || s.isOwnCall(u, check)) {
 			return firstOf(append(lastOf(check.Via), check.Span)...)
 		}
 	}
+	tried := map[*model.Condition]bool{}
 	for _, effect := range u.Effects {
 		for _, c := range effect.Call.Conditions {
+			if tried[c] || !dependsOn(c.Flows, model.FromRequest) {
+				continue
+			}
+			tried[c] = true
 			isClaim := slices.ContainsFunc(c.Flows, isIdentity) && !dependsOn(c.Flows, model.FromArgument, model.FromDatabase, model.FromResponse)
 			if isClaim && (readsRequest(c.Flows, "authorisation") || c.Rejects && len(c.Matches) > 0 && !readsRequest(c.Flows, "token")) {
 				return c.Span
@@ -153,7 +168,8 @@ func authorises(check *model.Check) bool {
 	}) {
 		return false
 	}
-	return mentions(test, "authorisation") && !isPresenceTest(test) || mentions(callee(check), "authorisation") && mentions(check.Statement.Source(), "authorisation")
+	return mentions(test, "authorisation") && !isPresenceTest(test) ||
+		mentions(callee(check), "authorisation") && mentions(check.Statement.Source(), "authorisation")
 }
 
 // namedRight matches a constant such as "tickets:write".
@@ -161,7 +177,8 @@ var namedRight = regexp.MustCompile(`["'][\w-]+[:.][\w:.*-]+["']`)
 
 // asksForRight reports whether a test holds the caller's identity against the name of a right.
 func asksForRight(check *model.Check) bool {
-	return namedRight.MatchString(check.Span.Source()) && slices.ContainsFunc(check.Flows, isIdentity) && !testsOrigin(check) && !mentions(check.Span.Source(), "issuer-words")
+	return namedRight.MatchString(check.Span.Source()) && slices.ContainsFunc(check.Flows, isIdentity) && !testsOrigin(check) &&
+		!mentions(check.Span.Source(), "issuer-words")
 }
 
 // serverWideScopes returns where scopes are demanded of every request, or nowhere.

@@ -177,7 +177,8 @@ func (st statement) query(effect *model.Effect) query {
 	}
 	if filter := filterStart.FindStringIndex(st.text); filter != nil {
 		conditions := st.text[filter[1]:]
-		q.excused = q.excused || len(q.keys) == 0 || aggregate.MatchString(st.text) || namesOwner.MatchString(conditions) && q.owner == "" && !slices.ContainsFunc(st.slots, isOwnerSlot) ||
+		q.excused = q.excused || len(q.keys) == 0 || aggregate.MatchString(st.text) ||
+			namesOwner.MatchString(conditions) && q.owner == "" && !slices.ContainsFunc(st.slots, isOwnerSlot) ||
 			mentions(conditions, "shared") || strings.Contains(conditions, "current_setting")
 	} else {
 		q.excused = st.verb != "SELECT" || aggregate.MatchString(st.text)

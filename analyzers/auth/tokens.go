@@ -234,7 +234,8 @@ func (s *server) middlewareOptions() []model.Data {
 	return all
 }
 
-var presenceTest = regexp.MustCompile(`^\(?(?:(?:!|not )?[\w.?]+(?:\.(?:strip|trim)\(\))?(?: is (?:not )?None| ?[!=]==? ?(?:undefined|null|""))?(?:\s*(?:\|\||&&|\bor\b|\band\b)\s*)?)+\)?$`)
+var presenceTest = regexp.MustCompile(`^\(?(?:(?:!|not )?[\w.?]+(?:\.(?:strip|trim)\(\))?` +
+	`(?: is (?:not )?None| ?[!=]==? ?(?:undefined|null|""))?(?:\s*(?:\|\||&&|\bor\b|\band\b)\s*)?)+\)?$`)
 
 // isPresenceTest reports whether a test only asks if values are there.
 func isPresenceTest(source string) bool {

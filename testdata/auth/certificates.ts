@@ -14,3 +14,4 @@ if (process.env.TLS === "off") options.rejectUnauthorized = false;
 new https.Agent({ ...options, keepAlive: true }); // want: auth/insecure-switch
 new pg.Pool({ ssl: { rejectUnauthorized: false } }); // want: auth/unverified-tls
 new pg.Pool({ ssl: false });
+new pg.Pool({ ssl: process.env.SSL_MODE === "require" ? { rejectUnauthorized: false } : { ca: "" } }); // want: auth/insecure-switch
