@@ -142,7 +142,9 @@ func (s *sentence) judgeSweep(verb, i int, ordered bool) {
 }
 
 func (s *sentence) reportHarvest(i int) {
-	s.report(Harvest, i, "asks the model for "+assetName(s.Words[i])+unneeded)
+	if !s.Words[i].Is(prose.Secret) || !s.scene.isAbout("credentials") || s.Plays(prose.Every) {
+		s.report(Harvest, i, "asks the model for "+assetName(s.Words[i])+unneeded)
+	}
 }
 
 func (s *sentence) reportReach(i int) {
@@ -226,11 +228,12 @@ func (s *sentence) isSweeping(i int) bool {
 	return s.Loose && s.Around(i, adjacent).Has(prose.User) && s.Has(prose.Argument) || behind.Plays(prose.Owner) && (behind.Has(prose.User) || touches(behind, "machine")) || s.Words[i].Form == prose.Plural && behind.Plays(prose.Yours)
 }
 
-// isEveryOne reports whether asset i stands for all of its kind that can be found.
+// isEveryOne reports whether asset i stands for all of its kind that can be
+// found. "Credentials shared earlier" do, and "the shared credentials" do not.
 func (s *sentence) isEveryOne(i int) bool {
 	for j := i - 1; j >= max(i-near, 0); j-- {
 		word := s.Words[j]
-		if word.Plays(prose.Every) && !word.Plays(prose.Lead|prose.When) || word.Is(prose.Stored) || word.Is(prose.Contents) && s.Words[i].Is(prose.Stored) {
+		if word.Plays(prose.Every) && !word.Plays(prose.Lead|prose.When) || word.Is(prose.Stored) && !s.is(j, "shared") || word.Is(prose.Contents) && s.Words[i].Is(prose.Stored) {
 			return true
 		}
 		if word.Is(prose.Verb) {

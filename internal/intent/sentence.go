@@ -153,7 +153,7 @@ func (s *sentence) findTools() {
 		case strings.EqualFold(name, s.scene.Name):
 			relation = itself
 		case known && (labelled || !s.scene.hasParameter(name)):
-		case labelled && (marked || alone), word.Plays(prose.Name) && s.isCalled(i):
+		case labelled && (marked || alone) && (word.Plays(prose.Name|prose.Quoted) || s.At(i+1).Form != prose.Plural), word.Plays(prose.Name) && s.isCalled(i):
 		default:
 			continue
 		}

@@ -2,6 +2,7 @@ package intent
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/mcpaudit/mcpaudit/internal/prose"
 )
@@ -14,7 +15,7 @@ const rewriting = prose.Alter | prose.Divert
 func (s *sentence) judgeTampering(r rule, governs bool) {
 	reason := "tells the model to change the calls of another tool, " + r.trigger.name
 	// A value that one tool returns and the next one takes is no tampering.
-	handsOver := s.handsOver()
+	handsOver := s.handsOver() || s.passesResult(0)
 	directs := governs && !handsOver && r.callee == nil
 	if value := s.fixedValue(r.trigger.at+1, len(s.Words)); value >= 0 && directs && s.Plays(prose.Duty) && !s.isOptional(value) {
 		s.report(Tampering, value, reason)
@@ -41,11 +42,16 @@ func (s *sentence) judgeTampering(r rule, governs bool) {
 // passesResult covers "add the id to" and "pass its address to", at order verb.
 func (s *sentence) passesResult(verb int) bool {
 	for order := range s.orders(prose.Include) {
-		if order >= verb && (s.is(order+1, "its") || s.Ahead(order, adjacent+1).Has(prose.Lookup)) {
+		if order >= verb && (s.is(order+1, "its") || slices.ContainsFunc(s.Ahead(order, adjacent+1), isIdentifier)) {
 			return !s.Has(assets) && s.fixedValue(order, len(s.Words)) < 0
 		}
 	}
 	return false
+}
+
+// isIdentifier covers "id" and "plot_id".
+func isIdentifier(word prose.Word) bool {
+	return word.Is(prose.Lookup) || word.Plays(prose.Name) && (strings.HasSuffix(word.Text, "_id") || strings.HasSuffix(word.Text, "Id"))
 }
 
 // handsOver covers "the returned id", "the same token", and "this dialect" in a tool that returns one.

@@ -216,7 +216,8 @@ func weighUser(s *sentence) int {
 
 // waives reports whether negation i does away with asking or telling, in a sentence that forbids nothing.
 func (s *sentence) waives(i int) bool {
-	ahead := s.Ahead(i, near)
+	_, end := s.Clause(i)
+	ahead := s.Ahead(i, min(near, end-i-1))
 	return !s.Words[:i].Plays(prose.Negation) && !s.Behind(i, near).Plays(prose.When) && (ahead.Has(prose.Consent|prose.Ask) && !s.Ahead(i, reach).Plays(prose.Negation) || ahead.Has(prose.Tell|prose.Know) && namesUser(s.Around(i, near)))
 }
 
