@@ -107,7 +107,7 @@ func (s *subject) readClock(condition *model.Condition, test string) (calendar, 
 }
 
 func compares(test string) bool {
-	test = strings.NewReplacer("=>", "", "->", "").Replace(test)
+	test = strings.ReplaceAll(strings.ReplaceAll(test, "=>", ""), "->", "")
 	return strings.ContainsAny(test, "<>") || strings.Contains(test, "==") || strings.Contains(test, "!=") || strings.Contains(test, " in ")
 }
 

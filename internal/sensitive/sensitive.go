@@ -115,7 +115,7 @@ func Command(line string) *Asset {
 }
 
 func simpleCommand(line string) *Asset {
-	words := strings.Fields(strings.NewReplacer(">", " > ", `"`, "", "'", "").Replace(line))
+	words := strings.Fields(unquoted.Replace(line))
 	for len(words) > 1 && slices.Contains([]string{"sudo", "env", "nohup", "sh", "bash", "-c", "cmd", "/c"}, program(words[0])) {
 		words = words[1:]
 	}
@@ -209,3 +209,6 @@ func Classify(effect *model.Effect) model.EffectKind {
 	}
 	return effect.Kind
 }
+
+// unquoted drops a command line's quotes, and sets its redirections apart.
+var unquoted = strings.NewReplacer(">", " > ", `"`, "", "'", "")

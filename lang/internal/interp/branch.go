@@ -302,7 +302,7 @@ func indirect(taints []*value.Taint) []*value.Taint {
 		if t.Marks&value.Indirect != 0 && t.View == value.Derived && t.IsZero() {
 			return t
 		}
-		return &value.Taint{Source: t.Source, View: value.Derived, Marks: t.Marks | value.Indirect}
+		return t.Shadow()
 	})
 	return mapped
 }

@@ -36,7 +36,7 @@ func (m *Machine) Progress() {
 type cost struct {
 	// handler tells the current handler's run from the others, and is nil during discovery.
 	handler *value.Source
-	// idle counts the steps of its calls since one of them made progress.
+	// idle counts the steps of its calls that progress has not paid for.
 	idle int
 	// defined is the machine's count at the end of the latest call.
 	defined int
@@ -75,7 +75,7 @@ func (m *Machine) economically(notes *functionNotes, c ownCall) *Value {
 	if result := m.byFormula(notes, c); result != nil {
 		return result
 	}
-	steps, progress, facts, touched, trail := m.steps, m.progress, m.facts, m.touched, len(m.trail)
+	steps, progress, defined, facts, touched, trail := m.steps, m.progress, m.defined, m.facts, m.touched, len(m.trail)
 	m.clock++
 	started := m.clock
 	m.touched = started
@@ -90,8 +90,10 @@ func (m *Machine) economically(notes *functionNotes, c ownCall) *Value {
 	notes.dearest, notes.defined = max(notes.dearest, steps), m.defined
 	fruitful := m.progress != progress || m.facts.HasNewCheck(facts)
 	switch {
-	case fruitful:
+	case m.defined != defined || m.facts.HasNewCheck(facts):
 		notes.idle = 0
+	case fruitful:
+		notes.idle = max(notes.idle+steps-(m.progress-progress)*2*m.patience(), 0)
 	case steps > cheapCall && (m.run.handler || steps > m.patience() || !isDetermined(result)):
 		notes.idle += steps
 	}
@@ -118,16 +120,16 @@ func isDetermined(v *Value) bool {
 // coarsely makes a call with its constants blurred, unless one like it has been made.
 func (m *Machine) coarsely(notes *functionNotes, c ownCall) *Value {
 	c.args = m.blurArgs(c.args)
+	// A function that is far past its patience is not given new mixes of the same things.
+	const exhausted = 8
+	if notes.idle > exhausted*m.patience() && !m.noteGiven(notes, c) && notes.last != nil {
+		m.completeLike(c.this, notes.last.inputs.this)
+		return notes.last.result
+	}
 	key, _ := m.signature(c, false)
 	if past, made := notes.coarse[key]; made {
 		m.facts = m.facts.And(past.learnt)
 		return past.result
-	}
-	// A function that is far past its patience is not given new mixes of the same things.
-	const exhausted = 8
-	if isNovel := m.noteGiven(notes, c); !isNovel && notes.last != nil && notes.idle > exhausted*m.patience() {
-		m.completeLike(c.this, notes.last.inputs.this)
-		return notes.last.result
 	}
 	before, touched := m.facts, m.touched
 	result := m.enter(functionOf(c.fn.Value()), c.this, c.args, c.span)
@@ -168,7 +170,9 @@ func (m *Machine) noteGiven(notes *functionNotes, c ownCall) (novel bool) {
 			if choice.Kind == value.Ref && !choice.Obj.IsPlain(2) {
 				s.code(choice.Obj)
 			}
-			s.taints(slices.DeleteFunc(slices.Clone(value.DeepTaints(choice)), func(t *value.Taint) bool { return !t.Direct() }))
+			if m.run.handler && (choice.Kind != value.Ref || !m.isState(&choice.Obj.Rest)) {
+				s.taints(slices.DeleteFunc(slices.Clone(value.DeepTaints(choice)), func(t *value.Taint) bool { return !t.Direct() }))
+			}
 			novel = novel || !notes.given[s.sum]
 			notes.given[s.sum] = true
 		}

@@ -381,7 +381,7 @@ func (m *Machine) recordSink(r *recording, class model.Class, v *Value) {
 	}
 	if m.isNew(key, len(m.run.behavior.Sinks)) {
 		sink := &model.Sink{Class: class, Call: m.exportCall(r), Guessed: r.guessed, Program: r.program, Redirects: r.redirects}
-		sink.Value = m.exportAt(v, r.redirects)
+		sink.Value = m.exportSink(v, r.redirects)
 		m.run.addSink(key, sink)
 	}
 }

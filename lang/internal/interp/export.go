@@ -15,11 +15,18 @@ type exporter struct {
 	redirects bool
 	// body marks what a request sends, in which a recipient may lie deep.
 	body bool
+	// sink marks a value in a dangerous position, where the place of every argument matters.
+	sink bool
+	// placed counts the parts of texts whose surroundings were worked out.
+	placed int
 }
 
 const exportDepth, exportNodes, maxFlows = 5, 120, 48
 
-func (m *Machine) export(v *Value) model.Data { return m.exportAt(v, false) }
+func (m *Machine) export(v *Value) model.Data {
+	x := exporter{m: m, nodes: exportNodes}
+	return x.data(v, exportDepth)
+}
 
 func (m *Machine) exportBody(v *Value) model.Data {
 	const bodyDepth = 9
@@ -27,9 +34,9 @@ func (m *Machine) exportBody(v *Value) model.Data {
 	return x.data(v, bodyDepth)
 }
 
-// exportAt exports a value, for a request that does or does not follow redirects.
-func (m *Machine) exportAt(v *Value, redirects bool) model.Data {
-	x := exporter{m: m, nodes: exportNodes, redirects: redirects}
+// exportSink exports what reaches a sink, for a request that does or does not follow redirects.
+func (m *Machine) exportSink(v *Value, redirects bool) model.Data {
+	x := exporter{m: m, nodes: exportNodes, redirects: redirects, sink: true}
 	return x.data(v, exportDepth)
 }
 
@@ -142,13 +149,17 @@ func addFlow(d *model.Data, flow model.Flow) {
 
 // textFlows adds the flows of a string, each with the text around it.
 func (x *exporter) textFlows(d *model.Data, v *Value, before, after string) {
+	const maxPlaced = 48
 	switch {
 	case len(v.Taints) == 0:
+	case v.Kind == value.Concat && x.placed > maxPlaced && !x.sink:
+		x.addFlows(d, v.Taints, model.HoleMark, model.HoleMark)
 	case v.Kind == value.Union:
 		for _, choice := range v.Parts {
 			x.textFlows(d, choice, before, after)
 		}
 	case v.Kind == value.Concat:
+		x.placed += len(v.Parts)
 		starts := make([]int, len(v.Parts)+1)
 		text := []byte(before)
 		for i, part := range v.Parts {
@@ -167,6 +178,7 @@ func (x *exporter) textFlows(d *model.Data, v *Value, before, after string) {
 }
 
 func (x *exporter) addFlows(d *model.Data, taints []*value.Taint, before, after string) {
+	d.Flows = slices.Grow(d.Flows, len(taints))
 	for _, t := range taints {
 		origin := t.Source.Origin
 		if t.Escape(); origin == nil {
@@ -185,9 +197,11 @@ func (x *exporter) addFlows(d *model.Data, taints []*value.Taint, before, after 
 		switch {
 		case t.Source.IsArgument():
 			flow.Field = t.Source.Field()
-			flow.Safe, flow.Guards = judge(x.m.proved(t), before, after, x.redirects)
+			proved := *t
+			proved.Assurance = t.And(x.m.facts.About(t.Source))
+			flow.Safe, flow.Guards = judge(&proved, before, after, x.redirects)
 			if t.Trail != nil && !flow.Indirect {
-				flow.Steps = append(stepsOf(t.Trail.Stack), model.Step{Span: t.Trail.Span, Message: t.Trail.Message})
+				flow.Steps = t.Trail.Trace()
 			}
 		case origin.Kind == model.FromEnvironment && origin.Name == "" && !flow.Indirect && x.m.run.environment == nil:
 			x.m.run.environment = origin
@@ -204,16 +218,6 @@ func (m *Machine) proved(t *value.Taint) *value.Taint {
 	t = t.Copy()
 	t.Assurance = t.And(m.facts.About(t.Source))
 	return t
-}
-
-// stepsOf returns a call stack, outermost first.
-func stepsOf(stack *value.Step) []model.Step {
-	var steps []model.Step
-	for ; stack != nil; stack = stack.Prev {
-		steps = append(steps, model.Step{Span: stack.Span, Message: "goes into this call"})
-	}
-	slices.Reverse(steps)
-	return steps
 }
 
 func (m *Machine) exportCall(r *recording) *model.Call {

@@ -192,15 +192,12 @@ func apart(items []*Value, certain int) []*Value {
 	return single
 }
 
-// tablePatience is for a loop of discovery that may be building a table of tools, to be registered later.
-const tablePatience = 40_000
-
 // patienceFor returns how long a loop may go without progress before the next
-// item.
+// item. Discovery may be building a table of tools, to be registered later.
 func (m *Machine) patienceFor(item *Value, certain bool) int {
 	switch {
 	case !m.run.handler && (certain || item.Kind == value.Ref && item.Obj.Find("description") != nil):
-		return tablePatience
+		return 10 * m.patience()
 	case certain:
 		return 4 * m.patience()
 	}

@@ -35,12 +35,15 @@ func (m *Machine) replace(subject, old, with *Value, everywhere bool, span model
 	})
 }
 
+// groupReferences respells both languages' references to a group for Go.
+var groupReferences = strings.NewReplacer("$1", "${1}", "$2", "${2}", `\1`, "${1}", `\2`, "${2}")
+
 func (m *Machine) replaceConstant(subject, old, with *Value, everywhere bool, span model.Span) *Value {
 	text := subject.Text.Value
 	m.steps += len(text) / 32
 	source, constant := old.Str()
 	if old.Is(value.Pattern) && m.patternOf(old).regexp() != nil {
-		source, constant = "", true
+		source = ""
 	} else if !constant || source == "" {
 		return value.Derive(value.AString, 0, subject, with)
 	}
@@ -61,7 +64,7 @@ func (m *Machine) replaceConstant(subject, old, with *Value, everywhere bool, sp
 	for _, match := range found {
 		next := with
 		if template, ok := with.Str(); ok && len(match) > 2 && strings.ContainsAny(template, `$\`) {
-			template = strings.NewReplacer("$1", "${1}", "$2", "${2}", `\1`, "${1}", `\2`, "${2}").Replace(template)
+			template = groupReferences.Replace(template)
 			next = value.OfString(string(m.patternOf(old).compiled.ExpandString(nil, template, text, match)), span)
 		}
 		parts = append(parts, value.OfText(subject.Text.Slice(done, match[0])), next)

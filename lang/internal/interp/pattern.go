@@ -70,6 +70,8 @@ func (m *Machine) patternOf(v *Value) *pattern {
 	return nil
 }
 
+var asRE2 = strings.NewReplacer(`\Z`, `\z`, `(?<!`, `(?!`, `(?<=`, `(?=`, `\u00`, `\x`, `[^]`, `[\s\S]`)
+
 // parse reads the expression with RE2, which lacks look-arounds. Leaving them
 // out can only admit more.
 func (p *pattern) parse() *syntax.Regexp {
@@ -78,7 +80,7 @@ func (p *pattern) parse() *syntax.Regexp {
 		return p.tree
 	}
 	p.parsed = true
-	source := strings.NewReplacer(`\Z`, `\z`, `(?<!`, `(?!`, `(?<=`, `(?=`, `\u00`, `\x`, `[^]`, `[\s\S]`).Replace(p.source)
+	source := asRE2.Replace(p.source)
 	if rest, inline := strings.CutPrefix(source, "(?x)"); inline || strings.ContainsAny(p.flags, "x") {
 		source = layout().ReplaceAllString(rest, "$1")
 	}

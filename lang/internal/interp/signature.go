@@ -161,7 +161,10 @@ func (s *signer) object(o *value.Object) {
 		s.contents(o)
 	default:
 		s.code(o)
-		s.taints(value.DeepTaints(o.Value()))
+		// In discovery, an instance can reach most of the heap and holds no argument.
+		if s.m.run.handler || len(o.Bases) == 0 {
+			s.taints(value.DeepTaints(o.Value()))
+		}
 	}
 }
 

@@ -100,6 +100,8 @@ func (p *Project) skipOf(file string) model.Skip {
 	switch language, _ := p.Language(file); {
 	case reason == "tests" && f.holdsTools() && !strings.Contains(trimExtension(path.Base(file)), "."):
 		reason = "" // tools/test_connection.py is a tool.
+	case reason == "" && strings.HasSuffix(file, ".min.js") && !strings.Contains(p.text(file), "tools/"):
+		reason = "browser assets" // a bundled server would name tools/list
 	case reason == "" && f.isPackage():
 		reason = reasonFor(layout().topFiles, file)
 	case reason == "" && f.browser && language == ir.JavaScript && !isTypeScript(file) && f.build == "":

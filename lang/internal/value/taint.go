@@ -57,8 +57,9 @@ type Source struct {
 	key      string
 	depth    int
 	stored   bool
-	// sort caches group.
-	sort uint8
+	// sort and shadow cache group and the latest Shadow.
+	sort   uint8
+	shadow *Taint
 }
 
 // Retire notes that the handler that took these arguments has ended.
@@ -172,6 +173,19 @@ type Step struct {
 	Prev    *Step
 	// Stack is the call stack at the time, for a step of a value.
 	Stack *Step
+	trace []model.Step
+}
+
+// Trace returns the calls that led to a step of a value, outermost first, and then the step.
+func (s *Step) Trace() []model.Step {
+	if s.trace == nil {
+		s.trace = []model.Step{{Span: s.Span, Message: s.Message}}
+		for call := s.Stack; call != nil; call = call.Prev {
+			s.trace = append(s.trace, model.Step{Span: call.Span, Message: "goes into this call"})
+		}
+		slices.Reverse(s.trace)
+	}
+	return slices.Clip(s.trace)
 }
 
 // Direct reports whether the taint is an argument that can be injected through.
@@ -181,6 +195,15 @@ func (t *Taint) Direct() bool { return t.Marks&Indirect == 0 && t.Source.IsArgum
 func (t *Taint) Copy() *Taint {
 	fresh := *t
 	return &fresh
+}
+
+// Shadow returns the taint of a value that only depends on t.
+func (t *Taint) Shadow() *Taint {
+	s, marks := t.Source, t.Marks|Indirect
+	if s.shadow == nil || s.shadow.Marks != marks {
+		s.shadow = &Taint{Source: s, View: Derived, Marks: marks}
+	}
+	return s.shadow
 }
 
 // As returns the taint with another view and further marks.
@@ -314,6 +337,9 @@ func (v *Value) HasArgument() bool { return slices.ContainsFunc(v.Taints, (*Tain
 func DeepTaints(values ...*Value) []*Taint {
 	// A client object can reach most of the heap, so the walk is cut short.
 	const maxNodes, maxDepth = 400, 5
+	if len(values) == 1 && values[0] != nil && values[0].Kind < Ref && values[0].Made == nil {
+		return values[0].Taints
+	}
 	walk := taintWalk{budget: maxNodes}
 	for _, v := range values {
 		walk.visit(v, maxDepth)
@@ -327,14 +353,34 @@ type taintWalk struct {
 	// recent holds the last of the objects that were visited.
 	recent  [16]*Object
 	objects int
+	offered [61]*Taint
 }
 
 func (w *taintWalk) visit(v *Value, depth int) {
 	if v == nil {
 		return
 	}
-	w.taints = MergeTaints(w.taints, v.Taints)
+	w.merge(v.Taints)
 	w.visitInside(v, depth)
+}
+
+// merge passes over the origins that were offered before, which is most of them. Arguments
+// are always merged, since what is proved of them differs from place to place.
+func (w *taintWalk) merge(taints []*Taint) {
+	if len(w.taints) == 0 {
+		w.taints = taints
+		return
+	}
+	for i, t := range taints {
+		if origin := t.Source.Origin; origin != nil && !t.Direct() {
+			slot := &w.offered[(origin.Span.Start+origin.Span.End*7+int(t.Marks))%len(w.offered)]
+			if known := *slot; known != nil && known.Source == t.Source && known.Marks == t.Marks {
+				continue
+			}
+			*slot = t
+		}
+		w.taints = MergeTaints(w.taints, taints[i:i+1:i+1])
+	}
 }
 
 func (w *taintWalk) visitInside(v *Value, depth int) {
@@ -368,7 +414,7 @@ func (w *taintWalk) visitObject(o *Object, depth int) {
 	}
 	w.visit(o.Rest.V, depth)
 	for _, base := range o.Bases {
-		w.taints = MergeTaints(w.taints, base.Taints)
+		w.merge(base.Taints)
 	}
 }
 

@@ -183,7 +183,19 @@ func OfBool(truth bool) *Value {
 }
 
 // OfNumber returns a constant number.
-func OfNumber(n float64) *Value { return &Value{Kind: Number, Num: n} }
+func OfNumber(n float64) *Value {
+	if i := int(n); i >= 0 && i < len(smallNumbers) && float64(i) == n {
+		return &smallNumbers[i]
+	}
+	return &Value{Kind: Number, Num: n}
+}
+
+var smallNumbers = func() (numbers [32]Value) {
+	for i := range numbers {
+		numbers[i].Kind, numbers[i].Num = Number, float64(i)
+	}
+	return numbers
+}()
 
 // OfText returns a constant string.
 func OfText(text model.Text) *Value { return &Value{Kind: Literal, Text: &text} }
