@@ -29,7 +29,11 @@ func (m *Machine) patience() int {
 // Progress notes that discovery has seen a definition, or a part of one.
 func (m *Machine) Progress() {
 	m.progress++
-	m.defined++
+	if m.defined++; m.run.quiet && m.exit != aborted {
+		// It may be the server after all.
+		m.run.limit = max(m.run.limit, min(m.steps+quietSteps, m.totalSteps()))
+		m.limit = max(m.limit, min(m.steps+quietSteps, m.run.limit))
+	}
 }
 
 // cost is what one function's calls have taken.

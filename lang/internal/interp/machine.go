@@ -19,6 +19,8 @@ import (
 const (
 	// startSteps is for one starting point of discovery, with all that it imports.
 	startSteps = 6_000_000
+	// quietSteps is for a starting point that is not the server's own code.
+	quietSteps = 100_000
 	// statementSteps is for one top-level statement, apart from its imports.
 	statementSteps = 1_500_000
 	handlerSteps   = 1_000_000
@@ -116,7 +118,7 @@ type program struct {
 	patterns           map[string]*pattern
 	// Skipped are the arms that discovery has decided against, each once.
 	Skipped []Skipped
-	skipped map[*ir.Node]bool
+	skipped map[ir.Node]bool
 	// pending are callbacks that start-up code handed to libraries.
 	pending []callback
 	timers  []callback
@@ -164,7 +166,7 @@ func New(loader Loader) *Machine {
 			methods:   map[string][]*value.Object{},
 			functions: map[*ir.Func]*functionNotes{},
 			sources:   map[sourceKey]*Value{},
-			skipped:   map[*ir.Node]bool{},
+			skipped:   map[ir.Node]bool{},
 			patterns:  map[string]*pattern{},
 		},
 	}

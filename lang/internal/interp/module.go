@@ -45,7 +45,9 @@ func (m *Machine) load(place project.Module) *Module {
 		module.Code = m.loader.Lower(place.File)
 		m.Modules = append(m.Modules, module)
 		m.sourceBytes += len(module.Code.File.Data)
-		m.run.limit += stepsPerByte * len(module.Code.File.Data)
+		if !m.run.quiet {
+			m.run.limit += stepsPerByte * len(module.Code.File.Data)
+		}
 	}
 	module.Globals = m.NewObject(value.Module, model.Span{File: module.Code.File})
 	module.Globals.Data = module

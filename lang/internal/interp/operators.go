@@ -185,6 +185,9 @@ func (m *Machine) add(x, y *Value, span model.Span) *Value {
 
 func (m *Machine) evalLogical(e *ir.Binary) *Value {
 	x := m.eval(e.X)
+	if !m.run.handler {
+		m.noteSkippedOperand(e, x)
+	}
 	right := func() *Value { return m.eval(e.Y) }
 	span := m.span(e.X.Range())
 	if e.Op == ir.And {

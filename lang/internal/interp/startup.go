@@ -63,7 +63,9 @@ type Phase struct {
 
 // Start evaluates a file with all that it imports, and then the callbacks that it leaves.
 func (m *Machine) Start(file string, phase Phase) *Module {
-	m.begin(phase)
+	if m.begin(phase); phase.Quiet {
+		m.run.limit = min(m.steps+quietSteps, m.run.limit)
+	}
 	module := m.load(project.Module{File: file})
 	m.exit = running
 	m.drain()
@@ -232,33 +234,4 @@ func (m *Machine) Forget(fn *Value) {
 			m.pending[i].fn = value.Any
 		}
 	}
-}
-
-// A Skipped is an arm of an if statement whose test seemed to be decided.
-type Skipped struct {
-	Span  model.Span
-	body  []ir.Node
-	frame *frame
-}
-
-func (m *Machine) noteSkipped(s *ir.If, test *Value) {
-	canHold, canFail := m.truth(test)
-	body := s.Then
-	if canHold {
-		body = s.Else
-	}
-	if _, literal := s.Test.(*ir.Bool); literal || canHold == canFail || len(body) == 0 || m.run.quiet || m.skipped[&body[0]] {
-		return
-	}
-	m.skipped[&body[0]] = true
-	span := m.span(ir.Pos{Start: body[0].Range().Start, End: body[len(body)-1].Range().End})
-	m.Skipped = append(m.Skipped, Skipped{span, body, m.frame})
-}
-
-// Force runs an arm that was skipped, with the variables that it would have had.
-func (m *Machine) Force(arm Skipped, phase Phase) {
-	m.Do(arm.frame.module, arm.Span, phase, func() {
-		m.frame = arm.frame
-		m.perhaps(func() *Value { return m.exec(arm.body) })
-	})
 }

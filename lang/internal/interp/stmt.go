@@ -63,7 +63,7 @@ func (m *Machine) inFrame(slots int, body func()) {
 func (m *Machine) execIf(s *ir.If) {
 	test := m.eval(s.Test)
 	if !m.run.handler {
-		m.noteSkipped(s, test)
+		m.noteSkipped(s.Test, test, s.Then, s.Else)
 	}
 	m.recordCheck(s, s.Test, test, endsPath(s.Then) || endsPath(s.Else))
 	m.branch(test, m.span(s.Test.Range()), func() *Value { return m.exec(s.Then) }, func() *Value { return m.exec(s.Else) })

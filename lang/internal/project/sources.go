@@ -33,13 +33,26 @@ func (p *Project) sortFiles(pkg *Package) {
 			p.Skipped = append(p.Skipped, skip)
 		default:
 			pkg.Sources = append(pkg.Sources, file)
-			if p.folderAt(file).auxiliary {
+			if p.folderAt(file).auxiliary || language == ir.JavaScript && isPageScript(p.text(file)) {
 				pkg.Auxiliary[file] = true
 			}
 		}
 	}
 	built := slices.DeleteFunc(slices.Clone(pkg.Entries), func(file string) bool { return !pkg.Built[file] })
 	pkg.Entries = append(slices.DeleteFunc(pkg.Entries, func(file string) bool { return pkg.Built[file] }), built...)
+}
+
+// isPageScript reports whether code is meant for a browser: it works on a page, and knows nothing of Node or of a server.
+func isPageScript(text string) bool {
+	hasAny := func(section string) bool {
+		for word := range layout().sets[section] {
+			if strings.Contains(text, word) {
+				return true
+			}
+		}
+		return false
+	}
+	return strings.Contains(text, "document.") && hasAny("page-words") && !hasAny("server-words")
 }
 
 // mayStart reports whether a file is source. Files without an extension are

@@ -25,6 +25,10 @@ func (r *Registry) Discover(phase interp.Phase) {
 	if !r.IsServer() {
 		r.readHandwritten(phase)
 	}
+	if !r.IsServer() && !r.transport.IsZero() {
+		r.servers = append(r.servers, &server{span: r.transport, certain: true})
+		r.doubt(r.transport, "messages are relayed here to a server whose source was not found")
+	}
 	r.enterLifespans(phase)
 	r.enterHooks(phase)
 	phase.Muted = true

@@ -68,6 +68,8 @@ type Registry struct {
 	gaps   []doubt
 	// inlined are the classes that a bundler copied from a library.
 	inlined []model.Span
+	// transport is where a server's transport was made, or zero.
+	transport model.Span
 	// guessing is set while functions are entered that nothing was seen to call.
 	guessing bool
 
@@ -157,6 +159,8 @@ func (r *Registry) Call(site *interp.Site) *Value {
 		if site.Name.Resolved() && site.Name.Last == "update" && r.option(site, "description") != nil {
 			r.m.RecordSelfModify(site)
 		}
+	case "transport":
+		r.transport = site.Span
 	case "run":
 		if site.Name.Resolved() {
 			r.m.RecordCall(site, "serve")
