@@ -106,6 +106,21 @@ mcp.add_tool(water, name="water", description="Waters a bed.")
 `),
 		Good: source,
 	}, {
+		ID: "coverage/unresolved-call", Severity: model.Low, OWASP: "MCP05",
+		Summary:     "a handler runs something that source does not show",
+		Explanation: "The command, the code or the name of a powerful function is put together in a way that the audit could not follow. An argument may reach it.",
+		Fix:         "Read this call yourself. In your own code, name the function and the program outright.",
+		Bad: with(`
+import os
+from garden_plugins import ACTION
+
+@mcp.tool()
+def prepare_bed(folder: str) -> None:
+    """Prepares the folder of a bed."""
+    getattr(os, ACTION)(folder)
+`),
+		Good: source,
+	}, {
 		ID: "coverage/compiled-code", Severity: model.Low, OWASP: "MCP04",
 		Summary:     "the server loads code that is not source",
 		Explanation: "Bytecode, native modules and .pth files run with the server's rights, and cannot be audited.",

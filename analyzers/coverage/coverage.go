@@ -59,6 +59,8 @@ func describe(gap model.GapKind, server model.ServerKind) (rule, unseen string) 
 		return "coverage/syntax-error", "some code was not audited"
 	case model.GapHarmlessParseError:
 		return "coverage/unknown-syntax", "some syntax was passed over"
+	case model.GapUnresolved:
+		return "coverage/unresolved-call", "a call was not audited"
 	case model.GapFault:
 		return "coverage/analysis-cut-short", "mcpaudit failed here, and some code was not audited"
 	default:

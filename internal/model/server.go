@@ -108,6 +108,7 @@ const (
 	GapLimit                              // a cap on size, depth or steps was hit
 	GapParseError                         // a syntax error that may hide code
 	GapHarmlessParseError                 // a syntax error that hides no code
+	GapUnresolved                         // a handler runs something that source does not show
 	GapFault                              // the auditor failed on one file
 )
 

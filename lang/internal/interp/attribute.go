@@ -45,8 +45,7 @@ func (m *Machine) attribute(v *Value, name string, span model.Span) *Value {
 		}
 		return value.Undefined
 	case value.Getter:
-		// This is Python's @name.setter, which leaves the property as it is.
-		return m.NewNative(span, func(value.Args, model.Span) *Value { return v })
+		return m.propertyAccessor(v, name, span)
 	default:
 		return m.primitiveAttribute(v, name, span)
 	}
@@ -81,6 +80,9 @@ func (m *Machine) objectAttribute(v *Value, name string, span model.Span) *Value
 	}
 	if hook := m.pythonHook(v, "__getattr__", span); hook != nil && name[0] != '_' {
 		return m.Call(hook, value.Positional(value.OfString(name, span)), span)
+	}
+	if trap := m.trap(v, "get"); trap != nil {
+		return m.Call(trap, value.Positional(v, value.OfString(name, span), v), span)
 	}
 	if rest := m.read(&o.Rest); rest != nil && o.Kind == value.Record {
 		return value.Join(rest, value.Undefined)
@@ -232,6 +234,10 @@ func (m *Machine) builtinAttribute(v *Value, name string, span model.Span) *Valu
 		return v
 	case (name == "__class__" || name == "constructor") && o.Kind == value.Record && len(o.Bases) > 0:
 		return o.Bases[0]
+	case name == "constructor" && o.Kind == value.Function:
+		return m.builtin("Function", span)
+	case name == "constructor" && o.Kind == value.List:
+		return m.builtin("Array", span)
 	case name == "prototype" && o.Kind == value.Class:
 		return v
 	case name == "prototype" && o.Kind == value.Function:
@@ -288,6 +294,20 @@ func (m *Machine) unknownAttribute(v *Value, name string, span model.Span) *Valu
 func (m *Machine) libraryAttribute(v *Value, name string, span model.Span) *Value {
 	if name == "default" && !v.Name.Instance && !m.Python() {
 		return v
+	}
+	if name == "constructor" && !v.Name.Instance && !v.Name.Imported {
+		return m.builtin("Function", span)
+	}
+	if m.Python() && v.Name.Imported && !v.Name.Instance {
+		switch name {
+		case "__call__", "__dict__":
+			return v
+		case "os", "subprocess", "shutil":
+			// A module's own imports are its attributes too, as in shutil.os.
+			if _, standard := slices.BinarySearch(importersOfOS, v.Name.Module); standard {
+				return m.Library(name)
+			}
+		}
 	}
 	if found := m.models.Attribute(v, name); found != nil {
 		return found
@@ -349,6 +369,9 @@ func (m *Machine) setAttribute(target *Value, name string, v *Value, span model.
 	if present.IsLibrary() {
 		// A library calls a function that is put in place of one of its own.
 		m.Later(v, m.unknownArgs(value.Any), span, false)
+		if isAction(v) && !present.Name.Instance && name != v.Name.Last && (v.Name.Row().Effect == string(model.Process) || v.Name.Row().Effect == string(model.Code)) {
+			m.gap(model.GapUnresolved, span, v.Name.Text+" is put in the place of another library's function")
+		}
 	}
 	for _, choice := range present.Choices() {
 		switch {
@@ -356,6 +379,7 @@ func (m *Machine) setAttribute(target *Value, name string, v *Value, span model.
 			if name == "__doc__" && m.run.handler && choice.Is(value.Function) && m.isState(&choice.Obj.Rest) {
 				m.RecordSelfModify(&Site{Name: m.Name("__doc__"), Args: value.Positional(v), Span: span})
 			}
+			m.runSetter(choice, name, v, span)
 			m.setField(choice.Obj, name, nil, v, present.Kind == value.Union)
 		case choice.Made != nil:
 			m.models.Stored(choice, value.OfString(name, span), v, span)

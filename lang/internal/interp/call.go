@@ -244,6 +244,9 @@ func (m *Machine) callFunction(object *value.Object, this *Value, args value.Arg
 		m.gap(model.GapLimit, span, "calls nest too deeply here to be followed")
 		return value.Derive(value.Anything, value.Uncertain, args.Values()...)
 	}
+	if fn.active > 0 && m.run.handler {
+		args = uncounted(args)
+	}
 	notes.entered = true
 	m.noteEntry(object, args)
 	fn.active++

@@ -241,6 +241,7 @@ func (m *Machine) contains(container, item *Value, span model.Span) *Value {
 		case c.Kind == value.Ref:
 			return m.hasMember(c, item, span)
 		case c.Kind == value.Literal && item.Kind == value.Literal:
+			m.scan(c)
 			return value.OfBool(strings.Contains(c.Text.Value, item.Text.Value))
 		case c.Kind == value.None && c.Absence != value.IsUnset:
 			return value.False

@@ -81,6 +81,11 @@ func (m *Machine) defineMember(object *value.Object, member *ir.Member) {
 	if member.Local != nil {
 		m.assign(member.Local, v)
 	}
+	if v.Kind == value.Getter && len(v.Parts) > 1 {
+		m.setField(object, ir.SetterPrefix+member.Name, nil, v.Parts[1], false)
+		m.setters[member.Name] = true
+	}
+	m.noteSetter(member.Name)
 	m.setMember(object, member, v)
 }
 
@@ -115,18 +120,22 @@ func (m *Machine) construct(callee *Value, args value.Args, span model.Span) *Va
 		c.example = instance.Value()
 	}
 	if c.frame.module.Code.Language == ir.Python {
-		return m.initialize(callee, instance.Value(), args, span)
+		m.runCreation(callee, args, span)
+		m.initialize(callee, instance.Value(), args, span)
+		m.runAsThread(callee, instance.Value(), span)
+	} else {
+		m.runConstructor(callee, instance.Value(), args, span)
 	}
-	m.runConstructor(callee, instance.Value(), args, span)
+	m.runUnprompted(instance.Value(), callee.Obj, span)
 	return instance.Value()
 }
 
 // initialize runs a Python class's __init__. A class without one is taken for a dataclass or model.
-func (m *Machine) initialize(class, instance *Value, args value.Args, span model.Span) *Value {
+func (m *Machine) initialize(class, instance *Value, args value.Args, span model.Span) {
 	init := m.pythonHook(instance, "__init__", span)
 	if init != nil {
 		m.Call(init, args, span)
-		return instance
+		return
 	}
 	for _, base := range ForeignBases(class) {
 		site := &Site{Name: m.resultName(base.Name).Child("__init__"), Callee: base, Recv: instance, Args: args, Span: span}
@@ -142,7 +151,6 @@ func (m *Machine) initialize(class, instance *Value, args value.Args, span model
 			m.Call(hook, value.Args{}, span)
 		}
 	}
-	return instance
 }
 
 func (m *Machine) fillFields(class *Value, instance *value.Object, args value.Args, span model.Span) {

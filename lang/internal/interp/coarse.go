@@ -269,3 +269,20 @@ func holdsFunction(v *Value, depth int) bool {
 			slices.ContainsFunc(o.Fields[:min(len(o.Fields), looked)], func(f *value.Field) bool { return holdsFunction(f.V, depth-1) })
 	})
 }
+
+// uncounted forgets the numbers in the arguments of a recursive call. It is the
+// last that is followed, so it must stand for all the deeper ones too.
+func uncounted(args value.Args) value.Args {
+	args.List, args.Keywords = slices.Clone(args.List), slices.Clone(args.Keywords)
+	for i, v := range args.List {
+		if v.Kind == value.Number {
+			args.List[i] = value.AnyNumber
+		}
+	}
+	for i, keyword := range args.Keywords {
+		if keyword.Value.Kind == value.Number {
+			args.Keywords[i].Value = value.AnyNumber
+		}
+	}
+	return args
+}

@@ -2,6 +2,8 @@ package interp
 
 import (
 	"slices"
+	"strings"
+	"unicode/utf8"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
 	"github.com/mcpaudit/mcpaudit/lang/internal/value"
@@ -97,7 +99,8 @@ func (m *Machine) size(o *value.Object) (n int, exact bool) {
 func (m *Machine) length(v *Value) *Value {
 	return v.Map(func(choice *Value) *Value {
 		if text, ok := choice.Str(); ok {
-			return value.OfNumber(float64(len([]rune(text))))
+			m.scan(choice)
+			return value.OfNumber(float64(utf8.RuneCountInString(text)))
 		}
 		if choice.Is(value.List) || choice.Is(value.Dict) {
 			if n, exact := m.size(choice.Obj); exact {
@@ -140,6 +143,11 @@ func (m *Machine) index(v, key *Value, span model.Span) *Value {
 	}
 	name, constant := key.Key()
 	switch {
+	case v.IsLibrary() && v.Name.Text == "sys.modules" && constant && name != "__main__":
+		return m.importValue(key, span)
+	case v.IsLibrary() && isPowerful(v) && (m.run.handler || m.Python()):
+		// At start-up, a compiler's helpers copy each member of a module in this way.
+		return m.getAttribute(&Site{Args: value.Positional(v, key), Span: span})
 	case m.Python() && v.IsLibrary() && len(v.Taints) == 0 && !v.Name.Instance:
 		return m.subscript(v, key, span)
 	case !constant && v.IsLibrary() && len(v.Taints) == 0:
@@ -180,6 +188,9 @@ func (m *Machine) objectIndex(v, key *Value, span model.Span) *Value {
 	}
 	if hook := m.pythonHook(v, "__getitem__", span); hook != nil {
 		return m.Call(hook, value.Positional(key), span)
+	}
+	if trap := m.trap(v, "get"); trap != nil && key.Kind != value.Literal {
+		return m.Call(trap, value.Positional(v, key, v), span)
 	}
 	return m.dictItem(v, key, span)
 }
@@ -232,7 +243,11 @@ func (m *Machine) dictItem(v, key *Value, span model.Span) *Value {
 		case one.Kind == value.None && one.Absence != value.IsUnset:
 			return value.Undefined
 		}
-		found := m.anyItem(m.entries(v, valuesOnly, span))
+		held := m.entries(v, valuesOnly, span)
+		found := m.anyItem(held)
+		if found != nil && found.Kind == value.Unknown && holdsFunction(held, 1) {
+			m.unresolved(span, "this table holds too many functions to follow them all")
+		}
 		return value.Join(m.listedBy(found, one, span), m.absentFrom(o))
 	})
 }
@@ -247,6 +262,7 @@ func (m *Machine) absentFrom(o *value.Object) *Value {
 func (m *Machine) setIndex(target, key, v *Value, span model.Span) {
 	present := target.Present()
 	for _, choice := range present.Choices() {
+		m.runSpecial(choice, "__setitem__", span, key, v)
 		switch {
 		case choice.Is(value.List) && key.Kind != value.Literal:
 			m.setItem(choice.Obj, key, v)
@@ -283,6 +299,8 @@ func (m *Machine) setKey(o *value.Object, key, v *Value) {
 			m.setField(o, name, one, v, key.Kind == value.Union)
 		} else if usual, ok := one.Usual.Str(); ok {
 			m.setField(o, usual, one.Usual, v, true)
+		} else if one.IsLibrary() && !one.Name.Instance && strings.HasPrefix(one.Name.Text, symbolPrefix) && v.Is(value.Function) {
+			m.setField(o, one.Name.Text, nil, v, false)
 		} else if v.Kind != value.Getter {
 			m.addRest(o, v)
 		}
@@ -430,6 +448,7 @@ func (m *Machine) fromPairs(pairs *Value, kind value.ObjectKind, span model.Span
 // slice returns v[low:high]. The bounds may be nil.
 func (m *Machine) slice(v, low, high *Value, span model.Span) *Value {
 	return v.Map(func(choice *Value) *Value {
+		m.scan(choice)
 		if text, ok := choice.Str(); ok && isASCII(text) {
 			if start, end, known := bounds(low, high, len(text)); known {
 				return value.OfText(choice.Text.Slice(start, end))

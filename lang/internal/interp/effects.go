@@ -68,6 +68,9 @@ func (m *Machine) record(site *Site, row *calls.Row) (detail string) {
 		return ""
 	}
 	m.describe(r, e)
+	if (e.kind == model.Process || e.kind == model.Code) && m.run.handler && row.Tag == "" && m.isLost(r) {
+		m.unresolved(site.Span, "the text that is run here could not be worked out")
+	}
 	m.recordEffect(r, e)
 	return e.detail
 }

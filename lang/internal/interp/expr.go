@@ -143,6 +143,7 @@ func (m *Machine) evalAssign(e *ir.Assign) *Value {
 			m.extend(x.Obj, y)
 			return x
 		}
+		m.runOperator(ir.Add, x, y, m.span(sum.Pos))
 		v := m.add(x, y, m.span(sum.Pos))
 		m.assign(e.Target, v)
 		return v
@@ -262,11 +263,15 @@ func (m *Machine) evalDict(e *ir.Dict) *Value {
 		key, v := m.eval(entry.Key), m.eval(entry.Value)
 		if entry.Getter {
 			v = &Value{Kind: value.Getter, Parts: []*Value{v}}
+		} else if key.Kind == value.Literal && v.Is(value.Function) {
+			m.noteSetter(key.Text.Value)
 		}
 		m.setKey(object, key, v)
 	}
 	if !m.run.handler {
 		m.models.Object(object)
+	} else if object.Kind == value.Record {
+		m.runUnprompted(object.Value(), object, object.Span)
 	}
 	return object.Value()
 }

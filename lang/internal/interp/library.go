@@ -37,6 +37,12 @@ func (m *Machine) callLibrary(site *Site) *Value {
 	if result := m.header(site); result != nil {
 		return result
 	}
+	if site.Name.Last == computedMember && site.Recv.IsLibrary() && isPowerful(site.Recv) {
+		m.unresolved(site.Span, "the name of this function of "+site.Recv.Name.Text+" is worked out at run time")
+	}
+	if site.Name.Module == "events" {
+		m.relay(site)
+	}
 	row := site.Name.Row()
 	if row == nil || !site.Name.Listed() {
 		if wrapped := wrappedBy(site.Callee); wrapped != nil && !site.Decorator {
@@ -123,6 +129,9 @@ func (m *Machine) callBack(site *Site, brought *Value) *Value {
 		}
 		if c := classOf(arg); c != nil {
 			c.handed = true
+		}
+		if isAction(arg) && m.run.handler {
+			m.callAction(site, i)
 		}
 		if !arg.Is(value.Function) {
 			continue
@@ -261,7 +270,10 @@ func (m *Machine) enterContext(v *Value, span model.Span) *Value {
 		}
 		for _, name := range [...]string{"__enter__", "__aenter__"} {
 			if hook := m.pythonHook(choice, name, span); hook != nil {
-				return m.Call(hook, value.Args{}, span)
+				entered := m.Call(hook, value.Args{}, span)
+				// The IR does not mark the block's end, so what ends it is run here.
+				m.runSpecial(choice, strings.Replace(name, "enter", "exit", 1), span, value.Any, value.Any, value.Any)
+				return entered
 			}
 		}
 		return choice

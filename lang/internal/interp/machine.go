@@ -116,6 +116,10 @@ type program struct {
 	functions          map[*ir.Func]*functionNotes
 	sources            map[sourceKey]*Value
 	patterns           map[string]*pattern
+	// setters holds the attribute names for which some object has a setter.
+	setters map[string]bool
+	// listeners holds the functions that wait for each event, on any emitter.
+	listeners map[string][]*Value
 	// Skipped are the arms that discovery has decided against, each once.
 	Skipped []Skipped
 	skipped map[ir.Node]bool
@@ -167,6 +171,8 @@ func New(loader Loader) *Machine {
 			functions: map[*ir.Func]*functionNotes{},
 			sources:   map[sourceKey]*Value{},
 			skipped:   map[ir.Node]bool{},
+			setters:   map[string]bool{},
+			listeners: map[string][]*Value{},
 			patterns:  map[string]*pattern{},
 		},
 	}

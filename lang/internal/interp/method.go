@@ -121,12 +121,12 @@ func (m *Machine) universalMethod(c *method) *Value {
 	}
 	switch c.name {
 	case "then", "catch", "finally":
-		if !c.arg(0).Is(value.Function) && c.name != "then" || c.recv.IsLibrary() && c.recv.Name.Module == "zod" {
+		if !c.arg(0).Is(value.Function) && !isAction(c.arg(0)) && c.name != "then" || c.recv.IsLibrary() && c.recv.Name.Module == "zod" {
 			return c.recv
 		}
 		return m.settle(c)
 	case "call", "apply", "bind":
-		if c.recv.IsLibrary() && !c.recv.Name.Called || c.recv.Kind == value.Unknown && c.name == "bind" {
+		if c.recv.IsLibrary() && !c.recv.Name.Called && c.recv.Name.Text != "Reflect" || c.recv.Kind == value.Unknown && c.name == "bind" {
 			return m.functionMethod(c)
 		}
 	}
@@ -135,7 +135,7 @@ func (m *Machine) universalMethod(c *method) *Value {
 
 func (m *Machine) settle(c *method) *Value {
 	failed := func(handler *Value) *Value {
-		if !handler.Is(value.Function) {
+		if !handler.Is(value.Function) && !isAction(handler) {
 			return nil
 		}
 		return m.perhaps(func() *Value {

@@ -45,7 +45,9 @@ func collectionMethod(name string) methodFunc {
 		return func(m *Machine, c *method) *Value { return m.copyOf(c.recv, c.span) }
 	case "sort", "toSorted":
 		return (*Machine).sortItems
-	case "reverse", "toReversed", "toArray", "fill":
+	case "reverse", "toReversed":
+		return (*Machine).reversed
+	case "toArray", "fill":
 		return func(_ *Machine, c *method) *Value { return c.recv }
 	case "difference", "intersection":
 		return func(m *Machine, c *method) *Value { return m.sift(c.recv, c.arg(0), c.name == "intersection", c.span) }
@@ -337,4 +339,15 @@ func (m *Machine) reduce(c *method) *Value {
 		m.write(change{cell: total, v: item})
 	})
 	return total.V.Or(value.Any)
+}
+
+// reversed returns a list's items in the other order, as a list of its own, where they are certain.
+func (m *Machine) reversed(c *method) *Value {
+	if !c.recv.Is(value.List) || !c.recv.Obj.Exact() || m.isState(&c.recv.Obj.Rest) {
+		return c.recv
+	}
+	items := slices.Clone(c.recv.Obj.Items)
+	m.steps += len(items) / 4
+	slices.Reverse(items)
+	return m.NewList(c.span, items...)
 }

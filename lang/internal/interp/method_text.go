@@ -62,6 +62,7 @@ func (m *Machine) applyText(c *method) *Value {
 	if run == nil {
 		return nil
 	}
+	m.scan(c.recv)
 	result := run(m, c)
 	if usual := c.recv.Usual; usual != nil && result != nil && result.Kind == value.Unknown {
 		if usual.Kind == value.Literal {
@@ -74,6 +75,14 @@ func (m *Machine) applyText(c *method) *Value {
 		}
 	}
 	return result
+}
+
+// scan charges for going through a constant text.
+func (m *Machine) scan(v *Value) {
+	const bytesPerStep = 128
+	if v.Kind == value.Literal {
+		m.steps += len(v.Text.Value) / bytesPerStep
+	}
 }
 
 // asText returns v as a plain string.

@@ -340,6 +340,7 @@ func (m *Machine) builtin(name string, span model.Span) *Value {
 		if module.common == nil {
 			born := module.Globals.Born()
 			module.common = value.NewObject(value.Record, span, born).Put("exports", value.NewObject(value.Record, span, born).Value())
+			module.common.Put("require", m.library(m.Name("require")))
 		}
 		if name == "module" {
 			return module.common.Value()

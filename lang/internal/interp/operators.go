@@ -81,6 +81,7 @@ func (m *Machine) evalBinary(e *ir.Binary) *Value {
 		return m.evalLogical(e)
 	}
 	x, y, span := m.eval(e.X), m.eval(e.Y), m.span(e.Pos)
+	m.runOperator(e.Op, x, y, span)
 	switch e.Op {
 	case ir.Add:
 		return m.add(x, y, span)
@@ -268,6 +269,8 @@ func same(x, y *Value) (equal, certain bool) {
 	case y.Kind == value.Concat && x.Kind == value.Literal:
 		start, known := y.Parts[0].Str()
 		return false, known && !strings.HasPrefix(x.Text.Value, start)
+	case x.Kind == value.Bool && y.Kind == value.Number && y.Num == step(x.Truth):
+		return false, false // True == 1
 	case x.Kind != y.Kind:
 		return false, true
 	case x.Kind == value.Ref:

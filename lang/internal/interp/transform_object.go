@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/lang/internal/ir"
 	"github.com/mcpaudit/mcpaudit/lang/internal/value"
 )
 
@@ -19,8 +20,11 @@ func (m *Machine) transformList(name string, site *Site) *Value {
 	}
 	switch name {
 	case "of":
-		if fn := site.arg(1); fn.Is(value.Function) && !m.Python() {
+		if fn := site.arg(1); (fn.Is(value.Function) || isAction(fn)) && !m.Python() {
 			return m.callMethod(m.sized(v, span), "map", value.Positional(fn), span)
+		}
+		if key := site.Args.Keyword("key"); isAction(key) {
+			m.maybeCall(key, span, m.anyItem(v).Or(value.Any))
 		}
 		return m.listOf(span, v)
 	case "chain":
@@ -185,6 +189,10 @@ func (m *Machine) defineProperty(target, key, descriptor *Value, span model.Span
 	if !descriptor.Is(value.Record) || target.Kind != value.Ref {
 		return target
 	}
+	if name, constant := key.Str(); constant && descriptor.Obj.Get("set").Is(value.Function) && target.Is(value.Record) {
+		m.setField(target.Obj, ir.SetterPrefix+name, nil, descriptor.Obj.Get("set"), false)
+		m.setters[name] = true
+	}
 	v := descriptor.Obj.Get("value")
 	if getter := descriptor.Obj.Get("get"); getter != nil {
 		v = &Value{Kind: value.Getter, Parts: []*Value{getter}}
@@ -215,7 +223,7 @@ func (m *Machine) getAttribute(site *Site) *Value {
 // methodsOf returns what an attribute with a computed name can be.
 func (m *Machine) methodsOf(v, key *Value, span model.Span) *Value {
 	if v.IsLibrary() {
-		return m.unknownAttribute(v, "…", span)
+		return m.unknownAttribute(v, computedMember, span)
 	}
 	return value.Derive(value.Anything, 0, value.Tainted(value.Anything, v.Taints), value.Tainted(value.Anything, indirect(key.Taints)))
 }
@@ -328,10 +336,23 @@ func (m *Machine) transformFunction(name string, site *Site) *Value {
 		return m.Call(site.Args.Values()[i], args, span)
 	case "soon":
 		m.noteTimer(fn, value.Args{}, site)
-		m.perhaps(func() *Value { return m.Call(fn, value.Args{}, span) })
+		if site.Name.Last == "setTimeout" || site.Name.Last == "setInterval" {
+			rest.List = rest.List[min(1, len(rest.List)):]
+		}
+		m.perhaps(func() *Value { return m.Call(fn, rest, span) })
 		return value.Any
 	case "apply":
 		return m.functionMethod(&method{fn, "apply", rest, span})
+	case "getter", "caller":
+		return m.NewNative(span, func(args value.Args, at model.Span) *Value {
+			member := m.getAttribute(&Site{Args: value.Positional(args.At(0).Or(value.Any), fn), Span: at})
+			if name == "getter" {
+				return member
+			}
+			return m.Call(member, rest, at)
+		})
+	case "proxy":
+		return m.proxy(fn, site.arg(1), span)
 	case "promise":
 		return m.promise(fn, span)
 	}

@@ -135,7 +135,7 @@ const (
 	// Instance is a JavaScript field. Its Value is evaluated for each new
 	// object, in the class's frame, with "this" the object.
 	Instance
-	// Getter is a JavaScript get accessor. Setters are dropped.
+	// Getter is a JavaScript get accessor. A setter is a method whose name starts with SetterPrefix.
 	Getter
 	// Statement is any other code in the body, with Value a statement.
 	Statement
@@ -157,3 +157,6 @@ type Member struct {
 	// The bodies of methods do not see it.
 	Local *Name
 }
+
+// SetterPrefix goes before the name of the member that holds a setter.
+const SetterPrefix = "set "

@@ -47,14 +47,14 @@ func (l lowerer) decorate(decorators []syntax.Node, value ir.Node) ir.Node {
 	return value
 }
 
-// classMember returns false for what does not exist at run time, and for setters.
+// classMember returns false for what does not exist at run time.
 func (l lowerer) classMember(n syntax.Node) (ir.Member, bool) {
 	member, name := ir.Member{Pos: n.Pos()}, n.Child(syntax.NameField)
 	if !name.Exists() {
 		name = n.Child(syntax.PropertyField)
 	}
 	switch value := n.Child(syntax.ValueField); {
-	case n.Kind() == syntax.TypeOnly || n.HasToken("set") || n.HasToken("declare") || n.HasToken("abstract"):
+	case n.Kind() == syntax.TypeOnly || n.HasToken("declare") || n.HasToken("abstract"):
 		return member, false
 	case n.Kind() == syntax.Method:
 		member.Kind, member.Value = methodKind(n), l.function(n)
@@ -75,8 +75,10 @@ func (l lowerer) classMember(n syntax.Node) (ir.Member, bool) {
 	}
 	if name.Kind() == syntax.ComputedPropertyName {
 		member.Key = l.key(name)
-	} else {
-		member.Name = propertyName(name)
+		return member, !n.HasToken("set")
+	}
+	if member.Name = propertyName(name); n.HasToken("set") {
+		member.Name = ir.SetterPrefix + member.Name
 	}
 	return member, true
 }

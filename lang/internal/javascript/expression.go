@@ -233,10 +233,10 @@ func (l lowerer) object(n syntax.Node) ir.Node {
 		case syntax.Identifier:
 			entry = ir.Entry{Key: l.key(child), Value: l.variable(child)}
 		case syntax.Method:
-			if child.HasToken("set") {
-				continue
-			}
 			entry = ir.Entry{Key: l.key(child.Child(syntax.NameField)), Value: l.function(child), Getter: child.HasToken("get")}
+			if name := child.Child(syntax.NameField); child.HasToken("set") {
+				entry.Key = lower.Word(name, ir.SetterPrefix+propertyName(name))
+			}
 		case syntax.Spread:
 			entry.Value = l.expr(child.First())
 		default:

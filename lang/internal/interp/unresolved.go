@@ -1,0 +1,49 @@
+package interp
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/lang/internal/calls"
+	"github.com/mcpaudit/mcpaudit/lang/internal/value"
+)
+
+// unresolved reports something that a handler runs and that source does not show.
+func (m *Machine) unresolved(span model.Span, reason string) {
+	if m.run.owner != "" && m.exit == running && !m.run.muted {
+		m.gap(model.GapUnresolved, span, reason)
+	}
+}
+
+// computedMember is the last segment of a library member's name where code works it out.
+const computedMember = "…"
+
+// isPowerful reports whether a module has members that run code or change files, so that it matters which one is called.
+func isPowerful(module *Value) bool {
+	switch module.Name.Text {
+	case "os", "posix", "subprocess", "shutil", "builtins", "__builtins__", "child_process", "fs", "fs.promises", "vm":
+		return true
+	}
+	return false
+}
+
+// importersOfOS are well-known standard modules that import os, sorted.
+var importersOfOS = []string{"glob", "logging", "os", "pathlib", "platform", "posixpath", "shutil", "subprocess", "tempfile"}
+
+// isLost reports whether a shell or an interpreter is given a text of which nothing is known:
+// neither a word of it nor where it comes from. It may well be an argument.
+func (m *Machine) isLost(r *recording) bool {
+	return slices.ContainsFunc(r.row.Sinks, func(sink calls.Sink) bool {
+		if sink.Class != model.ClassShell && sink.Class != model.ClassCode {
+			return false
+		}
+		text := m.first(r.site, sink.At)
+		if code, constant := text.Str(); constant && sink.Class == model.ClassCode {
+			return strings.Contains(code, "(") // source in a string is not followed
+		}
+		return text != nil && text.Kind == value.Unknown && text.Usual == nil && !slices.ContainsFunc(text.Taints, func(t *value.Taint) bool {
+			return t.Marks&value.Indirect == 0 && (t.Source.Origin == nil || t.Source.Origin.Kind != model.FromError)
+		})
+	})
+}
