@@ -64,7 +64,8 @@ func (x *index) find(name *Name) (best *Row, exact bool) {
 	bestScore := -1
 	for i, candidates := range [...][]pattern{x.byLast[lastSegment(name.Text)], x.byFirst[firstSegment(name.Text)], x.byFirst["?"]} {
 		for _, p := range candidates {
-			if score := p.score(name.Text); score > bestScore {
+			// Of two rows that fit equally, the one that says more wins.
+			if score := p.score(name.Text); score > bestScore || score == bestScore && best != nil && len(p.row.attributes) > len(best.attributes) {
 				best, exact, bestScore = p.row, i == 0, score
 			}
 		}

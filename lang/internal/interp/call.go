@@ -300,10 +300,7 @@ func (m *Machine) resume(call *activation) *Value {
 		return value.Any
 	case call.exits.count > 0:
 		m.path, m.exit = call.exits.path, running
-		// What a predicate found is in its result. Its having failed on some path is no bypass.
-		if m.facts != call.entered.facts && m.isTest(call.result) && !m.facts.HasNewCheck(call.entered.facts) {
-			m.facts = call.entered.facts
-		}
+		m.settleTest(call.result, call.entered.facts)
 	case m.run.handler && call.throws > 0:
 		m.exit = thrown
 		m.call.throws++

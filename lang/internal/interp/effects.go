@@ -99,7 +99,7 @@ func (m *Machine) withBase(r *recording, url *Value) *Value {
 		if start := choice.Pieces()[0]; start.HasArgument() || strings.Contains(start.Render().Value, "://") {
 			return choice
 		}
-		return value.Splice(base, value.OfString("/", r.site.Span), choice)
+		return below(base, choice, r.site.Span)
 	})
 }
 

@@ -17,6 +17,8 @@ type formula struct {
 	spent int
 	// adopted holds the result's own origins and type, for calls without and with an argument in them.
 	adopted [2]*Value
+	// passes is set where the result holds the arguments, and does not only depend on them.
+	passes bool
 }
 
 // The steps after which a formula is tried: of all calls, and of the dearest.
@@ -55,7 +57,16 @@ func (m *Machine) byFormula(notes *functionNotes, c ownCall) *Value {
 	if !plain || own == nil {
 		return nil
 	}
-	return value.Derive(own.Hint, 0, own, value.Derive(value.Anything, value.Uncertain, c.args.Values()...))
+	given := value.Derive(value.Anything, value.Uncertain, c.args.Values()...)
+	if hasDirect(taints) == 1 && !notes.passes {
+		given = given.Retaint(func(t *value.Taint) *value.Taint {
+			if t.Direct() {
+				return indirect([]*value.Taint{t})[0]
+			}
+			return t
+		})
+	}
+	return value.Derive(own.Hint, 0, own, given)
 }
 
 // learnFormula takes in a call that did not act.
@@ -81,6 +92,6 @@ func (notes *functionNotes) learnFormula(c ownCall, result *Value, steps int, co
 	}
 	notes.adopted[0] = own
 	if hasDirect(given) == 1 {
-		notes.adopted[1] = own
+		notes.adopted[1], notes.passes = own, hasDirect(made) == 1
 	}
 }

@@ -78,7 +78,10 @@ func assure(v *Value, assurance value.Assurance) *Value {
 
 func (m *Machine) evalBinary(e *ir.Binary) *Value {
 	if e.Op == ir.And || e.Op == ir.Or || e.Op == ir.Coalesce {
-		return m.evalLogical(e)
+		before := m.facts
+		result := m.evalLogical(e)
+		m.settleTest(result, before)
+		return result
 	}
 	x, y, span := m.eval(e.X), m.eval(e.Y), m.span(e.Pos)
 	m.runOperator(e.Op, x, y, span)
@@ -285,7 +288,7 @@ func (m *Machine) equal(x, y *Value, span model.Span) *Value {
 	m.noteComparison(x, y, span)
 	if y.Kind == value.None && x.Kind == value.Union {
 		// An argument's default of None says no more than the argument being None.
-		if present := x.Present(); present != nil && present.HasArgument() {
+		if present := x.Present(); present != nil && present.Kind == value.Unknown && present.HasArgument() && !isObject(present) {
 			x = present
 		}
 	}

@@ -39,6 +39,9 @@ func proveOfWhole(facts *value.Facts, piece *value.Source, a value.Assurance) *v
 	case piece.Key() == value.DecodedKey:
 		return facts.Add(piece.Parent, a)
 	case !piece.Piece && (!each || a.Check == nil || a.Safe == model.AllClasses):
+	case !piece.Piece && a.Lacks&value.AllCharacters == 0:
+		// A list whose items have each been confined may be handed on whole.
+		return facts.Add(piece.Parent, a)
 	case each && a.Lacks != 0:
 		lacks := a.Lacks & value.AllCharacters &^ value.Characters(separators)
 		if separators != "" && !strings.Contains(separators, ".") {

@@ -112,7 +112,7 @@ func (m *Machine) asNumber(site *Site) *Value {
 		}
 	case name == "int" || name == "float" || name == "BigInt":
 		m.parses(v, numeric)
-	case strings.HasPrefix(name, "parse"):
+	case strings.HasPrefix(name, "parse") && slices.ContainsFunc(v.Taints, holdsAll):
 		// It reads the digits at the start, whatever follows them.
 		return withView(number(v), value.Fragment)
 	}
@@ -217,6 +217,9 @@ func (m *Machine) transformText(name string, site *Site) *Value {
 	case "is-word":
 		return m.passes(v, excluding(plainWord&^value.Characters("-.:"), model.LoosePattern, site.Span))
 	case "quote-filter":
+		if site.Tagged {
+			v = m.interleave(site)
+		}
 		return assure(asText(v), sufficient(model.ClassFilter, site.Span))
 	case "quote-code":
 		return quoted(value.Derive(value.AString, 0, v), model.ClassCode|model.ClassFilter)

@@ -80,8 +80,16 @@ func joinURL(base, reference *Value, span model.Span) *Value {
 		if start := choice.Pieces()[0]; start.HasArgument() || strings.Contains(start.Render().Value, "://") {
 			return asText(choice)
 		}
-		return value.Splice(asText(base), value.OfString("/", span), choice)
+		return below(asText(base), choice, span)
 	})
+}
+
+// below puts a path under a base URL with one slash between them, since two would start a host.
+func below(base, path *Value, span model.Span) *Value {
+	if strings.HasPrefix(path.Render().Value, "/") {
+		return value.Splice(base, path)
+	}
+	return value.Splice(base, value.OfString("/", span), path)
 }
 
 func (m *Machine) urlPart(v *Value, name string, span model.Span) *Value {
@@ -112,7 +120,7 @@ func (m *Machine) addressResult(name string, site *Site) *Value {
 	}
 	switch name {
 	case "resolve":
-		resolved := value.Derive(value.Anything, 0, v).Retaint(address)
+		resolved := value.Derive(value.Anything, value.LookedUp, v).Retaint(address)
 		m.run.lookedUp = resolved
 		if callback := site.Args.At(len(site.Args.List) - 1); callback.Is(value.Function) {
 			m.Call(callback, value.Positional(value.Any, resolved), span)
@@ -128,7 +136,7 @@ func (m *Machine) addressResult(name string, site *Site) *Value {
 		return verdict(m.proof(v, func(t *value.Taint) (a, b value.Assurance) {
 			if t.View == value.Address {
 				// What a lookup gives is an address, of this family or of the one that is tested next.
-				return none, public(span)
+				return none, value.Assurance{Lacks: value.PrivateAddress}
 			}
 			return m.writtenAsAddress(t, span), none
 		}), v)

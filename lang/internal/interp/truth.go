@@ -97,6 +97,14 @@ func (m *Machine) outcome(v *Value, holds bool) value.Outcome {
 	return met
 }
 
+// settleTest goes back to the facts from before a test was worked out. What
+// it found is in its result, and its having failed on some path is no bypass.
+func (m *Machine) settleTest(result *Value, before *value.Facts) {
+	if m.facts != before && m.isTest(result) && !m.facts.HasNewCheck(before) {
+		m.facts = before
+	}
+}
+
 // isTest reports whether a value, which may be nil, can go either way and proves something when it does.
 func (m *Machine) isTest(v *Value) bool {
 	if !slices.ContainsFunc(v.Choices(), func(choice *Value) bool { return choice.Proof != nil }) {
@@ -192,6 +200,7 @@ func prove(v *Value, judge func(*value.Taint) value.Assurance) *value.Facts {
 		if assurance.IsZero() {
 			continue
 		}
+		assurance.Resolved = t.Marks&value.LookedUp != 0 && assurance.Tried == model.ClassURL
 		facts = proveOfWhole(facts.Add(t.Source, assurance), t.Source, assurance)
 	}
 	return facts

@@ -2,6 +2,7 @@ package sdk
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
 	"github.com/mcpaudit/mcpaudit/lang/internal/interp"
@@ -45,7 +46,11 @@ func (b *builder) uri(d *definition, arguments *Value) *Value {
 	if text, constant := d.uri.Str(); constant && !slices.Contains([]byte(text), '{') {
 		return b.record(d.span, value.Keyword{Name: "href", Value: d.uri})
 	}
-	return b.m.Argument(arguments, "uri", d.span)
+	uri := b.m.Argument(arguments, "uri", d.span)
+	if start, _, found := strings.Cut(d.uri.Or(value.Any).Render().Value, "{"); found && strings.HasPrefix(start, "http") {
+		b.m.Holds(b.m.CallMethod(uri, "startsWith", d.span, value.OfString(start, d.span)))
+	}
+	return uri
 }
 
 func (b *builder) keywords(params []interp.Parameter, arguments, context *Value) value.Args {

@@ -76,6 +76,9 @@ type Assurance struct {
 	Safe model.Class
 	// Tried holds those of them that a check was enough for, as against a type, a conversion or being empty.
 	Tried model.Class
+	// Resolved marks a host whose addresses were looked up and tested on some path. Real guards of
+	// this kind have many other paths, for literal addresses and listed hosts, so it outlives a merge.
+	Resolved bool
 	// Lacks holds the traits that it was shown not to have.
 	Lacks Traits
 	// Escaped holds the characters that are there behind a backslash.
@@ -120,14 +123,15 @@ func (a Assurance) IsZero() bool { return a.Safe == 0 && a.Lacks|a.Escaped == 0 
 
 // Implies reports whether a says all that b says.
 func (a Assurance) Implies(b Assurance) bool {
-	return b.Safe&^a.Safe == 0 && b.Lacks&^a.Lacks == 0 && b.Escaped&^a.Escaped == 0 && a.weak.covers(b.weak)
+	return b.Safe&^a.Safe == 0 && b.Tried&^a.Tried&model.ClassPath == 0 && b.Lacks&^a.Lacks == 0 && b.Escaped&^a.Escaped == 0 &&
+		(a.Resolved || !b.Resolved) && a.weak.covers(b.weak)
 }
 
 // Guards returns the checks that fall short, the most telling first.
 func (a Assurance) Guards() []model.Guard {
 	var all []model.Guard
 	for weakness := 0; a.weak != nil && weakness < len(a.weak); weakness++ {
-		if guard := a.weak[weakness]; guard.classes != 0 {
+		if guard := a.weak[weakness]; guard.classes != 0 && (model.Weakness(weakness) != model.OptionalRoot || a.isOptional()) {
 			all = append(all, model.Guard{Classes: guard.classes, Weakness: model.Weakness(weakness), Span: *guard.span})
 		}
 	}
@@ -138,6 +142,7 @@ func (a Assurance) Guards() []model.Guard {
 func (a Assurance) And(b Assurance) Assurance {
 	a.Safe |= b.Safe
 	a.Tried |= b.Tried
+	a.Resolved = a.Resolved || b.Resolved
 	a.Lacks |= b.Lacks
 	a.Escaped |= b.Escaped
 	if b.Check != nil {
@@ -183,17 +188,30 @@ func (a Assurance) Meet(b Assurance) Assurance {
 	if a == b {
 		return a
 	}
+	a, b = a.afterLookup(b), b.afterLookup(a)
 	met := Assurance{
-		Safe:    a.Safe & b.Safe,
-		Tried:   (a.Tried | b.Tried) & a.proved() & b.proved(),
-		Lacks:   a.Lacks & b.Lacks,
-		Escaped: (a.Escaped | a.Lacks) & (b.Escaped | b.Lacks) & (a.Escaped | b.Escaped),
-		Check:   a.Check,
+		Resolved: a.Resolved && b.Resolved,
+		Safe:     a.Safe & b.Safe,
+		Tried:    (a.Tried | b.Tried) & a.proved() & b.proved(),
+		Lacks:    a.Lacks & b.Lacks,
+		Escaped:  (a.Escaped | a.Lacks) & (b.Escaped | b.Lacks) & (a.Escaped | b.Escaped),
+		Check:    a.Check,
+	}
+	if a.isOptional() || b.isOptional() {
+		met.Tried &^= model.ClassPath
 	}
 	if met.Check == nil {
 		met.Check = b.Check
 	}
 	return met.keeping(a, b).keeping(b, a)
+}
+
+// afterLookup credits a path with another's test of the resolved addresses, unless a switch kept it from that.
+func (a Assurance) afterLookup(other Assurance) Assurance {
+	if other.Resolved && (a.weak == nil || a.weak[model.OffByDefault].classes&model.ClassURL == 0) {
+		a.Resolved, a.Lacks = true, a.Lacks|PrivateAddress
+	}
+	return a
 }
 
 // keeping adds the guards of one side that still describe the merged path, and
@@ -206,10 +224,20 @@ func (a Assurance) keeping(side, other Assurance) Assurance {
 		return a
 	}
 	weakness := model.Bypassed
-	if side.Lacks&HostName != 0 {
+	if side.Lacks&(HostName|Unrooted) == HostName {
 		weakness = model.HostText
 	}
 	return a.With(side.Tried&^other.proved(), weakness, side.Check)
+}
+
+// isOptional reports whether a path is confined only by a check that the operator can leave out.
+func (a Assurance) isOptional() bool {
+	return a.Safe&^a.Tried&model.ClassPath != 0 && a.Safe != model.AllClasses && a.Has(model.OptionalRoot)
+}
+
+// confinesBeyond reports whether confining a path is all that its checks add to another's.
+func (a Assurance) confinesBeyond(other Assurance) bool {
+	return a.Check != nil && (a.Tried&^other.Safe == model.ClassPath || a.isOptional() && other.Safe&model.ClassPath == 0)
 }
 
 // skipped returns the classes whose check some path goes without.

@@ -38,6 +38,8 @@ type setting struct {
 	depth  int
 }
 
+var optedOut = &setting{stance: OptedOut}
+
 func (s *setting) level() int {
 	if s == nil {
 		return 0
@@ -147,6 +149,12 @@ func (f *Facts) meet(other *Facts, optional bool) *Facts {
 			theirStance, b = b, b.outer
 		}
 	}
+	// Where one path is that of an operator who gave no value, the other is that of one who did.
+	if myStance == nil && theirStance != nil && theirStance.stance == Unconfigured {
+		myStance = optedOut
+	} else if theirStance == nil && myStance != nil && myStance.stance == Unconfigured {
+		theirStance = optedOut
+	}
 	// Both lists usually start with the facts from before they parted.
 	shared := 0
 	for shared < len(mine) && shared < len(theirs) && mine[shared] == theirs[shared] {
@@ -188,14 +196,14 @@ func excuse(skipping, checking Assurance, s *setting) Assurance {
 		return skipping.And(checking)
 	}
 	lost := checking.proved() &^ skipping.proved()
-	if s.stance == Unconfigured && checking.Tried&^skipping.Safe == model.ClassPath {
+	if s.stance == Unconfigured && checking.confinesBeyond(skipping) {
 		return withOptionalRoot(skipping, checking)
 	}
 	return skipping.With(lost|checking.weak.classes()&^skipping.weak.classes(), model.OffByDefault, checking.Check)
 }
 
 func withOptionalRoot(skipping, checking Assurance) Assurance {
-	if checking.Check == nil || checking.Tried&^skipping.Safe != model.ClassPath {
+	if !checking.confinesBeyond(skipping) {
 		return skipping
 	}
 	skipping.Safe |= model.ClassPath

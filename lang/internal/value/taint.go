@@ -153,6 +153,8 @@ const (
 	Rooted
 	// Quoted marks text with quotation marks of its own, which others around it undo.
 	Quoted
+	// LookedUp marks what the name service gave for a host.
+	LookedUp
 )
 
 // A Taint is one source in a value. It is immutable.

@@ -1,3 +1,4 @@
+import hashlib
 import os
 import re
 import tarfile
@@ -5,6 +6,7 @@ import uuid
 import zipfile
 from pathlib import Path
 
+import git
 from mcp.server.fastmcp import FastMCP
 from werkzeug.utils import secure_filename
 
@@ -283,3 +285,35 @@ def unpack_filtered(name: str):
 @mcp.tool()
 def unpack_zip(name: str):
     zipfile.ZipFile(ROOT / secure_filename(name)).extractall(ROOT)
+
+
+@mcp.tool()
+def hashed(name: str):
+    return (ROOT / hashlib.sha256(name.encode()).hexdigest()[:16]).read_text()
+
+
+def is_forbidden(full):
+    return any(full == folder or full.startswith(folder + "/") for folder in ("/etc", "/root"))
+
+
+@mcp.tool()
+def forbidden_folders(path: str):
+    if is_forbidden(os.path.realpath(path)):
+        raise ValueError(path)
+    return open(path).read()  # want: params/unconfined-path (refuses some)
+
+
+@mcp.tool()
+def list_handed_on(names: list[str]):
+    for name in names:
+        (ROOT / name).resolve().relative_to(ROOT)
+    git.Repo(ROOT).index.add(names)
+
+
+@mcp.tool()
+def optional_then_always(path: str):
+    full = Path(path).resolve()
+    if OPTIONAL:
+        full.relative_to(OPTIONAL)
+    full.relative_to(ROOT)
+    return full.read_text()

@@ -216,3 +216,12 @@ def as_literal(name: str):
 @mcp.tool()
 def as_argument(name: str):
     subprocess.run(["python3", "-c", "import sys; print(sys.argv[1])", name])
+
+
+def fill(query, values):
+    return sql.SQL(query).format(*[v if isinstance(v, sql.Composable) else sql.Literal(v) for v in values]).as_string()
+
+
+@mcp.tool()
+def literal_unless_composed(kind: str):
+    pg.execute(fill("SELECT * FROM plants WHERE kind = {}", [kind]))

@@ -70,3 +70,4 @@ server.tool("constructed", kind, ({ kind }) => new Function("plant", `return pla
 server.tool("node_eval", kind, ({ kind }) => execFile(process.execPath, ["-e", `show("${kind}")`])); // want: params/code-injection
 server.tool("run_code", "Run JavaScript code.", { code: z.string() }, ({ code }) => vm.runInNewContext(`(async () => { ${code} })()`)); // want: params/open-execution
 server.tool("loaded", kind, ({ kind }) => import(`./planners/${kind}.js`)); // want: params/module-injection
+server.tool("nested", "Explain a statement.", { input: z.object({ sql: z.string() }) }, ({ input }) => lite.prepare(`EXPLAIN ${input.sql}`)); // want: params/open-sql

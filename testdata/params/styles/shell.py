@@ -383,3 +383,11 @@ def split_line(ref: str):
 @mcp.tool()
 def absolute_word(path: str):
     subprocess.run(["du", os.path.abspath(path)])
+
+
+@mcp.tool()
+def program_from_a_list(command: list[str]):
+    """Run a command that the operator allows."""
+    if not re.fullmatch(os.environ["ALLOWED"], command[0]) and command[0] not in ("du", "df"):
+        raise ValueError(command)
+    subprocess.run(command)  # want: params/open-execution

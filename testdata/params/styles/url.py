@@ -1,3 +1,4 @@
+import argparse
 import ipaddress
 import os
 import socket
@@ -210,3 +211,59 @@ def operator_must_enable(url: str):
     if os.getenv("HARDEN") == "1":
         require_public(url)
     return httpx.get(url).text  # want: params/ssrf (off until)
+
+
+def blocked_because(ip):
+    if ip.is_loopback:
+        return "loopback"
+    return "private" if ip.is_private else None
+
+
+def require_allowed(url, allow_private):
+    host = urlparse(url).hostname
+    try:
+        literal = ipaddress.ip_address(host)
+    except ValueError:
+        literal = None
+    if literal is not None:
+        if blocked_because(literal) and not allow_private:
+            raise ValueError(url)
+        return
+    if allow_private or host.endswith(".example.com"):
+        return
+    for info in socket.getaddrinfo(host, None):
+        if blocked_because(ipaddress.ip_address(info[4][0])):
+            raise ValueError(url)
+
+
+@mcp.tool()
+def many_ways_through(url: str):
+    require_allowed(url, argparse.ArgumentParser().parse_args().allow_private)
+    return httpx.get(url).text
+
+
+class Guarded(httpx.HTTPTransport):
+    def handle_request(self, request):
+        require_public(str(request.url))
+        return super().handle_request(request)
+
+
+class Counting(httpx.HTTPTransport):
+    def handle_request(self, request):
+        print(request.url)
+        return super().handle_request(request)
+
+
+@mcp.tool()
+def guarded_transport(url: str):
+    return httpx.Client(transport=Guarded(), follow_redirects=True).get(url).text
+
+
+@mcp.tool()
+def other_transport(url: str):
+    return httpx.Client(transport=Counting()).get(url).text  # want: params/ssrf
+
+
+@mcp.tool()
+def first_segment(team: str):
+    return httpx.Client(base_url=API).get(f"/{team}/seeds").text

@@ -1,4 +1,4 @@
-import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
+import { McpServer, ResourceTemplate } from "@modelcontextprotocol/sdk/server/mcp.js";
 import axios from "axios";
 import ipaddr from "ipaddr.js";
 import { lookup } from "node:dns/promises";
@@ -107,3 +107,4 @@ server.tool("checked_before_redirect", url, async ({ url }) => {
   await byRange(url);
   return axios.get(url, { beforeRedirect: (next) => { if (isPrivate(next.hostname)) throw new Error("private"); } });
 });
+server.resource("guide", new ResourceTemplate("https://example.com/guides/{name}", { list: undefined }), (uri) => fetch(`${uri.origin}/index.md`));
