@@ -1,13 +1,17 @@
 package lang
 
 import (
+	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"pgregory.net/rapid"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/internal/seeded"
 )
 
 func FuzzPython(f *testing.F) { fuzz(f, "server.py", ".py") }
@@ -26,17 +30,45 @@ func fuzz(f *testing.F, name string, extensions ...string) {
 	}
 	f.Fuzz(func(t *testing.T, source string) {
 		result := understand(t, map[string]string{name: source})
-		gaps := result.Gaps
-		for _, server := range result.Servers {
-			gaps = slices.Concat(gaps, server.Gaps)
-		}
-		for _, gap := range gaps {
-			if gap.Kind == model.GapFault {
-				t.Fatal(gap.Reason)
-			}
+		if fault := faultOf(result); fault != "" {
+			t.Fatal(fault)
 		}
 		if diff := cmp.Diff(outline(result), outline(understand(t, map[string]string{name: source}))); diff != "" {
 			t.Fatalf("two runs differ:\n%s", diff)
+		}
+	})
+}
+
+func faultOf(result Result) string {
+	gaps := result.Gaps
+	for _, server := range result.Servers {
+		gaps = slices.Concat(gaps, server.Gaps)
+	}
+	if i := slices.IndexFunc(gaps, func(gap model.Gap) bool { return gap.Kind == model.GapFault }); i >= 0 {
+		return gaps[i].Reason
+	}
+	return ""
+}
+
+// TestWrongValuesCauseNoFault puts odd operands into sound code. Unlike damaged
+// bytes they still parse, so they reach the models with values of the wrong shape.
+func TestWrongValuesCauseNoFault(t *testing.T) {
+	archives := idioms(t)
+	names := slices.Sorted(maps.Keys(archives))
+	operand := regexp.MustCompile(`"[^"\n]*"|\b[A-Za-z_][\w.]*\b|\([^()\n]*\)`)
+	odd := []string{"", "()", `""`, "0", "-1", "[]", "{}", "[[]]", "None", "null", "unknown", "unknown()", "(a or b)", "(a || b)", "*a", "...a", "self", "this", `{"name": 1}`}
+	seeded.Check(t, func(r *rapid.T) {
+		files := filesOf(archives[rapid.SampledFrom(names).Draw(r, "archive")])
+		name := rapid.SampledFrom(slices.Sorted(maps.Keys(files))).Draw(r, "file")
+		for range 3 {
+			source := files[name]
+			if places := operand.FindAllStringIndex(source, -1); len(places) > 0 {
+				at := rapid.SampledFrom(places).Draw(r, "place")
+				files[name] = source[:at[0]] + rapid.SampledFrom(slices.Concat(odd, operand.FindAllString(source, -1))).Draw(r, "operand") + source[at[1]:]
+			}
+		}
+		if fault := faultOf(understand(t, files)); fault != "" {
+			r.Fatalf("%s in:\n%s", fault, files[name])
 		}
 	})
 }

@@ -43,6 +43,9 @@ func (r *Registry) Build(guard func(model.Span, func())) *model.Server {
 	b := &builder{Registry: r, server: &model.Server{Kind: model.KindSource, Program: &model.Program{}}, seen: map[variant]bool{}, named: map[model.Span]bool{}}
 	b.shared, b.queued, b.guessedCalls = map[variant]*interp.Handler{}, map[*interp.Handler]bool{}, map[*interp.Handler]bool{}
 	phase := interp.Phase{Behavior: &model.Behavior{}, Muted: true}
+	if len(r.servers) == 0 {
+		r.servers = []*server{{span: model.Span{File: r.m.Modules[0].Code.File}}}
+	}
 	b.describe()
 	defined := 0
 	defineAll := func() {
