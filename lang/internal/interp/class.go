@@ -16,6 +16,8 @@ type class struct {
 	keywords value.Args
 	// example is the latest instance made during discovery, or one made with unknown arguments.
 	example *Value
+	// active counts the instances that are being made.
+	active int
 	// handed is set once the class itself was given to a library.
 	handed bool
 }

@@ -369,7 +369,7 @@ func (m *Machine) transformRegex(name string, site *Site) *Value {
 
 func pythonFlags(args value.Args) (flags string) {
 	for _, arg := range args.Values() {
-		if arg.IsLibrary() && arg.Name.Module == "re" {
+		if arg.IsLibrary() && arg.Name.Module == "re" && arg.Name.Last != "" {
 			flags += strings.ToLower(strings.Replace(arg.Name.Last, "VERBOSE", "X", 1)[:1])
 		}
 	}
