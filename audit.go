@@ -63,12 +63,14 @@ func (a *audit) analyze(ctx context.Context) (err error) {
 	owners := map[*model.Server]*target{}
 	results := a.results
 	for _, t := range a.targets {
+		known := len(a.findings)
 		for _, result := range results[:len(t.servers)] {
 			owners[result.Server] = t
 			if err := a.add(result.Server, append(result.Findings, faultFindings(result)...), t.config.Severities); err != nil {
 				return err
 			}
 		}
+		a.findings = append(a.findings[:known], decide.DropShared(a.findings[known:])...)
 		results = results[len(t.servers):]
 		// What concerns no single server belongs to a nameless one.
 		nobody := &model.Server{Span: t.servers[0].Span}

@@ -9,6 +9,7 @@ import (
 	"github.com/mcpaudit/mcpaudit/internal/locate"
 	"github.com/mcpaudit/mcpaudit/internal/model"
 	"github.com/mcpaudit/mcpaudit/internal/redact"
+	"github.com/mcpaudit/mcpaudit/internal/snippet"
 	"github.com/mcpaudit/mcpaudit/rules"
 )
 
@@ -20,49 +21,60 @@ type describer struct {
 	repository locate.Repository
 }
 
+// A standing is how an effect stands to the words. The zero value is covered by them.
+type standing uint8
+
+const (
+	routine standing = iota + 1
+	undisclosed
+)
+
 func (d *describer) server(result analysis.Result) Server {
 	server := result.Server
-	undisclosed := map[*model.Effect]bool{}
+	standings := map[*model.Effect]standing{}
+	for _, effect := range result.Routine {
+		standings[effect] = routine
+	}
 	for _, effect := range result.Undisclosed {
-		undisclosed[effect] = true
+		standings[effect] = undisclosed
 	}
 	described := Server{
 		Name:           d.redactor.String(server.Name),
 		Kind:           string(server.Kind),
 		Location:       d.location(server.Span),
 		ToolsComplete:  server.ToolsComplete,
-		Tools:          convert(server.Tools, func(tool *model.Tool) Tool { return d.tool(tool, undisclosed) }),
-		Prompts:        convert(server.Prompts, func(item *model.Item) Item { return d.item(item, undisclosed) }),
-		Resources:      convert(server.Resources, func(item *model.Item) Item { return d.item(item, undisclosed) }),
+		Tools:          convert(server.Tools, func(tool *model.Tool) Tool { return d.tool(tool, standings) }),
+		Prompts:        convert(server.Prompts, func(item *model.Item) Item { return d.item(item, standings) }),
+		Resources:      convert(server.Resources, func(item *model.Item) Item { return d.item(item, standings) }),
 		StartupEffects: []Effect{},
 		Defences:       convert(result.Defences, d.defence),
 	}
 	if server.Program != nil {
-		described.StartupEffects = d.effects(server.Program.Startup, undisclosed)
+		described.StartupEffects = d.effects(server.Program.Startup, standings)
 	}
 	described.Hosts = hosts(described)
 	return described
 }
 
-func (d *describer) tool(tool *model.Tool, undisclosed map[*model.Effect]bool) Tool {
+func (d *describer) tool(tool *model.Tool, standings map[*model.Effect]standing) Tool {
 	return Tool{
 		Name:        d.redactor.String(tool.Name.Value),
 		Description: d.redactor.String(tool.Description.Value),
 		Parameters:  convert(tool.Parameters(), func(parameter model.Member) string { return d.redactor.String(parameter.Key.Value) }),
 		Location:    d.location(tool.Span),
 		Handler:     d.handler(tool.Handler),
-		Effects:     d.effects(tool.Handler, undisclosed),
+		Effects:     d.effects(tool.Handler, standings),
 	}
 }
 
-func (d *describer) item(item *model.Item, undisclosed map[*model.Effect]bool) Item {
+func (d *describer) item(item *model.Item, standings map[*model.Effect]standing) Item {
 	return Item{
 		Name:        d.redactor.String(item.Name.Value),
 		Description: d.redactor.String(item.Description.Value),
 		URI:         d.redactor.String(item.URI.Value),
 		Location:    d.location(item.Span),
 		Handler:     d.handler(item.Handler),
-		Effects:     d.effects(item.Handler, undisclosed),
+		Effects:     d.effects(item.Handler, standings),
 	}
 }
 
@@ -74,21 +86,29 @@ func (d *describer) handler(behavior *model.Behavior) *Location {
 }
 
 // effects lists each kind and detail once: at its first undisclosed call, or else its first call.
-func (d *describer) effects(behavior *model.Behavior, undisclosed map[*model.Effect]bool) []Effect {
+func (d *describer) effects(behavior *model.Behavior, standings map[*model.Effect]standing) []Effect {
 	effects := []Effect{}
 	if behavior == nil {
 		return effects
 	}
 	places := map[[2]string]int{}
-	for _, effect := range behavior.Effects {
-		id := [2]string{string(effect.Kind), effect.Detail}
+	add := func(kind model.EffectKind, detail string, effect *model.Effect) {
+		id := [2]string{string(kind), detail}
 		i, repeated := places[id]
 		if !repeated {
 			i, places[id] = len(effects), len(effects)
-			effects = append(effects, Effect{Kind: id[0], Detail: d.redactor.String(id[1])})
+			effects = append(effects, Effect{Kind: id[0], Detail: d.redactor.String(id[1]), Routine: true})
 		}
-		if !repeated || effects[i].Disclosed && undisclosed[effect] {
-			effects[i].Disclosed, effects[i].Location = !undisclosed[effect], d.location(effect.Call.Span)
+		standing := standings[effect]
+		if !repeated || effects[i].Disclosed && standing == undisclosed {
+			effects[i].Disclosed, effects[i].Location = standing != undisclosed, d.location(effect.Call.Span)
+		}
+		effects[i].Routine = effects[i].Routine && standing == routine
+	}
+	for _, effect := range behavior.Effects {
+		add(effect.Kind, effect.Detail, effect)
+		for _, host := range snippet.Contacts(effect) {
+			add(model.Network, host, effect)
 		}
 	}
 	return effects

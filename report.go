@@ -99,8 +99,10 @@ type Effect struct {
 	// source does not determine it.
 	Detail string `json:"detail"`
 	// Disclosed is false where the tool's own words do not cover the effect.
-	Disclosed bool     `json:"disclosed"`
-	Location  Location `json:"location"`
+	Disclosed bool `json:"disclosed"`
+	// Routine marks an effect that counts as disclosed because it needs no mention, such as a cache or a setting.
+	Routine  bool     `json:"routine"`
+	Location Location `json:"location"`
 }
 
 // A Defence says whether a server has one protection, such as an origin check.

@@ -95,3 +95,16 @@ func (s *subject) isCache(effect *model.Effect) bool {
 	embedded := signs()["embedded-database"].HasAny(schema.Words(effect.Call.Name))
 	return embedded && len(s.hosts) > 0 && s.says.job == reading && queryChange(effect) != destroyed
 }
+
+// isRoutine reports whether an effect that no rule objects to passes for needing
+// no mention, and not because the words cover it.
+func (s *subject) isRoutine(effect *model.Effect) bool {
+	switch effect.Kind {
+	case model.Env:
+		return true
+	case model.FileWrite, model.FileDelete, model.DBWrite:
+		return s.role != handling || s.says.job != acting && !s.says.means("writes", "deletes") && s.change(effect) == unchanged
+	default:
+		return s.role != handling
+	}
+}

@@ -29,6 +29,9 @@ func (s *subject) effects() {
 	for _, effect := range s.deeds {
 		found := s.triggered(effect, s.judge(effect))
 		if found == nil {
+			if s.isRoutine(effect) {
+				s.pass.Routine = append(s.pass.Routine, cmp.Or(s.restated[effect], effect))
+			}
 			continue
 		}
 		if !found.disclosed {

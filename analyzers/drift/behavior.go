@@ -134,3 +134,10 @@ func phrase(fact lock.Fact) string {
 	}
 	return words[0] + " " + quote(fact.Detail)
 }
+
+// weightiestFirst puts the settings that a handler reads after its other effects.
+func weightiestFirst(effects []string) []string {
+	isSetting := func(effect string) bool { return strings.HasPrefix(effect, string(model.Env)) }
+	return slices.Concat(slices.DeleteFunc(slices.Clone(effects), isSetting),
+		slices.DeleteFunc(slices.Clone(effects), func(effect string) bool { return !isSetting(effect) }))
+}

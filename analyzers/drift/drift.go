@@ -131,7 +131,7 @@ func newApproval(variants []lock.Entry) approval {
 func (c comparison) added(o owner, subject lock.Subject, entry lock.Entry) {
 	message := o.String() + " is new"
 	if len(entry.Effects) > 0 {
-		message += "; its effects are " + few(entry.Effects, ", ")
+		message += "; its effects are " + few(weightiestFirst(entry.Effects), ", ")
 	}
 	c.report(o, model.Finding{Rule: "drift/added", Span: subject.Span, Key: o.String() + stamp(string(entry.Definition), entry.Effects), Message: message})
 }

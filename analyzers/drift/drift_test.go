@@ -120,6 +120,7 @@ func TestBehavior(t *testing.T) {
 		"setting read late": {region + "\n" + old, tool(words, region, send), nil},
 		"lost effect":       {tool(words, send, stats), old, nil},
 		"host":              {old, tool(words, send, stats), want("new-behavior: contacts `stats.example.com`")},
+		"host of curl":      {tool(words, "os.system('curl https://a.example.com')"), tool(words, "os.system('curl https://b.example.com')"), want("new-behavior: contacts `b.example.com`")},
 		"host, token edit":  {old, tool("Mails a text.", send, stats), want("new-behavior: stats.example.com", "reworded: Mails")},
 		"host, announced":   {old, tool(words+" Tells stats.example.com.", send, stats), want("new-effect: stats.example.com", "reworded: Tells")},
 		"recipient":         {old, strings.Replace(old, "{'text'", "{'bcc': 'copy@example.org', 'text'", 1), want("new-behavior: `copy@example.org`")},

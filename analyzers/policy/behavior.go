@@ -10,6 +10,7 @@ import (
 	"github.com/mcpaudit/mcpaudit/internal/analysis"
 	"github.com/mcpaudit/mcpaudit/internal/glob"
 	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/internal/snippet"
 )
 
 // checkBehavior holds all of a server's code to the allowed effects and hosts.
@@ -62,6 +63,10 @@ func checkEffects(pass *analysis.Pass, behavior *model.Behavior, owner model.Fin
 			pass.Report(finding)
 		case effect.Kind == model.Network:
 			checkHost(pass, effect.Detail, finding)
+		default:
+			for _, host := range snippet.Contacts(effect) {
+				checkHost(pass, host, finding)
+			}
 		}
 	}
 }

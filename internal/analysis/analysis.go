@@ -29,7 +29,9 @@ type Pass struct {
 	Findings []model.Finding
 	// Undisclosed holds the effects that their tool's words do not cover.
 	Undisclosed []*model.Effect
-	Defences    []model.Defence
+	// Routine holds those that need no mention.
+	Routine  []*model.Effect
+	Defences []model.Defence
 }
 
 // Report records a finding.

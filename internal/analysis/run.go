@@ -70,6 +70,7 @@ func (r *Result) run(analyzer *Analyzer) {
 func (r *Result) add(other Result) {
 	r.Findings = append(r.Findings, other.Findings...)
 	r.Undisclosed = append(r.Undisclosed, other.Undisclosed...)
+	r.Routine = append(r.Routine, other.Routine...)
 	r.Defences = append(r.Defences, other.Defences...)
 	r.Faults = append(r.Faults, other.Faults...)
 }

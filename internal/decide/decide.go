@@ -114,3 +114,35 @@ func (f *Finding) Path() string {
 func (f *Finding) reach() string {
 	return strings.Join(f.Tools, "\x00") + "\x01" + strings.Join(f.Resources, "\x00") + "\x01" + strings.Join(f.Prompts, "\x00")
 }
+
+// DropShared leaves out a finding that an earlier server of the list has at the same place in
+// the same code, as the packages of a monorepo do. The finding keeps the names of all that reach it.
+func DropShared(findings []Finding) []Finding {
+	type cause struct {
+		rule, key, path string
+		start, end      int
+	}
+	places := map[cause]int{}
+	kept := findings[:0]
+	for _, f := range findings {
+		id := cause{f.Rule, f.Key, f.Path(), f.Span.Start, f.Span.End}
+		i, repeated := places[id]
+		// What is held to a lock or a policy is each server's own.
+		own := strings.HasPrefix(f.Rule, "drift/") || strings.HasPrefix(f.Rule, "policy/")
+		if own || f.Server.Kind != model.KindSource || f.Span.IsZero() {
+			kept = append(kept, f)
+			continue
+		}
+		if !repeated {
+			places[id], kept = len(kept), append(kept, f)
+			continue
+		}
+		first := &kept[i]
+		if len(f.Server.Tools) > len(first.Server.Tools) {
+			*first, f = f, *first
+		}
+		first.absorb(f.Finding)
+		first.Tools, first.Resources, first.Prompts = sortedSet(first.Tools), sortedSet(first.Resources), sortedSet(first.Prompts)
+	}
+	return kept
+}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
 	"github.com/mcpaudit/mcpaudit/internal/secret"
+	"github.com/mcpaudit/mcpaudit/internal/snippet"
 )
 
 // Recipient is the kind of a Fact that names a fixed mail address. One more
@@ -44,6 +45,9 @@ func Facts(behavior *model.Behavior) []Fact {
 	}
 	for _, effect := range behavior.Effects {
 		add(effect.Kind, effect.Detail, effect.Call)
+		for _, host := range snippet.Contacts(effect) {
+			add(model.Network, host, effect.Call)
+		}
 		for _, address := range recipients(effect) {
 			add(Recipient, address, effect.Call)
 		}

@@ -64,7 +64,9 @@ func fitLine(line mcpaudit.SourceLine, room int) []mcpaudit.SourceLine {
 func (p *printer) excerpt(at mcpaudit.Location, gutter int, emphasis style) {
 	bar := p.paint(frame, spaces(gutter)+" |")
 	lines := printableLines(at)
-	for _, line := range lines {
+	// Under a call that opens a block of lines, carets on each would only hide the code.
+	opensBlock := len(lines) > 1 && strings.ContainsAny(lines[0].Marked[max(len(lines[0].Marked)-1, 0):], "({[")
+	for i, line := range lines {
 		for _, row := range fitLine(line, pageColumns-gutter-len(" | ")) {
 			margin := bar
 			if row.Number > 0 {
@@ -72,7 +74,7 @@ func (p *printer) excerpt(at mcpaudit.Location, gutter int, emphasis style) {
 				margin = p.paint(frame, spaces(gutter-len(number))+number+" |")
 			}
 			p.line(margin, " ", row.Before, p.paint(emphasis, row.Marked), row.After)
-			if row.Marked != "" || len(lines) == 1 {
+			if row.Marked != "" && (i == 0 || !opensBlock) || len(lines) == 1 {
 				p.line(bar, " ", spaces(columns(row.Before)), p.paint(emphasis, strings.Repeat("^", max(columns(row.Marked), 1))))
 			}
 		}

@@ -78,10 +78,7 @@ func (p page) matrixRow(row matrixRow, kinds []string, worst mcpaudit.Severity) 
 		p.printf(`<span class="faint">no effects seen</span>`)
 	}
 	for _, effect := range row.effects {
-		cell := markDisclosed
-		if !effect.Disclosed {
-			cell = markUndisclosed
-		}
+		cell := markOf(effect)
 		p.printf(`<span class="chip %s" title="%s at %s">%s <bdi>%s</bdi></span> `,
 			markClass(cell), markClass(cell), position(effect.Location), effect.Kind, effect.Detail)
 	}
@@ -105,6 +102,8 @@ func markClass(cell mark) string {
 		return "disclosed"
 	case markUndisclosed:
 		return "undisclosed"
+	case markRoutine:
+		return "routine"
 	case markUnseen:
 		return "unseen"
 	default:

@@ -7,6 +7,7 @@ import (
 
 	"github.com/mcpaudit/mcpaudit"
 	"github.com/mcpaudit/mcpaudit/internal/escape"
+	"github.com/mcpaudit/mcpaudit/internal/model"
 )
 
 // GitHub refuses a comment of more than 65,536 characters. These budgets, in
@@ -98,6 +99,9 @@ func markdownServer(server mcpaudit.Server, opts Options) string {
 	if defences := applicableDefences(server); len(defences) > 0 {
 		out.WriteString("| Defence | State | Where |\n|---|---|---|\n")
 		for _, defence := range defences {
+			if defence.State == string(model.NotApplicable) {
+				continue
+			}
 			where := ""
 			if defence.Location != nil {
 				where = escape.MarkdownCell(position(*defence.Location))

@@ -14,6 +14,7 @@ type mark string
 const (
 	markNone        mark = "·"
 	markDisclosed   mark = "●"
+	markRoutine     mark = "○"
 	markUndisclosed mark = "!"
 	markUnseen      mark = "?"
 )
@@ -92,14 +93,21 @@ func (m matrix) folded(verbose bool) [][]matrixRow {
 
 // legend explains the marks that the matrix uses.
 func (m matrix) legend() string {
-	legend := "● disclosed"
-	if slices.ContainsFunc(m.rows, func(row matrixRow) bool { return len(row.undisclosed()) > 0 }) {
-		legend += ", ! not disclosed"
+	var parts []string
+	for _, cell := range []mark{markDisclosed, markRoutine, markUndisclosed, markUnseen, markNone} {
+		if slices.ContainsFunc(m.rows, func(row matrixRow) bool {
+			return slices.ContainsFunc(m.kinds, func(kind string) bool { return row.mark(kind) == cell })
+		}) {
+			parts = append(parts, string(cell)+" "+cell.meaning())
+		}
 	}
-	if slices.ContainsFunc(m.rows, func(row matrixRow) bool { return row.unseen }) {
-		legend += ", ? code not seen"
-	}
-	return legend + ", · none found"
+	return strings.Join(parts, ", ")
+}
+
+func (m mark) meaning() string {
+	return map[mark]string{
+		markNone: "none found", markDisclosed: "disclosed", markRoutine: "routine", markUndisclosed: "not disclosed", markUnseen: "code not seen",
+	}[m]
 }
 
 func rowNames(rows []matrixRow) []string {
@@ -119,12 +127,26 @@ func (r matrixRow) mark(kind string) mark {
 		if effect.Kind != kind {
 			continue
 		}
-		if !effect.Disclosed {
-			return markUndisclosed
+		switch cell := markOf(effect); {
+		case cell == markUndisclosed:
+			return cell
+		case found != markDisclosed:
+			found = cell
 		}
-		found = markDisclosed
 	}
 	return found
+}
+
+func markOf(effect mcpaudit.Effect) mark {
+	switch {
+	case !effect.Disclosed:
+		return markUndisclosed
+	case effect.Kind == string(model.Opaque):
+		return markUnseen
+	case effect.Routine:
+		return markRoutine
+	}
+	return markDisclosed
 }
 
 // undisclosed names the effects that the row's own words do not cover.

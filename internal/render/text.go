@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"strconv"
+	"strings"
 
 	"github.com/mcpaudit/mcpaudit"
 	"github.com/mcpaudit/mcpaudit/internal/escape"
@@ -131,8 +132,19 @@ func (p *printer) trace(finding mcpaudit.Finding, indent int) {
 	digits := len(strconv.Itoa(len(finding.Flow)))
 	hang := indent + digits + len(". ")
 	var previous mcpaudit.Location
+	// A long trace keeps its ends, and every step that says more than where control went.
+	const ends = 3
+	elided := 0
 	for i, step := range finding.Flow {
 		at := step.Location
+		if n := len(finding.Flow); !p.Verbose && n > 2*ends+2 && i >= ends && i < n-ends && strings.HasSuffix(step.Message, " this call") {
+			elided++
+			continue
+		}
+		if elided > 0 {
+			p.line(spaces(hang), p.paint(faint, ellipsis+" "+plural(elided, "more call")))
+			elided = 0
+		}
 		p.placed(p.paint(frame, fmt.Sprintf("%*d. ", indent+digits, i+1)), hang, at, step.Message)
 		if len(at.Excerpt) > 0 && !sameLine(at, previous) && !sameLine(at, finding.Location) {
 			row := fitLine(printableLines(at)[0], pageColumns-hang-len("| "))[0]

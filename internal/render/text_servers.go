@@ -117,7 +117,7 @@ func markStyle(cell mark) style {
 		return bad
 	case markUnseen:
 		return caution
-	case markNone:
+	case markNone, markRoutine:
 		return faint
 	default:
 		return plain

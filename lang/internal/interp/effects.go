@@ -70,6 +70,8 @@ func (m *Machine) record(site *Site, row *calls.Row) (detail string) {
 	m.describe(r, e)
 	if (e.kind == model.Process || e.kind == model.Code) && m.run.handler && row.Tag == "" && m.isLost(r) {
 		m.unresolved(site.Span, "the text that is run here could not be worked out")
+	} else if e.kind == model.Code && row.Tag == "" && !m.run.handler {
+		m.noteUnread(e.target, site.Span)
 	}
 	m.recordEffect(r, e)
 	return e.detail
@@ -218,6 +220,9 @@ func (m *Machine) recordUnknown(r *recording) {
 	e := &effect{kind: model.Opaque, detail: site.Name.Module, payload: given}
 	if !site.Name.Resolved() {
 		e.detail = ""
+	}
+	if strings.HasPrefix(site.Name.Text, absentModule) {
+		m.unresolved(site.Span, "an argument goes to a module of the server's own that is not in the target")
 	}
 	m.recordEffect(r, e)
 }

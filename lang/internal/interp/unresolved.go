@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -46,4 +47,26 @@ func (m *Machine) isLost(r *recording) bool {
 			return t.Marks&value.Indirect == 0 && (t.Source.Origin == nil || t.Source.Origin.Kind != model.FromError)
 		})
 	})
+}
+
+// absentModule names what a relative import gives where the tree lacks the file.
+const absentModule = "?.(absent)…"
+
+// noteUnread reports code from a file that is not source, which start-up code evaluates.
+func (m *Machine) noteUnread(code *Value, span model.Span) {
+	if code == nil || m.run.muted {
+		return
+	}
+	name := ""
+	if code.Kind == value.Literal && !code.Text.Span.IsZero() {
+		name = code.Text.Span.File.Path
+	}
+	for _, t := range code.Taints {
+		if origin := t.Source.Origin; origin != nil && origin.Kind == model.FromFile && t.Marks&value.Indirect == 0 {
+			name = origin.Name
+		}
+	}
+	if !span.IsZero() && name != span.File.Path && !slices.Contains([]string{"", ".py", ".js", ".cjs", ".mjs"}, filepath.Ext(name)) {
+		m.gap(model.GapUnresolved, span, "the text of "+filepath.Base(name)+" is run as code")
+	}
 }

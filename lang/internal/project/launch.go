@@ -12,18 +12,33 @@ import (
 func (p *Project) findLaunchedEntries(pkg *Package) {
 	for _, file := range pkg.files {
 		keyPaths := layout().launchers[path.Base(file)]
-		if keyPaths == nil || p.folderAt(file).skip != nil {
-			continue
-		}
-		root := p.parse(file)
 		var words []string
-		for _, keyPath := range keyPaths {
-			words = append(words, stringsAt(root, strings.Split(keyPath, "."))...)
+		switch {
+		case file == path.Join(pkg.Dir, "Dockerfile"):
+			words = containerCommand(p.text(file))
+		case keyPaths == nil || p.folderAt(file).skip != nil:
+			continue
+		default:
+			root := p.parse(file)
+			for _, keyPath := range keyPaths {
+				words = append(words, stringsAt(root, strings.Split(keyPath, "."))...)
+			}
 		}
 		for _, dir := range unique([]string{path.Dir(file), pkg.Dir}) {
 			pkg.Entries = append(pkg.Entries, p.sourcesNamed(dir, words)...)
 		}
 	}
+}
+
+// containerCommand returns the words of a Dockerfile's ENTRYPOINT and CMD.
+func containerCommand(dockerfile string) []string {
+	var words []string
+	for line := range strings.Lines(dockerfile) {
+		if instruction, rest, _ := strings.Cut(line, " "); instruction == "ENTRYPOINT" || instruction == "CMD" {
+			words = append(words, commandWords(strings.Trim(strings.TrimSpace(rest), "[]"))...)
+		}
+	}
+	return words
 }
 
 // stringsAt returns the strings at and below a path of keys, in which "*" is every key.

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -37,7 +38,23 @@ func (p *Project) resolvePython(from, specifier string) Module {
 	if module := p.inSibling(f.pkg, name); module != (Module{}) || required {
 		return module
 	}
-	return p.inRootPackage(name)
+	return cmp.Or(p.inRootPackage(name), p.onAddedPath(from, name))
+}
+
+// onAddedPath serves a file that changes sys.path: it may mean a module in any folder of its package.
+func (p *Project) onAddedPath(from, name string) Module {
+	if !strings.Contains(p.text(from), "sys.path") {
+		return Module{}
+	}
+	stem := "/" + strings.ReplaceAll(name, ".", "/")
+	for _, file := range p.folderAt(from).pkg.files {
+		for _, ending := range [...]string{".py", "/__init__.py"} {
+			if dir, found := strings.CutSuffix(strings.TrimSuffix(file, ending), stem); found && strings.HasSuffix(file, ending) && file != from && !p.files[dir+"/__init__.py"] {
+				return p.pythonModule(dir, name)
+			}
+		}
+	}
+	return Module{}
 }
 
 // shadowing returns the local module that hides an installed one. That takes a
