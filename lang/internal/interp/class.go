@@ -126,10 +126,21 @@ func (m *Machine) construct(callee *Value, args value.Args, span model.Span) *Va
 		m.initialize(callee, instance.Value(), args, span)
 		m.runAsThread(callee, instance.Value(), span)
 	} else {
-		m.runConstructor(callee, instance.Value(), args, span)
+		m.constructOwn(callee, instance.Value(), args, span)
 	}
 	m.runUnprompted(instance.Value(), callee.Obj, span)
 	return instance.Value()
+}
+
+// constructOwn follows recursion only so far: a field's initial value may make
+// another instance, with no function between.
+func (m *Machine) constructOwn(callee, instance *Value, args value.Args, span model.Span) {
+	const maxNested = 3
+	if c := classOf(callee); c.active < maxNested {
+		c.active++
+		m.runConstructor(callee, instance, args, span)
+		c.active--
+	}
 }
 
 // initialize runs a Python class's __init__. A class without one is taken for a dataclass or model.

@@ -11,7 +11,15 @@ func (m *Machine) eval(node ir.Node) *Value {
 	if !m.spend(1) {
 		return value.Any
 	}
-	return m.evalNode(node).Or(value.Any)
+	// Go cannot recover from a full stack.
+	if m.nesting >= maxNesting {
+		m.exit = aborted
+		return value.Any
+	}
+	m.nesting++
+	v := m.evalNode(node)
+	m.nesting--
+	return v.Or(value.Any)
 }
 
 func (m *Machine) evalNode(node ir.Node) *Value {

@@ -27,6 +27,8 @@ const (
 	// A whole package may take baseSteps, and stepsPerByte more for the source that it loads.
 	baseSteps, stepsPerByte = 4_000_000, 8
 	maxDepth                = 80
+	// maxNesting counts expressions, through all the calls in progress.
+	maxNesting = 10_000
 	// maxItems is the most items that a list keeps apart.
 	maxItems = 4096
 )
@@ -92,7 +94,8 @@ type Machine struct {
 	frame *frame
 	call  *activation
 	// tries counts the enclosing try blocks that have a handler.
-	tries int
+	tries   int
+	nesting int
 	// catches are those blocks, and catching counts the handlers being run.
 	catches  []enclosingTry
 	catching int

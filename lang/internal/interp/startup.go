@@ -84,7 +84,7 @@ func (m *Machine) begin(phase Phase) {
 		recorder: to, quiet: phase.Quiet, muted: phase.Muted || phase.Quiet, deferred: phase.Deferred,
 		started: m.clock, limit: min(m.steps+startSteps, m.totalSteps()),
 	}
-	m.limit, m.epoch, m.trail, m.exit = m.run.limit, 0, m.trail[:0], running
+	m.limit, m.epoch, m.trail, m.exit, m.nesting = m.run.limit, 0, m.trail[:0], running, 0
 }
 
 // Idle runs Go code that looks at values and calls nothing, with a fresh budget.
