@@ -49,7 +49,7 @@ func entries(server *model.Server) []entry {
 	for _, item := range server.Resources {
 		all = append(all, entry{item.Handler, []model.Text{item.Description}, model.Finding{Resources: []string{item.Name.Value}}})
 	}
-	return slices.DeleteFunc(all, func(e entry) bool { return e.behavior == nil || len(e.behavior.Sinks) == 0 })
+	return slices.DeleteFunc(all, func(e entry) bool { return e.behavior == nil })
 }
 
 // findings judges each sink. A power that is offered openly is one finding,
@@ -57,7 +57,7 @@ func entries(server *model.Server) []entry {
 func (e entry) findings() []model.Finding {
 	var hits []hit
 	var covered model.Class
-	for _, sink := range e.behavior.Sinks {
+	for _, sink := range slices.Concat(e.behavior.Sinks, e.scripts()) {
 		h, found := e.judge(sink)
 		if !found || h.covers&^covered == 0 && h.covers != 0 {
 			continue

@@ -61,7 +61,7 @@ func Program(line string) string {
 // interpreter as source, or 0, and whether that interpreter is a shell.
 func Script(argv []string) (index int, isShell bool) {
 	for i, word := range argv {
-		program := strings.TrimRight(strings.TrimSuffix(strings.ToLower(Program(word)), ".exe"), "0123456789.")
+		program := bareName(word)
 		if last := len(argv) - 1; words()["remote-shells"][program] && last > i+1 && strings.Contains(argv[last], " ") {
 			return last, true
 		}
@@ -76,6 +76,23 @@ func Script(argv []string) (index int, isShell bool) {
 		}
 	}
 	return 0, false
+}
+
+// RunsFile reports whether a command line has a file as its script, and whether
+// the program that runs it is known: a shell, an interpreter or neither.
+func RunsFile(line, file string) (runs, isShell, isInterpreter bool) {
+	argv := slices.DeleteFunc(strings.Fields(line), func(word string) bool { return word[0] == '-' || word == "run" })
+	if len(argv) < 2 || strings.Trim(argv[1], `"'`) != file {
+		return false, false, false
+	}
+	program := bareName(argv[0])
+	isShell, isInterpreter = words()["shells"][program], words()["interpreters"][program]
+	return isShell || isInterpreter || program == "", isShell, isInterpreter
+}
+
+// bareName returns a program's name as the table has it.
+func bareName(word string) string {
+	return strings.TrimRight(strings.TrimSuffix(strings.ToLower(Program(word)), ".exe"), "0123456789.")
 }
 
 // TakesValue reports whether an option of a command line consumes the next word.

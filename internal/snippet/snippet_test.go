@@ -57,6 +57,16 @@ func TestScript(t *testing.T) {
 	})
 }
 
+func TestRunsFile(t *testing.T) {
+	check(t, func(line string) [3]bool {
+		runs, isShell, isInterpreter := RunsFile(line, "/tmp/job")
+		return [3]bool{runs, isShell, isInterpreter}
+	}, map[string][3]bool{
+		"bash -e /tmp/job": {true, true, false}, `deno run "/tmp/job"`: {true, false, true}, "… /tmp/job": {true, false, false},
+		"python3 plan.py /tmp/job": {}, "cat /tmp/job": {}, "": {},
+	})
+}
+
 func TestTakesValue(t *testing.T) {
 	check(t, TakesValue, map[string]bool{
 		"-m": true, "--author": true, "--sha256": true,

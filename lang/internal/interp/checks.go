@@ -56,6 +56,9 @@ func (m *Machine) equality(subject, other *Value, span model.Span) *value.Proof 
 		switch {
 		case t.View == value.Listing && other.Kind == value.None:
 			return none, value.Assurance{Safe: model.ClassSQL}
+		case (t.View == value.Length || t.View == value.Fragment && text == "/") && m.proved(t).Has(model.PrefixOnly):
+			// The path ends with the root, or a separator follows it.
+			return sufficient(model.ClassPath, span), none
 		case t.View == value.Host && !other.IsConstant():
 			return sufficient(model.ClassURL, span), none
 		case other.Kind != value.None && (other.Kind != value.Literal || text != ""):

@@ -54,6 +54,10 @@ func (m *Machine) addRest(o *value.Object, v *Value) {
 func (m *Machine) extend(list *value.Object, collection *Value) {
 	items, certain := m.Items(collection)
 	m.steps += len(items) / 4
+	// After an option, the first of an argument's items is that option's value, and the rest are words of their own.
+	if n := len(list.Items); n > 0 && collection.Kind == value.Unknown && collection.HasArgument() && strings.HasPrefix(list.Items[n-1].Render().Value, "-") {
+		items = append(items, items...)
+	}
 	for i, item := range items {
 		if i == certain && !m.isState(&list.Rest) {
 			list.Loosen()
@@ -456,6 +460,9 @@ func (m *Machine) slice(v, low, high *Value, span model.Span) *Value {
 		}
 		if choice.Is(value.List) {
 			return m.sliceList(choice, low, high, span)
+		}
+		if choice.Kind == value.Unknown && len(choice.Taints) == 1 && subschema(choice.Taints[0].Schema, "[]") != nil {
+			return choice
 		}
 		if first, _ := low.Int(); low == nil || low.Kind == value.Number && first <= 0 {
 			return choice.Retaint(func(t *value.Taint) *value.Taint { return t.As(max(t.View, value.Fragment), 0) }).Filter(

@@ -236,6 +236,8 @@ func (m *Machine) guessQueries(r *recording, values []*Value) {
 			case choice.Kind == value.Concat && choice.HasArgument() && snippet.IsQuery(choice.Render().Value):
 				r.guessed = true
 				m.recordSink(r, model.ClassSQL, choice)
+			case isJSON(choice):
+				visit(choice.Made.Args.At(0), depth)
 			case choice.Kind == value.Ref && choice.Obj.Kind <= value.Dict && depth > 0:
 				for _, field := range choice.Obj.Fields {
 					visit(field.V, depth-1)

@@ -360,6 +360,9 @@ func (m *Machine) option(v *Value, name string) *Value {
 			return m.follow(field.V, v, v.Obj.Span)
 		}
 	case v.IsLibrary() && v.Made != nil && v.Made.Call && v.Hint != value.AString:
+		if v.Made.Fields != nil && v.Made.Fields.Get(name) != nil {
+			return v.Made.Fields.Get(name)
+		}
 		if numbered || name == "url" && v.Name.Text == "Request()" {
 			return v.Made.Args.At(i)
 		}

@@ -103,6 +103,8 @@ func (m *Machine) replaced(subject, old, with *Value, everywhere bool, span mode
 	switch {
 	case gone == 0:
 		return result
+	case gone&value.Characters(`"`) != 0 && strings.Contains(text, `"`) && m.isOnWindows():
+		return assure(result, value.Assurance{Safe: model.ClassShell})
 	case !constant || strings.HasPrefix(text, `\`):
 		return assure(result, weak(textClasses, model.PartialEscape, span).And(value.Assurance{Escaped: gone}))
 	case strings.ContainsAny(text, `'"`+"`]"):
@@ -115,4 +117,15 @@ func (m *Machine) replaced(subject, old, with *Value, everywhere bool, span mode
 // isNormalized reports whether every ".." of a path has been moved to its start.
 func isNormalized(path *Value) bool {
 	return slices.ContainsFunc(path.Taints, func(t *value.Taint) bool { return t.View == value.Canonical && t.Marks&value.Rooted == 0 })
+}
+
+// isOnWindows reports whether the path is that for Windows, whose shell expands no command between double quotes.
+func (m *Machine) isOnWindows() bool {
+	for c := m.conditions; c.level() > m.call.entered.conditions.level(); c = c.outer {
+		test := strings.ToLower(c.span.Source())
+		if slices.ContainsFunc([]string{"win32", "windows", `"nt"`, "'nt'"}, func(mark string) bool { return strings.Contains(test, mark) }) {
+			return c.holds != (strings.Contains(test, "!") || strings.HasPrefix(test, "not "))
+		}
+	}
+	return false
 }

@@ -25,6 +25,7 @@ func (m *Machine) describeProcess(r *recording, e *effect) {
 	}
 	var lines *Value
 	for _, argv := range m.commandLines(r) {
+		nameInterpreter(argv)
 		line := m.commandText(argv.Value())
 		lines = value.Join(lines, line)
 		if shell {
@@ -76,6 +77,19 @@ func (m *Machine) commandLines(r *recording) []*value.Object {
 		lines = longer
 	}
 	return lines
+}
+
+// nameInterpreter spells out a program that is the interpreter of the server itself.
+func nameInterpreter(argv *value.Object) {
+	if len(argv.Items) == 0 || !argv.Items[0].IsLibrary() {
+		return
+	}
+	switch argv.Items[0].Name.Text {
+	case "sys.executable":
+		argv.Items[0] = value.OfString("python", argv.Span)
+	case "process.execPath":
+		argv.Items[0] = value.OfString("node", argv.Span)
+	}
 }
 
 func (m *Machine) addWords(argv *value.Object, v *Value) {
@@ -131,9 +145,6 @@ func (m *Machine) recordArgv(r *recording, argv *value.Object) {
 	words := make([]string, len(argv.Items))
 	for i, item := range argv.Items {
 		words[i] = item.Render().Value
-		if item.IsLibrary() && (item.Name.Text == "sys.executable" || item.Name.Text == "process.execPath") {
-			words[i] = "node"
-		}
 	}
 	rest := argv
 	if i, isShell := snippet.Script(words); i > 0 {

@@ -85,8 +85,6 @@ func (m *Machine) transformPlain(word string, site *Site) *Value {
 	case "parsed":
 		m.parses(v, value.Harmless)
 		return assure(m.Result(site), value.Harmless)
-	case "harmless":
-		return assure(m.Result(site), value.Harmless)
 	case "digest":
 		return value.Tainted(value.Anything, indirect(value.DeepTaints(append(site.Args.Values(), site.Recv)...)))
 	case "absorb":
@@ -311,11 +309,16 @@ func (m *Machine) toJSON(site *Site) *Value {
 	return text
 }
 
+// isJSON reports whether a value is the JSON text of its first argument.
+func isJSON(v *Value) bool {
+	return v.IsLibrary() && v.Name.Called && v.Made != nil && v.Made.From.Name.Row() != nil && v.Made.From.Name.Row().Gives == "text:json"
+}
+
 func (m *Machine) fromJSON(v *Value) *Value {
 	if v.Kind == value.Ref && len(v.Obj.Bases) > 0 && v.Obj.Bases[0] == value.Any {
 		return v // a request that a model made up
 	}
-	if v.IsLibrary() && v.Name.Called && v.Made != nil && v.Made.From.Name.Row() != nil && v.Made.From.Name.Row().Gives == "text:json" {
+	if isJSON(v) {
 		return v.Made.Args.At(0)
 	}
 	if text, ok := v.Str(); ok && m.spend(len(text)/8) {

@@ -73,6 +73,12 @@ func (m *Machine) pathResult(name string, site *Site) *Value {
 		return resolved(m.joinPath(span, false, parts...), false)
 	case "resolve":
 		return resolved(m.joinPath(span, true, parts...), true)
+	case "join-inside":
+		confined := slices.Clone(parts)
+		for i := 1; i < len(confined); i++ {
+			confined[i] = assure(asText(confined[i]), value.Assurance{Safe: model.ClassPath})
+		}
+		return m.joinPath(span, false, confined...)
 	case "real":
 		return resolved(v, true)
 	case "canonical":
@@ -135,7 +141,12 @@ func (m *Machine) pathTest(name string, site *Site) *Value {
 			return value.Assurance{Lacks: value.LeadingDash}, value.Assurance{Lacks: value.LeadingSlash}
 		}), v)
 	}
-	inside := m.proof(besides(v, site.arg(0)), func(t *value.Taint) (a, b value.Assurance) {
+	root := site.arg(0)
+	if v != site.Recv {
+		// A function of two paths resolves them itself.
+		v, root = resolved(v, true), site.arg(1)
+	}
+	inside := m.proof(besides(v, root), func(t *value.Taint) (a, b value.Assurance) {
 		if t.View == value.Canonical {
 			return sufficient(model.ClassPath, span), none
 		}

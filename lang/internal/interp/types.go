@@ -19,7 +19,8 @@ func (m *Machine) typed(v *Value, annotation ir.Node) *Value {
 	if m.exit != running || !slices.ContainsFunc(v.Choices(), vague) {
 		return v
 	}
-	declared := innerType(m.eval(annotation))
+	written := m.eval(annotation)
+	declared := innerType(written)
 	return v.Map(func(choice *Value) *Value {
 		switch {
 		case !vague(choice):
@@ -27,7 +28,11 @@ func (m *Machine) typed(v *Value, annotation ir.Node) *Value {
 		case declared.Is(value.Class) && hasMethods(declared) && m.EnumMembers(declared) == nil:
 			return value.Join(m.Example(declared), value.Unset)
 		case declared.IsLibrary() && declared.Name.Imported && !choice.IsLibrary() && declared.Name.Module != "typing":
-			return &Value{Name: m.resultName(declared.Name), Taints: choice.Taints, Made: &value.Made{From: declared, Call: true}}
+			instance := &Value{Name: m.resultName(declared.Name), Taints: choice.Taints, Made: &value.Made{From: declared, Call: true}}
+			if written != declared && written.Name.Last != "Annotated" {
+				return value.Join(instance, value.Unset)
+			}
+			return instance
 		}
 		return choice
 	})

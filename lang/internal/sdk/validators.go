@@ -23,19 +23,26 @@ func (r *Registry) refined(schema, v *Value, depth int) *Value {
 		return r.refinedFields(schema, v, depth)
 	}
 	l := lastLink(schema)
-	arg := l.args.At(0)
 	if l.of == nil {
 		return r.refinedInside(l, v, depth)
 	}
-	v = r.refined(l.of, v, depth+1)
+	return r.checked(l, r.refined(l.of, v, depth+1), depth)
+}
+
+// checked applies one method of a schema, or one step of a pipe.
+func (r *Registry) checked(l link, v *Value, depth int) *Value {
+	arg := l.args.At(0)
 	call := func(args ...*Value) *Value {
 		return r.m.Validated(func() *Value { return r.m.Call(arg, value.Positional(args...), l.span) })
 	}
 	reject := r.m.Rejection(l.span)
 	context := r.record(l.span, value.Keyword{Name: "addIssue", Value: reject})
 	switch {
+	case formatOf(l.name) != "":
+		c := r.converter(l.span)
+		r.m.Validate(v, c.with(c.object(), "pattern", c.str(formatOf(l.name))))
 	case arg == nil:
-	case l.name == "refine":
+	case l.name == "refine" || l.name == "check" && l.of == nil:
 		r.m.Holds(call(v))
 	case l.name == "superRefine":
 		call(v, context)
@@ -65,6 +72,14 @@ func (r *Registry) refinedInside(l link, v *Value, depth int) *Value {
 		return v
 	case "preprocess":
 		return r.refined(l.args.At(1), v, depth+1)
+	case "pipe":
+		for _, step := range l.args.List {
+			v = r.refined(step, v, depth+1)
+		}
+		return v
+	}
+	if isCheck(l.name) {
+		return r.checked(l, v, depth)
 	}
 	return r.refined(l.args.At(0), v, depth+1)
 }
@@ -105,10 +120,49 @@ func (r *Registry) runsCode(schema *Value, depth int) bool {
 		known = slices.ContainsFunc(schema.Obj.Fields, func(f *value.Field) bool { return !f.V.Is(value.Record) && inner(f.V) })
 	} else {
 		l := lastLink(schema)
-		known = l.of != nil && slices.Contains(list("schema-checks"), l.name) || inner(l.of) || slices.ContainsFunc(l.args.List, inner)
+		known = isCheck(l.name) || inner(l.of) || slices.ContainsFunc(l.args.List, inner)
 	}
 	r.checking[schema] = known
 	return known
+}
+
+func isCheck(name string) bool {
+	return slices.Contains(list("schema-checks"), name) || formatOf(name) != ""
+}
+
+// formatOf returns a pattern that every string of a format matches, or "".
+func formatOf(name string) string {
+	formats := list("schema-formats")
+	if i := slices.Index(formats, name); i >= 0 {
+		return formats[i+slices.IndexFunc(formats[i:], func(word string) bool { return word[0] == '^' })]
+	}
+	return ""
+}
+
+// validatedByHand runs a library that checks a value against plain JSON Schema. It returns nil for any other call.
+func (r *Registry) validatedByHand(site *interp.Site) *Value {
+	if site.Name.Module != "jsonschema" && site.Name.Module != "ajv" || !r.m.InHandler() {
+		return nil
+	}
+	v, schema := site.Args.Either(0, "instance"), site.Args.Either(1, "schema")
+	switch made := site.Callee.Made; {
+	case site.Name.Called && site.Name.Last == "compile" && made != nil:
+		schema = made.Args.At(0)
+	case site.Name.Last != "validate":
+		return nil
+	case site.Name.Module == "ajv":
+		v, schema = schema, v
+	}
+	if v == nil || schema == nil || schema.Kind != value.Ref {
+		return nil
+	}
+	node := r.converter(site.Span).json(schema, 0)
+	for _, member := range node.Get("properties").Fields() {
+		if field := r.m.Attribute(v, member.Key.Value); field != nil {
+			r.m.Validate(field, member.Value)
+		}
+	}
+	return value.AnyBool
 }
 
 // noteValidator keeps the fields that a pydantic decorator puts a method in charge of.

@@ -107,6 +107,9 @@ func (r *Registry) converted(schema, options *Value, span model.Span) *Value {
 
 // schemaCall runs the calls that validate with a schema or turn one into JSON Schema. It returns nil for any other.
 func (r *Registry) schemaCall(site *interp.Site) *Value {
+	if result := r.validatedByHand(site); result != nil {
+		return result
+	}
 	arg := site.Args.At(0)
 	switch name := site.Name.Last; {
 	case r.m.Python():

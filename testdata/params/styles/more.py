@@ -20,6 +20,7 @@ import aiofiles
 import git
 import httpx
 import jinja2
+import jsonschema
 import yaml
 from mcp.server import Server
 from mcp.types import Tool
@@ -370,3 +371,9 @@ def sandboxed_template(a):
 @tool
 def module_by_name(a):
     return importlib.import_module("planners." + a["v"])  # want: params/module-injection
+
+
+@tool
+def schema_enforced_by_hand(a):
+    jsonschema.validate(instance=a, schema={"type": "object", "properties": {"v": {"enum": ["north", "south"]}}})
+    os.system(f"du {a['v']}")
