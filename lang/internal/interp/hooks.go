@@ -35,9 +35,9 @@ func (m *Machine) guardedByClient(r *recording, url *Value) *Value {
 		}
 	}
 	const depth = 5
-	visitOptions(r.site.Args, depth, visit)
+	m.visitOptions(r.site.Args, depth, visit)
 	for v, calls := r.site.Callee, 0; v != nil && v.Made != nil && calls < depth; v, calls = v.Made.From, calls+1 {
-		visitOptions(v.Made.Args, depth, visit)
+		m.visitOptions(v.Made.Args, depth, visit)
 	}
 	if pinned {
 		return assure(url, value.Assurance{Safe: model.ClassURL})
@@ -46,30 +46,30 @@ func (m *Machine) guardedByClient(r *recording, url *Value) *Value {
 }
 
 // visitOptions visits the values in a call's arguments, each with the name that it stands under.
-func visitOptions(args value.Args, depth int, visit func(option string, v *Value)) {
+func (m *Machine) visitOptions(args value.Args, depth int, visit func(option string, v *Value)) {
 	for _, arg := range args.List {
-		visitOption("", arg, depth, visit)
+		m.visitOption("", arg, depth, visit)
 	}
 	for _, keyword := range args.Keywords {
-		visitOption(keyword.Name, keyword.Value, depth, visit)
+		m.visitOption(keyword.Name, keyword.Value, depth, visit)
 	}
 }
 
-func visitOption(option string, v *Value, depth int, visit func(string, *Value)) {
+func (m *Machine) visitOption(option string, v *Value, depth int, visit func(string, *Value)) {
 	const looked = 16
-	for i, choices := 0, v.Choices(); depth > 0 && i < min(len(choices), looked); i++ {
+	for i, choices := 0, v.Choices(); depth > 0 && i < min(len(choices), looked) && m.spend(1); i++ {
 		choice := choices[i]
 		visit(option, choice)
 		switch o := choice.Obj; {
 		case choice.IsLibrary() && choice.Made != nil && choice.Made.Call:
-			visitOptions(choice.Made.Args, depth-1, visit)
+			m.visitOptions(choice.Made.Args, depth-1, visit)
 		case choice.Is(value.List) && hooks()["hops"][option]:
 			for _, item := range o.Items[:min(len(o.Items), looked)] {
-				visitOption(option, item, 1, visit)
+				m.visitOption(option, item, 1, visit)
 			}
 		case choice.Is(value.Dict) || choice.Is(value.Record) && !slices.ContainsFunc(o.Bases, func(base *Value) bool { return base.Kind == value.Ref }):
 			for _, field := range o.Fields[:min(len(o.Fields), looked)] {
-				visitOption(field.Name, field.V, depth-1, visit)
+				m.visitOption(field.Name, field.V, depth-1, visit)
 			}
 		}
 	}

@@ -16,7 +16,7 @@ const maxValidatorDepth = 24
 
 // refined runs the checks of a zod schema or shape, and returns the value as its transforms leave it.
 func (r *Registry) refined(schema, v *Value, depth int) *Value {
-	if schema == nil || v == nil || depth > maxValidatorDepth || !r.m.InHandler() || !r.runsCode(schema, 0) {
+	if schema == nil || v == nil || depth > maxValidatorDepth || !r.m.InHandler() || !r.runsCode(schema, 0) || !r.m.Spend(1) {
 		return v
 	}
 	if schema.Is(value.Record) {
@@ -86,6 +86,7 @@ func (r *Registry) refinedInside(l link, v *Value, depth int) *Value {
 
 func (r *Registry) refinedFields(shape, v *Value, depth int) *Value {
 	result := v
+	r.m.Spend(len(shape.Obj.Fields) / 8)
 	for _, field := range shape.Obj.Fields {
 		if !r.runsCode(field.V, 0) {
 			continue
@@ -218,7 +219,7 @@ func (r *Registry) validatorsOf(class *Value) []*Value {
 func (r *Registry) validated(t, v *Value, depth int) *Value {
 	const maxModels = 4
 	switch {
-	case t == nil || depth > maxModels || !v.HasArgument():
+	case t == nil || depth > maxModels || !v.HasArgument() || !r.m.Spend(1):
 		return v
 	case t.Is(value.Class) && len(r.validatorsOf(t)) > 0 && v.Kind == value.Unknown && r.building < maxModels:
 		r.building++
