@@ -85,13 +85,20 @@ func isWordByte(c byte) bool {
 
 // mayBeName spares most words the cost of IsName, by looking only at their last part.
 func mayBeName(word string) bool {
-	word = strings.TrimRight(word, "._-0123456789")
-	start := strings.LastIndexAny(word, "._-") + 1
-	for i := len(word) - 1; i > start; i-- {
-		if word[i] < 'a' && word[i-1] >= 'a' {
-			start = i
+	end := len(word)
+	for end > 0 && (word[end-1] < 'A' || word[end-1] == '_') {
+		end--
+	}
+	word = word[:end]
+	start := end
+	for start > 0 && word[start-1] != '.' && word[start-1] != '_' && word[start-1] != '-' {
+		if start--; start > 0 && word[start] < 'a' && word[start-1] >= 'a' {
 			break
 		}
+	}
+	const shortest = 2
+	if end-start < shortest {
+		return false
 	}
 	var last [16]byte
 	n := copy(last[:], word[start:])

@@ -286,7 +286,10 @@ func (m *Machine) unknownAttribute(v *Value, name string, span model.Span) *Valu
 	case name == "stack" && hasOrigin(v, model.FromError):
 		return m.outside(model.FromError, "stack", span)
 	}
-	result := m.part(v, name, span).Copy()
+	result := m.part(v, name, span)
+	if result == value.Any {
+		result = &Value{}
+	}
 	result.Name, result.Made = child, &value.Made{From: v, Span: span}
 	return result
 }
@@ -334,12 +337,13 @@ func (m *Machine) isReply(made *value.Made) bool {
 
 // part returns a field or an item of a value that source does not determine.
 // A field of an argument is a source of its own, so that fields stay apart.
+// The result is Any, or a new value that the caller may complete.
 func (m *Machine) part(v *Value, key string, span model.Span) *Value {
 	if len(v.Taints) == 0 {
 		return value.Any
 	}
-	result := &Value{}
-	for _, t := range v.Taints {
+	result, same := &Value{}, 0
+	for i, t := range v.Taints {
 		switch origin := t.Source.Origin; {
 		case origin != nil && origin.Kind == model.FromRequest && t.Marks&value.Indirect == 0:
 			t = m.requestPart(t, key)
@@ -353,7 +357,12 @@ func (m *Machine) part(v *Value, key string, span model.Span) *Value {
 		case isEnvironment(t) && key != "[]":
 			return m.variableOf(key, span)
 		}
-		result.Taints = value.MergeTaints(result.Taints, []*value.Taint{t})
+		if same == i && t == v.Taints[i] {
+			same++
+			result.Taints = v.Taints[:same:same]
+		} else {
+			result.Taints = value.MergeTaints(result.Taints, []*value.Taint{t})
+		}
 	}
 	return result
 }

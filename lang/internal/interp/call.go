@@ -158,11 +158,12 @@ func (m *Machine) invoke(callee *Value, site Site, construct bool) *Value {
 	case callee.Is(value.Function) || callee.Is(value.Class):
 		return m.invokeOwn(callee, site, construct)
 	case callee.Kind == value.Unknown:
-		site.Callee, site.Name = callee, m.nameOf(callee)
+		outside := site // a copy, so that only this kind of call allocates
+		outside.Callee, outside.Name = callee, m.nameOf(callee)
 		if made := callee.Made; made != nil && !made.Call && !made.Subscript {
-			site.Recv = made.From
+			outside.Recv = made.From
 		}
-		return m.callLibrary(&site)
+		return m.callLibrary(&outside)
 	case callee.Kind == value.Ref:
 		if hook := m.pythonHook(callee, "__call__", site.Span); hook != nil {
 			return m.invoke(hook, site, false)

@@ -31,7 +31,11 @@ func (m *Machine) evalNode(node ir.Node) *Value {
 	case *ir.Call:
 		return m.evalCall(e)
 	case *ir.Str:
-		return &Value{Kind: value.Literal, Text: &e.Text}
+		cached := &m.literals[int(e.Start)%len(m.literals)]
+		if *cached == nil || (*cached).Text != &e.Text {
+			*cached = &Value{Kind: value.Literal, Text: &e.Text}
+		}
+		return *cached
 	case *ir.Assign:
 		return m.evalAssign(e)
 	case *ir.Index:

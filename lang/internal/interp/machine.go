@@ -78,6 +78,8 @@ type Machine struct {
 	// libraries interns the values of modules and built-ins.
 	libraries map[*calls.Name]*Value
 	modules   map[string]*Module
+	// literals holds the values of recent string literals, by their offset.
+	literals [2039]*Value
 	// Modules are in the order of their loading.
 	Modules []*Module
 	// Gaps are the caps that were hit, and the imports that could not be read.

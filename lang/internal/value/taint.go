@@ -57,9 +57,9 @@ type Source struct {
 	key      string
 	depth    int
 	stored   bool
-	// sort and shadow cache group and the latest Shadow.
-	sort   uint8
-	shadow *Taint
+	// These cache group, and the latest results of Shadow and As.
+	sort           uint8
+	shadow, viewed *Taint
 }
 
 // Retire notes that the handler that took these arguments has ended.
@@ -213,9 +213,12 @@ func (t *Taint) As(view View, marks Marks) *Taint {
 	if t.View == view && t.Marks&marks == marks {
 		return t
 	}
-	fresh := t.Copy()
+	fresh := *t
 	fresh.View, fresh.Marks, fresh.Schema = view, t.Marks|marks, nil
-	return fresh
+	if s := t.Source; s.viewed == nil || *s.viewed != fresh {
+		s.viewed = fresh.Copy()
+	}
+	return t.Source.viewed
 }
 
 // MergeTaints returns the taints of both, and a itself where b adds nothing.
