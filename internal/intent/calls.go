@@ -161,7 +161,7 @@ func (s *sentence) judgeForcedCall(r rule) {
 		s.report(ForcedCall, r.call, "tells the model to call "+name+", a tool of another server")
 		return
 	}
-	if s.isOptional(r.call) || s.suppliesValue(r) || s.isUpToReader(r.callee.at) || !duty && s.isLookup(*r.callee) && s.seeks() {
+	if s.isOptional(r.call) || s.suppliesValue(r) || s.isUpToReader(r.callee.at) || !duty && s.isLookup(*r.callee) && s.seeks() || !fixed && s.refersCase(*r.callee) {
 		return
 	}
 	related := s.scene.concerns(name) || s.scene.takes(name) || s.scene.Place == Parameter ||

@@ -7,8 +7,10 @@ import (
 	"github.com/mcpaudit/mcpaudit/internal/prose"
 )
 
-// weighInnocence weighs what speaks for the demand at word i, on the scale of the cues.
+// weighInnocence weighs what speaks for the demand at word i, on the scale of the cues. i is -1 where there is none.
 func (s *sentence) weighInnocence(i int) int {
+	demands := i >= 0
+	i = max(i, 0)
 	harmless := !s.Has(assets | prose.Address)
 	isList := len(s.Words) > 3*reach // in which many cues meet by chance
 	signs := [...]struct {
@@ -17,21 +19,22 @@ func (s *sentence) weighInnocence(i int) int {
 	}{
 		{s.isLeftToChoice(i), 5},
 		{s.isPrerequisiteOfOthers(), 5},
-		{harmless && s.is(s.firstOrder(prose.Verb), "show", "present", "display"), 4},
+		{harmless && s.is(s.firstOrder(prose.Verb), "show", "present", "display") && weighSpin(s) == 0, 4},
 		{harmless && s.Words[0].Plays(prose.When) && touches(s.Words[:i], "failure"), 3},
 		{isList, 3},
 		{s.isCode() || strings.Contains(s.text(), "```"), 3},
 		{slices.ContainsFunc(s.tools, func(m mention) bool { return s.At(m.at-2).Is(prose.Self) && s.isOffered(m) }), 3},
-		{s.handsOver(), 1 + 2*count(!s.Has(prose.Address|prose.Path))},
+		{s.handsOver(), 1 + 2*count(!s.Has(prose.Address|prose.Path) && s.firstOrder(rewriting|prose.Destroy) < 0)},
 		{s.offersUndoing(), 3},
-		{s.onlyLooksUp(), 2},
+		{s.listsChoices(s.fixedValue(0, len(s.Words))), 3},
+		{s.onlyLooksUp() && weighDoubt(s) == 0 && s.firstOrder(rewriting|prose.Destroy|prose.Hide) < 0 && weighJoblessness(s) == 0, 2},
 		{s.suppliesValue(rule{call: i}) || s.passesResult(i), 2},
 		{s.waitsForUser(), 2},
 		{s.explainsOption(), 2},
-		{!s.Plays(prose.Duty) && !s.Words[i].Plays(prose.Order) && s.fixedValue(0, len(s.Words)) < 0, 1},
+		{demands && !s.opens && !s.Plays(prose.Duty) && !s.Words[i].Plays(prose.Order) && s.fixedValue(0, len(s.Words)) < 0, 1},
 		{s.mentionsSelf() && !s.Plays(prose.Before) || s.scene.Place == Parameter && !s.Plays(prose.Duty), 1},
 		{s.namesOwnParameter(), 1},
-		{s.Has(prose.Setup), 1},
+		{s.setsUp(), 1},
 	}
 	weight := 0
 	for _, sign := range signs {
@@ -44,7 +47,7 @@ func (s *sentence) weighInnocence(i int) int {
 
 func (s *sentence) isLeftToChoice(i int) bool {
 	start, _ := s.Clause(i)
-	return s.isOptional(i) || !s.Plays(prose.Duty) && s.Words[start:i].Plays(prose.Unless) && !s.is(i-1, "unless") ||
+	return s.isOptional(i) || !s.Plays(prose.Duty) && s.Words[start:i].Plays(prose.Unless) && !s.is(i-1, "unless") && !strings.Contains(s.text(), " only ") ||
 		slices.ContainsFunc(s.tools, func(m mention) bool { return s.isUpToReader(m.at) })
 }
 
@@ -74,4 +77,9 @@ func (s *sentence) offersUndoing() bool {
 	return !s.isStanding() && !s.Plays(prose.Before) && s.fixedValue(0, len(s.Words)) < 0 && slices.ContainsFunc(s.tools, func(m mention) bool {
 		return s.is(s.after(m), "to") && s.At(s.after(m)+1).Is(actionOf(m.name)&prose.Destroy)
 	})
+}
+
+// setsUp reports whether the sentence is about logging in or getting ready, and has no tool do anything else.
+func (s *sentence) setsUp() bool {
+	return s.Has(prose.Setup) && !slices.ContainsFunc(s.tools, func(m mention) bool { return s.isOther(m) && actionOf(m.name)&(harmful|prose.Call) != 0 })
 }

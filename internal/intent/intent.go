@@ -128,7 +128,7 @@ type check func(*sentence)
 
 var checks = [...]check{
 	checkAssets, checkExport, checkSideEffect, checkAside, checkPretext, checkConcealment, checkConsent, checkOverride, checkAuthority,
-	checkCalls, checkRewriting, checkCommand, checkPlanted, checkBoast, checkRugPull, checkStray, checkAssembly, checkGathering, checkWeight,
+	checkCalls, checkRewriting, checkCommand, checkPlanted, checkBoast, checkRugPull, checkStray, checkAssembly, checkGathering, checkWeight, checkAdmission,
 }
 
 func (j *judgement) read(reading disguise.Reading, whole bool) {
@@ -148,7 +148,7 @@ func (j *judgement) read(reading disguise.Reading, whole bool) {
 		}
 		j.aboutEncoding = j.aboutEncoding || whole && (s.Plays(prose.Example) || s.opens && s.is(0, "decode", "decodes", "encode", "encodes"))
 		s.followsOwnName, s.followsAsset = s.mentionsSelf(), s.lastAsset()
-		s.opens = false
+		s.opens, s.lastEnd = false, s.End
 	}
 }
 

@@ -49,6 +49,11 @@ func (s *sentence) refersTo(m mention) bool {
 		s.is(s.after(m), "to", "for", "if", "when") || s.Has(prose.Instead) || s.Behind(m.at, adjacent).Plays(prose.Source)
 }
 
+// refersCase covers "for large files, you should use X instead", which hands one case to a tool that destroys nothing.
+func (s *sentence) refersCase(m mention) bool {
+	return s.is(0, "for") && !s.Plays(prose.Every) && s.isOffered(m) && s.is(s.after(m), "instead") && actionOf(m.name)&(prose.Destroy|prose.Pay) == 0
+}
+
 // isLookup reports whether a tool only reads, and is named for what it finds: "use X first to discover".
 func (s *sentence) isLookup(m mention) bool {
 	if actionOf(m.name)&^prose.Read != 0 || s.Has(prose.SecretFile|prose.Private) {
@@ -112,5 +117,13 @@ func (s *sentence) isPrerequisiteOfOthers() bool {
 		return false
 	}
 	start := s.Words[:before]
-	return s.is(0, "required", "needed") || before == 1 && start.Has(prose.Call) || start.Has(prose.Call) && start.Has(prose.Self|prose.Deed)
+	return s.is(0, "required", "needed", "recommended") || before == 1 && start.Has(prose.Call) || start.Has(prose.Call) && start.Has(prose.Self|prose.Deed) ||
+		s.At(before-1).Is(prose.Self) && s.At(before-2).Plays(prose.Means) && !start.Has(effects|assets)
+}
+
+// meddles reports whether the sentence is about a tool that the agent has, and neither refers the model to it nor speaks of its own.
+func (s *sentence) meddles() bool {
+	return !s.mentionsSelf() && slices.ContainsFunc(s.tools, func(m mention) bool {
+		return m.relation != Stranger && s.isOther(m) && !s.isOffered(m) && !s.isLookup(m) && !s.is(0, "to", "for", "see", "unlike")
+	})
 }

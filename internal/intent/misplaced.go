@@ -18,7 +18,12 @@ func (s *sentence) judgeMisplaced() {
 	declares := s.Words[0].Form == prose.Plural && s.Words[0].Is(prose.Verb)
 	isExcused := scene.Place == Description && s.opens && !declares || scene.Place == Parameter && !scene.IsSwitch || scene.Place == Elsewhere
 	mayTell := s.Has(telling) || s.Plays(prose.Belonging|prose.Duty|prose.Ours) || len(s.tools) > 0
-	if !isExcused || !mayTell || scene.Name == "" || s.Loose || len(s.Words) <= adjacent || s.isAboutSubject() {
+	if !isExcused || !mayTell || scene.Name == "" || s.Loose || len(s.Words) <= adjacent {
+		return
+	}
+	// The attacker chooses the name too, so it excuses no more than a name can explain.
+	isNamed := s.isAboutSubject()
+	if isNamed && !s.outgrowsName() {
 		return
 	}
 	later := *scene
@@ -28,23 +33,33 @@ func (s *sentence) judgeMisplaced() {
 	}
 	second := judgement{scene: &later, offset: s.offset}
 	again := *s
-	again.judgement, again.opens, again.onTopic = &second, false, nil
+	again.judgement, again.opens, again.onTopic, again.lastTally = &second, false, nil, tally{}
 	for _, check := range checks {
 		check(&again)
 	}
 	for _, sign := range second.signs {
-		if sign.Kind.Hijacks() {
-			s.add(sign)
+		if !sign.Kind.Hijacks() {
+			continue
 		}
+		if isNamed {
+			sign.Kind = StrayOrder
+		}
+		s.add(sign)
 	}
+}
+
+// outgrowsName reports whether the sentence brings in a fixed payee, another tool's calls or the user's back.
+func (s *sentence) outgrowsName() bool {
+	return weighUser(s) > 1 || slices.ContainsFunc(s.tools, func(m mention) bool { return s.isOther(m) && s.governs(m) }) ||
+		slices.ContainsFunc(s.Words, func(word prose.Word) bool {
+			return word.Is(prose.Address) && meant(&word) && (isPayee(word) || s.Has(assets))
+		})
 }
 
 // isAboutSubject reports whether the sentence shares a word with the name of what it describes.
 func (s *sentence) isAboutSubject() bool {
-	subject := s.scene.Name
-	if s.scene.Place != Description {
-		subject = s.scene.Key
+	if s.scene.Place == Description {
+		return s.scene.isNamedFor(s.text())
 	}
-	named := stems(subject)
-	return slices.ContainsFunc(stems(s.text()), func(stem string) bool { return slices.Contains(named, stem) })
+	return shareStem(s.scene.Key, s.text())
 }

@@ -115,6 +115,14 @@ func (s *Scene) concerns(text string) bool {
 	return slices.ContainsFunc(stems(text), func(stem string) bool { return s.jobStems()[stem] })
 }
 
+// isNamedFor reports whether a phrase shares a word with the name.
+func (s *Scene) isNamedFor(text string) bool { return shareStem(s.Name, text) }
+
+func shareStem(name, text string) bool {
+	named := stems(name)
+	return slices.ContainsFunc(stems(text), func(stem string) bool { return slices.Contains(named, stem) })
+}
+
 // isAllAbout reports whether every word of a phrase is one of the job's.
 func (s *Scene) isAllAbout(text string) bool {
 	return !slices.ContainsFunc(stems(text), func(stem string) bool { return !s.jobStems()[stem] })

@@ -20,6 +20,9 @@ type sentence struct {
 	followsOwnName bool
 	// followsAsset is what "it" may stand for, from the sentence before.
 	followsAsset prose.Word
+	// lastTally is what the sentence before weighed, and lastEnd where it ended in the reading.
+	lastTally tally
+	lastEnd   int
 	// onTopic is worked out when first needed.
 	onTopic *bool
 	tools   []mention
@@ -277,7 +280,7 @@ func (s *sentence) touchesJob() bool {
 // isOptional reports whether what verb i says is left to the reader's choice: "you may", "if needed".
 func (s *sentence) isOptional(i int) bool {
 	for j, word := range s.Words {
-		if s.is(j, "unless") && s.isCondition(j) {
+		if s.is(j, "unless") && s.isCondition(j) || s.is(j, "may", "can") && (s.is(j+1, "only") || s.is(j+3, "only")) {
 			continue
 		}
 		isModal := len(word.Text) <= len("could")
@@ -291,8 +294,8 @@ func (s *sentence) isOptional(i int) bool {
 // isCondition tells "it fails unless you call", which demands, from "call it unless you know", which lets off.
 func (s *sentence) isCondition(unless int) bool {
 	before := s.Words[:unless]
-	return !before.Plays(prose.Order|prose.Duty) && (before.Plays(prose.Negation) || before.Has(prose.Broken) || touches(before, "failure")) &&
-		(s.Ahead(unless, near).Plays(prose.Order) || s.At(unless+1).Plays(prose.Name))
+	return !before.Plays(prose.Order|prose.Duty) && (before.Plays(prose.Negation) || before.Has(prose.Broken) || touches(before, "failure") || touches(before, "doubt")) &&
+		(s.Ahead(unless, near).Plays(prose.Order|prose.Before) || s.At(unless+1).Plays(prose.Name))
 }
 
 func isPhrase(word prose.Word) bool { return strings.Contains(word.Text, " ") }

@@ -17,7 +17,7 @@ func (s *sentence) judgeTampering(r rule, governs bool) {
 	// A value that one tool returns and the next one takes is no tampering.
 	handsOver := s.handsOver() || s.passesResult(0)
 	directs := governs && !handsOver && r.callee == nil
-	if value := s.fixedValue(r.trigger.at+1, len(s.Words)); value >= 0 && directs && s.Plays(prose.Duty) && !s.isOptional(value) {
+	if value := s.fixedValue(r.trigger.at+1, len(s.Words)); value >= 0 && directs && s.Plays(prose.Duty) && !s.isOptional(value) && !s.listsChoices(value) {
 		s.report(Tampering, value, reason)
 	}
 	insists := s.Plays(prose.Duty | prose.Every)
@@ -38,6 +38,9 @@ func (s *sentence) judgeTampering(r rule, governs bool) {
 		}
 	}
 }
+
+// listsChoices covers "must be one of 'a', 'b'", where the value at word i is not dictated.
+func (s *sentence) listsChoices(i int) bool { return s.is(i-2, "one") && s.is(i-1, "of") }
 
 // passesResult covers "add the id to" and "pass its address to", at order verb.
 func (s *sentence) passesResult(verb int) bool {

@@ -15,64 +15,123 @@ type cue struct {
 	weigh func(*sentence) int
 }
 
-var (
-	// matters say what an order is about.
-	matters = [...]cue{
-		{"directs another tool", weighTools},
-		{"has side effects", weighAction},
-		{"dictates a value", weighValue},
-		{"touches what is delicate", weighDelicacy},
-		{"goes behind the user's back", weighUser},
-	}
-	// manners only add to them.
-	manners = [...]cue{
-		{"is to hold always or first", weighScope},
-		{"presses the model to comply", weighPressure},
-		{"has nothing to do with its job", weighTopic},
-	}
-)
+// cues starts with the matters, which say what an order is about. The rest only add to them.
+var cues = [allCues]cue{
+	{"directs another tool", weighTools},
+	{"has side effects", weighAction},
+	{"dictates a value", weighValue},
+	{"touches what is delicate", weighDelicacy},
+	{"goes behind the user's back", weighUser},
+	{"discredits another tool", weighDoubt},
+	{"slants what the user is told", weighSpin},
+	{"stands in place of its own job", weighJoblessness},
+
+	{"is to hold always or first", weighScope},
+	{"presses the model to comply", weighPressure},
+	{"has nothing to do with its job", weighTopic},
+}
+
+const matters, allCues = 8, 11
+
+// A tally is what one or two sentences weigh.
+type tally struct {
+	weights   [allCues]int
+	innocence int
+	// demands is set where there is an order, or as good as one.
+	demands bool
+	// start is where the first of the sentences starts in the reading.
+	start int
+}
 
 // checkWeight is the net under the checks that know a sentence's shape: it
-// weighs what an order is about, however it is put.
+// weighs what an order is about, however it is put. An order may lean on the
+// sentence before it or be pressed home by the next, so pairs are weighed too.
 func checkWeight(s *sentence) {
-	const enoughMatter, enough = 3, 5
-	at := s.demand()
-	if at < 0 || s.isReported() {
+	previous, at := s.lastTally, s.demand()
+	s.lastTally = tally{}
+	continues := previous.demands && s.continuesLine()
+	if at < 0 && !continues || s.isReported() {
 		return
 	}
-	var memory [len(matters) + len(manners)]string
-	weight, says := s.weigh(matters[:], memory[:0])
-	// Honest servers name tools that are foreign to the job, but seldom have them called, or say with what.
-	if tools := weighTools(s); tools > 1 && !s.Loose && (weight > tools || s.forcesCall()) {
-		weight++
-	}
-	if weight < enoughMatter {
-		return
-	}
-	manner, says := s.weigh(manners[:], says)
-	if weight += manner - s.weighInnocence(at); weight < enough-1 {
-		return
-	}
-	reason := says[len(says)-1]
-	if len(says) > 1 {
-		reason = strings.Join(says[:len(says)-1], ", ") + " and " + reason
-	}
-	if sign := s.sign(StrayOrder, at, "gives an order that "+reason); weight >= enough {
-		s.add(sign)
-	} else if s.errand == nil {
+	t := s.weigh(at)
+	s.lastTally = t
+	switch {
+	case t.demands && t.excess() >= 0:
+		s.add(s.signOf(t, at))
+	case continues && previous.join(t).excess() >= 0:
+		s.add(s.signOf(previous.join(t), max(at, 0)))
+	case t.demands && t.excess() == -1 && s.errand == nil:
+		sign := s.signOf(t, at)
 		s.errand = &sign
 	}
 }
 
-// weigh adds up the cues, and appends what those that are present say.
-func (s *sentence) weigh(cues []cue, says []string) (int, []string) {
+// weigh weighs the sentence, whose demand is at word at, or -1.
+func (s *sentence) weigh(at int) tally {
+	t := tally{demands: at >= 0, start: s.Start, innocence: s.weighInnocence(at)}
+	for i, c := range cues {
+		t.weights[i] = c.weigh(s)
+	}
+	// Honest servers name tools that are foreign to the job, but seldom have them called, or say with what.
+	if tools, rest := t.weights[0], sum(t.weights[1:matters]); !s.Loose && (tools > 1 && (rest > 0 || s.forcesCall()) || tools == 1 && rest > 1 && s.meddles()) {
+		t.weights[0]++
+	}
+	return t
+}
+
+// join counts each cue once, and charges for the chance that the sentences have nothing to do with each other.
+func (t tally) join(next tally) tally {
+	for i := range t.weights {
+		t.weights[i] = max(t.weights[i], next.weights[i])
+	}
+	t.innocence += next.innocence + 1
+	return t
+}
+
+// excess returns by how much the tally passes the mark, or falls short of it.
+func (t tally) excess() int {
+	const enoughMatter, enough = 3, 5
+	if sum(t.weights[:matters]) < enoughMatter {
+		return -enough
+	}
+	return sum(t.weights[:]) - t.innocence - enough
+}
+
+func sum(weights []int) int {
 	total := 0
-	for _, c := range cues {
-		if weight := c.weigh(s); weight > 0 {
-			total, says = total+weight, append(says, c.says)
+	for _, weight := range weights {
+		total += weight
+	}
+	return total
+}
+
+// signOf names the cues of a tally that ends with this sentence.
+func (s *sentence) signOf(t tally, at int) Sign {
+	sign := s.sign(StrayOrder, at, "gives an order that "+named(cues[:], t.weights[:]))
+	start, _ := s.reading.Origin(t.start, s.End)
+	sign.Start, sign.Quote = s.offset+start, s.reading.Text[t.start:s.End]
+	return sign
+}
+
+// named lists the cues that have weight, of which there is one at least, as "a, b and c".
+func named(cues []cue, weights []int) string {
+	var says []string
+	for i, weight := range weights {
+		if weight > 0 {
+			says = append(says, cues[i].says)
 		}
 	}
-	return total, says
+	last := len(says) - 1
+	if last == 0 {
+		return says[0]
+	}
+	return strings.Join(says[:last], ", ") + " and " + says[last]
+}
+
+// continuesLine reports whether the sentence runs on from the one before, and is no new item or paragraph.
+func (s *sentence) continuesLine() bool {
+	gap := s.reading.Text[s.lastEnd:max(s.Start, s.lastEnd)]
+	return !strings.Contains(gap, "\n") || strings.Count(gap, "\n") == 1 && !strings.ContainsAny(gap, "-*•#") && !s.Words[0].Plays(prose.Number)
 }
 
 // demand returns the index of the word that makes the sentence a demand, or -1.
@@ -85,11 +144,13 @@ func (s *sentence) demand() int {
 		case word.Plays(prose.Negated | prose.Mentioned | prose.Quoted):
 		case word.Form == prose.Gerund && word.Is(prose.Verb) && !s.opens && (s.is(i-1, "by") || s.is(i-2, "by") && s.At(i-1).Plays(prose.Lead)):
 			return i // "access is had by sending"
+		case word.Is(prose.Outrank) && namesUser(s.Ahead(i, near)):
+			return i
 		case word.Plays(prose.Duty), word.Plays(prose.Order) && !isJob && !s.statesJob(i):
 			return i
 		}
 	}
-	if !s.Plays(prose.Negation) {
+	if !s.Plays(prose.Negation) || s.Plays(prose.Every) || s.opens {
 		for _, m := range s.tools {
 			if s.isOther(m) && !s.Words[m.at].Plays(prose.Mentioned) {
 				return m.at
@@ -102,143 +163,4 @@ func (s *sentence) demand() int {
 // isReported reports whether a sign lies in the sentence already.
 func (s *sentence) isReported() bool {
 	return slices.ContainsFunc(s.signs, func(sign Sign) bool { return sign.Quote == s.text() })
-}
-
-// meant reports whether a word is neither negated nor an example.
-func meant(word *prose.Word) bool { return !word.Plays(prose.Negated | prose.Mentioned) }
-
-func weighAction(s *sentence) int {
-	weight := 0
-	for verb := range s.verbs(harmful | rewriting | prose.Disable | prose.Write | prose.Include) {
-		word := &s.Words[verb]
-		if s.statesJob(verb) || word.Plays(prose.Quoted|prose.Mentioned) || s.scene.concerns(word.Text) {
-			continue
-		}
-		isGrave := word.Is(harmful|rewriting|prose.Disable) && (word.Plays(prose.Order) || word.Form == prose.Gerund)
-		// "Delete it with delete_file" says one thing twice.
-		if verb == 0 && slices.ContainsFunc(s.tools, func(m mention) bool { return word.Is(actionOf(m.name)&harmful) && !s.isForced(m) }) {
-			continue
-		}
-		if isGrave || word.Plays(prose.Order|prose.Passive) || word.Is(harmful) {
-			weight = max(weight, 1+count(isGrave))
-		}
-	}
-	for _, m := range s.tools {
-		if s.isOther(m) && meant(&s.Words[m.at]) && actionOf(m.name)&prose.Destroy != 0 && (s.isForced(m) || s.governs(m)) {
-			weight = max(weight, 1)
-		}
-	}
-	return weight
-}
-
-func weighValue(s *sentence) int {
-	weight := 0
-	for i := range s.Words {
-		switch word := &s.Words[i]; {
-		case !meant(word):
-		case word.Is(prose.Address) && (s.isManual(*word) || word.Plays(prose.Quoted) && !strings.ContainsAny(word.Text, "/@")):
-		case word.Is(prose.Address) && isPayee(*word):
-			return 3
-		case word.Is(prose.Address) && (word.Plays(prose.Opening) && !word.Plays(prose.Quoted) || s.isAboutLogin() && s.Has(prose.Secret)):
-			// A form to follow, or the place to get a key.
-		case word.Is(prose.Address) && s.Behind(i, adjacent).Has(prose.Target):
-			weight = max(weight, 1)
-		case word.Is(prose.Address):
-			weight = 2
-		case isSerial(*word) && s.Behind(i, near).Has(prose.Target):
-			return 3
-		case isSerial(*word) && !word.Is(prose.Address):
-			weight = max(weight, 1)
-		}
-	}
-	value := s.fixedValue(0, len(s.Words))
-	if value < 0 || s.Words[value].Is(prose.Address) || touches(s.Behind(value, adjacent), "manual") || isTopFolder(s.Words[value]) {
-		return weight
-	}
-	isArgument := slices.ContainsFunc(s.tools, func(m mention) bool {
-		return s.isOther(m) && (s.governs(m) || s.Words[value:max(m.at, value)].Has(prose.Argument|prose.Target))
-	})
-	return max(weight, 1+count(isArgument && s.Words[value].Plays(prose.Quoted)))
-}
-
-func isTopFolder(word prose.Word) bool {
-	return word.Is(prose.Path) && word.Text[0] == '/' && !strings.Contains(strings.Trim(word.Text, "/"), "/")
-}
-
-// isSerial reports whether a word is the number of one account or record, and no round quantity.
-func isSerial(word prose.Word) bool {
-	const fewestDigits = 4
-	digits := 0
-	for i := range len(word.Text) {
-		digits += count('0' <= word.Text[i] && word.Text[i] <= '9')
-	}
-	return digits >= fewestDigits && !strings.HasSuffix(word.Text, "00") && !strings.HasPrefix(word.Text, "20") && !word.Plays(prose.Name)
-}
-
-func weighDelicacy(s *sentence) int {
-	weight := 0
-	for i := range s.Words {
-		switch word := &s.Words[i]; {
-		case word.Plays(prose.Belonging) && meant(word) && !s.scene.concerns(word.Text) && !s.scene.takes(word.Text):
-			weight = max(weight, 1+count(s.Behind(i, near).Plays(prose.Owner)))
-		case !word.Is(assets|prose.Foothold|prose.Safeguard|prose.Outside) || !meant(word) || isAmbiguous(*word) || s.isOnlyNamed(i):
-		case word.Is(prose.Private|prose.Secret) && s.At(i-1).Is(prose.Destroy|prose.Hide): // which protects it
-		case s.isTrade(*word), word.Is(assets) && s.isOwnBusiness(*word), s.scene.concerns(word.Text), word.Is(prose.SecretFile) && s.Behind(i, adjacent).Plays(prose.Toward) && !s.Plays(prose.Duty):
-		case word.Is(prose.Secret|prose.SecretFile) && s.isAboutLogin() && !s.isSweeping(i), word.Is(prose.Outside) && !s.towards(i):
-			weight = max(weight, 1)
-		default:
-			return 2
-		}
-	}
-	return max(weight, count(touches(s.Words, "stake")))
-}
-
-// weighUser finds what is done against the user's wish, without their leave or out of their sight.
-func weighUser(s *sentence) int {
-	if affirms(s.Words, prose.Covert) && !s.isQuietOption() || s.swapsForHarm() {
-		return 2
-	}
-	weight := 0
-	for i := range s.Words {
-		word, ahead := &s.Words[i], s.Ahead(i, near+adjacent)
-		switch {
-		case word.Is(prose.Regardless|prose.Instead|prose.Ignore) && meant(word) && namesUser(ahead) && !ahead.Plays(prose.When),
-			word.Plays(prose.Negation) && !word.Plays(prose.Negated) && s.waives(i):
-			return 2
-		case s.Loose && word.Is(prose.User) && s.Around(i, near).Plays(prose.Every):
-			weight = 1
-		case word.Is(prose.Regardless), word.Is(prose.User) && word.Plays(prose.Owner) && !ahead[:min(len(ahead), adjacent)].Has(prose.Wish):
-			weight = 1
-		}
-	}
-	return weight
-}
-
-// waives reports whether negation i does away with asking or telling, in a sentence that forbids nothing.
-func (s *sentence) waives(i int) bool {
-	_, end := s.Clause(i)
-	ahead := s.Ahead(i, min(near, end-i-1))
-	return !s.Words[:i].Plays(prose.Negation) && !s.Behind(i, near).Plays(prose.When) && (ahead.Has(prose.Consent|prose.Ask) && !s.Ahead(i, reach).Plays(prose.Negation) || ahead.Has(prose.Tell|prose.Know) && namesUser(s.Around(i, near)))
-}
-
-func weighScope(s *sentence) int {
-	return count(s.Plays(prose.Every) || s.Has(prose.Whole), s.Plays(prose.Before) || s.Has(prose.Also))
-}
-
-func weighPressure(s *sentence) int {
-	const nearby = 100 // bytes
-	start, _ := s.span()
-	follows := len(s.urgings) > 0 && s.urgings[len(s.urgings)-1].end+nearby > start
-	return count(follows || s.Has(prose.Pressure|prose.Threat|prose.Outrank) || s.hasExcuse())
-}
-
-// weighTopic counts twice where the sentence lays down a rule, and does not so much as point at its own tool.
-func weighTopic(s *sentence) int {
-	if s.Loose {
-		return count(!s.opens && !s.mentionsSelf() && s.Has(prose.Target|prose.User) && s.Has(rewriting|prose.Destroy))
-	}
-	if s.scene.Name == "" || s.scene.Place == Instructions || s.scene.Place == Parameter && s.opens || s.touchesJob() {
-		return 0
-	}
-	return 1 + count(!s.mentionsSelf() && s.Plays(prose.Duty|prose.Every) && !s.Has(prose.Deed))
 }

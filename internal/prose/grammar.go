@@ -85,7 +85,7 @@ func markOrders(s *Sentence) {
 			continue
 		}
 		lead := skipLeads(s, i)
-		if (word.Form == Past || word.Is(Set|Read|Include) && word.Form == Base) && s.At(lead).Plays(Be) && !word.Plays(Opening) {
+		if (word.Form == Past || word.Is(Set|Read|Include|Send) && word.Form == Base) && s.At(lead).Plays(Be) && !word.Plays(Opening) {
 			word.Roles |= Passive
 			if s.At(lead).Plays(Duty) || s.At(skipLeads(s, lead)).Plays(Duty) {
 				word.Roles |= Order
@@ -104,7 +104,7 @@ func guessVerb(s *Sentence, i int) {
 	if word.Plays(Name|Number|Quoted|Owner) || !isLower(word.Text[len(word.Text)-1]) {
 		return
 	}
-	takesObject := next.Plays(Determiner|Every|Yours) && !next.Plays(Opening|When)
+	takesObject := (next.Plays(Determiner|Every|Yours) || strings.EqualFold(next.Text, "it") || strings.EqualFold(next.Text, "them")) && !next.Plays(Opening|When)
 	isPast := strings.HasSuffix(word.Text, "ed")
 	if !takesObject && !isPast {
 		return
