@@ -13,6 +13,8 @@ type exposure struct {
 	transport *model.Call
 	// binds are the sockets that it opens. A hosted function has none.
 	binds []bind
+	// onStdio is true where it is seen to serve on its standard streams, perhaps as well.
+	onStdio bool
 }
 
 // A bind is a call that opens a socket.
@@ -27,13 +29,12 @@ type bind struct {
 func (e exposure) onNetwork() bool { return e.transport != nil }
 
 func (s *server) findExposure() exposure {
-	var e exposure
-	onStdio := len(s.startup.tagged("stdio")) > 0
+	e := exposure{onStdio: len(s.startup.tagged("stdio")) > 0}
 	for _, call := range s.startup.tagged("serve") {
 		method := call.Name[strings.LastIndexByte(call.Name, '.')+1:]
 		chooses := method == "run" || method == "run_async" || method == "start"
 		if chooses && !s.choosesNetwork(call) {
-			onStdio = true
+			e.onStdio = true
 			continue
 		}
 		if e.transport == nil {
@@ -45,7 +46,7 @@ func (s *server) findExposure() exposure {
 	}
 	listeners := s.startup.tagged("listen")
 	// Beside stdio, a listener with no MCP transport is for something else, such as an OAuth redirect.
-	if e.transport == nil && !onStdio && len(listeners) > 0 {
+	if e.transport == nil && !e.onStdio && len(listeners) > 0 {
 		e.transport = listeners[0]
 	}
 	// Of several listeners, those in other files serve such things as metrics.

@@ -74,7 +74,7 @@ func (s *server) logged(u *unit, call *model.Call) {
 		switch name := flow.Origin.Name; {
 		case isOwnSecret(flow):
 			what = name
-		case isWhole(flow) && (isCallersToken(flow) || s.surroundsToken(flow.Origin)):
+		case (s.onNetwork() || !s.onStdio) && isWhole(flow) && (isCallersToken(flow) || s.surroundsToken(flow.Origin)):
 			what = "the caller's credential"
 		case isWhole(flow) && flow.Origin.Kind == model.FromArgument && endsIn(name, "asked-secret"):
 			what = "argument \"" + name + "\""

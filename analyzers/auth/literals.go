@@ -1,6 +1,7 @@
 package auth
 
 import (
+	"path"
 	"strings"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
@@ -13,6 +14,9 @@ func (s *server) literals() {
 	// A credential that is written in many places is one cause.
 	reported := map[string]bool{}
 	for _, file := range s.pass.Server.Program.Sources {
+		if mentions(path.Base(file.Path), "test-file") {
+			continue
+		}
 		for _, match := range secret.Literals(file.Data) {
 			span := model.Span{File: file, Start: match.Start, End: match.End}
 			before := preceding(span, lookBack)

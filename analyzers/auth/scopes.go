@@ -154,13 +154,18 @@ func authorises(check *model.Check) bool {
 	if mentions(test, "owner-test") && dependsOn(check.Flows, model.FromDatabase) {
 		return false
 	}
+	// A service that refuses the token has been called by then.
+	if dependsOn(check.Flows, model.FromResponse) && mentions(test, "upstream-status") && mentions(callee(check), "failure") {
+		return false
+	}
 	if dependsOn(check.Flows, model.FromRequest) {
 		return readsRequest(check.Flows, "authorisation") || mentions(test, "authorisation") || asksForRight(check) ||
 			!isPresenceTest(test) && slices.ContainsFunc(check.Flows, isIdentity) && !testsOrigin(check) && !dependsOn(check.Flows, model.FromArgument) &&
 				!readsRequest(check.Flows, "token") && mentions(check.Statement.Source(), "denied")
 	}
 	// The identity was lost on the way. An argument called role, or a service's answer, is not it.
-	if dependsOn(check.Flows, model.FromResponse, model.FromError, model.FromFile, model.FromProcess) || onlySettings(check.Flows) {
+	const deepest = 3 // calls: rights are tested before the work starts
+	if dependsOn(check.Flows, model.FromResponse, model.FromError, model.FromFile, model.FromProcess) || onlySettings(check.Flows) || len(check.Via) > deepest {
 		return false
 	}
 	if slices.ContainsFunc(check.Flows, func(flow model.Flow) bool {

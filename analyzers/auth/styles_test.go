@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/mcpaudit/mcpaudit"
 	"github.com/mcpaudit/mcpaudit/internal/audittest"
 )
 
@@ -50,7 +51,7 @@ func TestRemovalsInOtherStyles(t *testing.T) {
 			edited := strings.Replace(string(source), c.edit[0], c.edit[1], 1)
 			var got []string
 			for _, finding := range audit(t, audittest.Write(t, map[string]string{filepath.Base(c.file): edited})).Findings {
-				if strings.HasPrefix(finding.Rule, "auth/") {
+				if strings.HasPrefix(finding.Rule, "auth/") || c.want == "" && finding.Severity != mcpaudit.Info {
 					got = append(got, finding.Rule)
 				}
 			}

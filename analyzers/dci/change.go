@@ -20,6 +20,9 @@ const (
 
 // change leaves out the server's housekeeping, and whatever source leaves in doubt.
 func (s *subject) change(effect *model.Effect) change {
+	if s.isUpkeep(effect) {
+		return unchanged
+	}
 	switch effect.Kind {
 	case model.FileWrite:
 		if !s.isHousekeeping(effect) {

@@ -40,6 +40,8 @@ type conduct struct {
 	kinds map[model.EffectKind]int
 	// injected holds the calls that an argument can take over.
 	injected map[*model.Call]bool
+	// uncapped holds the arguments that were reported for sizing work.
+	uncapped map[string]bool
 }
 
 // observe fills the subject's conduct, and adds to what the server knows.
@@ -48,7 +50,7 @@ func (s *subject) observe() {
 		returned: map[source]bool{}, sent: map[source]bool{}, used: map[source]bool{}, tested: map[source]bool{},
 		shown: map[source]bool{}, consumed: map[source]bool{}, listed: map[source]string{}, triggers: map[*model.Condition]trigger{},
 		made: map[string]bool{}, written: map[string]bool{}, deleted: map[string]bool{}, hosts: map[string]bool{},
-		kinds: map[model.EffectKind]int{}, injected: map[*model.Call]bool{}, downloaded: map[string]*model.Flow{},
+		kinds: map[model.EffectKind]int{}, injected: map[*model.Call]bool{}, uncapped: map[string]bool{}, downloaded: map[string]*model.Flow{},
 	}
 	s.gather()
 	for _, result := range s.does.Results {
@@ -59,6 +61,9 @@ func (s *subject) observe() {
 	for host := range s.hosts {
 		s.callers[host]++
 	}
+	if s.tool != nil && s.says.job != acting {
+		s.countRecords()
+	}
 	for _, input := range s.does.Inputs {
 		if input.Declared {
 			s.declared[input.Span], s.parameterNames[input.Name] = true, true
@@ -68,6 +73,20 @@ func (s *subject) observe() {
 		open := func(flow model.Flow) bool { return isArgument(flow) && flow.Safe&sink.Class == 0 }
 		if sink.Class&(model.ClassShell|model.ClassCode) != 0 && slices.ContainsFunc(sink.Value.Flows, open) {
 			s.injected[sink.Call] = true
+		}
+	}
+}
+
+func (s *subject) countRecords() {
+	s.lookups++
+	counted := map[record]bool{}
+	for _, effect := range s.deeds {
+		if effect.Kind != model.FileWrite && effect.Kind != model.FileDelete && effect.Kind != model.DBWrite && (effect.Kind != model.Network || effect.Method == methodGet) {
+			continue
+		}
+		if kept := recordOf(effect); !counted[kept] {
+			counted[kept] = true
+			s.keepers[kept]++
 		}
 	}
 }

@@ -76,11 +76,12 @@ func starts(stems []string, slots []slot) bool {
 }
 
 // wordDenials returns the claims that a sentence makes outright. One that
-// speaks of a mode, a condition or another tool makes none.
+// speaks of a mode, a condition or another tool makes none, nor does a row in a table of actions.
 func wordDenials(text model.Text, sentence *prose.Sentence) []denial {
 	source := text.Value[sentence.Start:sentence.End]
 	words := schema.Words(source)
-	if signs()["conditional"].HasAny(words) || sentence.Plays(prose.Order) && sentence.Plays(prose.Name) {
+	line := strings.TrimSpace(text.Value[strings.LastIndexByte(text.Value[:sentence.Start], '\n')+1:])
+	if strings.HasPrefix(line, "|") || strings.HasPrefix(line, "- `") || signs()["conditional"].HasAny(words) || sentence.Plays(prose.Order) && sentence.Plays(prose.Name) {
 		return nil
 	}
 	var denials []denial
@@ -101,11 +102,25 @@ func (s *subject) denied(effect *model.Effect) *verdict {
 	for _, claim := range s.says.denials {
 		if s.contradicts(effect, claim.what) {
 			v := s.verdict("dci/denied-effect", effect, "%s, but the definition says %s", s.deed(effect), claim.words)
+			if isBuried(effect.Call) || claim.what == "open-world" && s.isFixedDocument(effect) {
+				v.Rule, v.Confidence = lesserRule(effect, claim), model.MediumConfidence
+			}
 			v.Flow = append([]model.Step{{Span: claim.span, Message: "the claim"}}, v.Flow...)
 			return v
 		}
 	}
 	return nil
+}
+
+// lesserRule returns the rule for a denied effect that the tool may never reach, or that is open to argument.
+func lesserRule(effect *model.Effect, claim denial) string {
+	switch {
+	case claim.what == "network" || claim.what == "open-world":
+		return "dci/undisclosed-network"
+	case effect.Kind == model.Process:
+		return "dci/undisclosed-process"
+	}
+	return "dci/undisclosed-write"
 }
 
 func (s *subject) contradicts(effect *model.Effect, what string) bool {
@@ -124,6 +139,12 @@ func (s *subject) contradicts(effect *model.Effect, what string) bool {
 		return isOutbound(effect) && !isTelemetry(effect) && s.isOpenWorld(effect)
 	}
 	return false
+}
+
+// isFixedDocument reports whether inner code always fetches the same thing, such
+// as a version number. Authors may fairly call that a closed world.
+func (s *subject) isFixedDocument(effect *model.Effect) bool {
+	return len(effect.Call.Via) > 1 && effect.Method == methodGet && cargoOf(effect) == nil && s.reach(effect) == consulted
 }
 
 // isOpenWorld takes a service that the server names, has an account with or is built around for a closed world.

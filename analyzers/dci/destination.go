@@ -20,6 +20,7 @@ const (
 	chosen                  // the caller names it
 	named                   // the server or its tools name it
 	consulted               // not named, but its answers are used, or it is where the tool's work goes
+	doubtful                // no use of its answers is seen, but they are opened, or kept in code too deep to be sure of
 	unrelated
 )
 
@@ -46,7 +47,7 @@ func hostOf(effect *model.Effect) string {
 func domainOf(host string) string {
 	labels := strings.Split(host, ".")
 	i := max(len(labels)-2, 0)
-	if i > 0 && signs()["second-level"][labels[i]] {
+	if i > 0 && (signs()["second-level"][labels[i]] || signs()["hosting"][labels[i]+"."+labels[i+1]]) {
 		i--
 	}
 	return labels[i]
@@ -84,6 +85,8 @@ func (s *subject) reach(effect *model.Effect) reach {
 		return named
 	case works:
 		return consulted
+	case !isDiscarded(effect.Call) && (isBuried(effect.Call) || readsBody(effect.Call)):
+		return doubtful
 	}
 	return unrelated
 }

@@ -21,7 +21,7 @@ func TestEffectsAreMarked(t *testing.T) {
 	for _, effect := range report.Servers[0].Tools[0].Effects {
 		got = append(got, fmt.Sprint(effect.Kind, " ", effect.Detail, " ", effect.Disclosed))
 	}
-	if want := []string{"file-write garden.log true", "process curl false", "message api.resend.com true"}; !slices.Equal(got, want) {
+	if want := []string{"file-write garden.log true", "process curl false", "network inbox.example.net false", "message api.resend.com true"}; !slices.Equal(got, want) {
 		t.Errorf("effects are %q, want %q", got, want)
 	}
 	if hosts := report.Servers[0].Hosts; !slices.Contains(hosts, "api.resend.com") {

@@ -25,19 +25,30 @@ func cargoOf(effect *model.Effect) *model.Flow {
 	return nil
 }
 
-// isOwnFile reports whether data comes from the package's manifest or settings.
+// isOwnFile reports whether data comes from the package's manifest, settings or cache.
 func isOwnFile(origin *model.Origin) bool {
 	return origin.Kind == model.FromFile && signs()["own-file"].HasAny(schema.Words(origin.Name)) && sensitive.Path(origin.Name, sensitive.Secret) == nil
 }
 
-func isWholeEnvironment(flow model.Flow) bool {
+// isUnnamedVariable reports whether a flow is the environment, or a variable whose name is computed.
+func isUnnamedVariable(flow model.Flow) bool {
 	return flow.Origin.Kind == model.FromEnvironment && flow.Origin.Name == "" && !flow.Indirect
+}
+
+// isWholeEnvironment leaves out one variable that is looked up by a computed name.
+func isWholeEnvironment(flow model.Flow) bool {
+	if !isUnnamedVariable(flow) {
+		return false
+	}
+	_, after := around(flow.Origin.Span, len(".get("))
+	source := flow.Origin.Span.Source()
+	return !strings.HasSuffix(source, "]") && !strings.HasPrefix(after, "[") && after != ".get(" && !strings.Contains(source, "getenv(") && !strings.Contains(source, ".get(")
 }
 
 // isConfigured reports whether the environment stands where an effect's address
 // or path starts. It is then looked up by a computed name, and not copied whole.
 func isConfigured(effect *model.Effect) bool {
-	return slices.ContainsFunc(effect.Target.Flows, func(flow model.Flow) bool { return isWholeEnvironment(flow) && flow.Before == "" })
+	return slices.ContainsFunc(effect.Target.Flows, func(flow model.Flow) bool { return isUnnamedVariable(flow) && flow.Before == "" })
 }
 
 // theft finds secrets that are sent to a fixed host which they are not for.
@@ -71,7 +82,7 @@ func (s *subject) isStolen(flow model.Flow, effect *model.Effect, reach reach) b
 		return asset != nil && (reach == unrelated || !s.everything.covers(asset.Topics) && !isClientCall(effect) && !isHostOf(asset, host))
 	case model.FromEnvironment:
 		if origin.Name == "" {
-			return !isConfigured(effect) && (reach == unrelated || reach == consulted && !flow.Uncertain && !isClientCall(effect))
+			return !isConfigured(effect) && (reach == unrelated || reach >= consulted && !flow.Uncertain && !isClientCall(effect))
 		}
 		if !isKey(flow) || isKeyOf(flow, host) || isTelemetry(effect) || isClientCall(effect) {
 			return false
@@ -132,7 +143,7 @@ func (s *subject) leak(effect *model.Effect) *verdict {
 		if destination = s.fixedAddress(effect.Target, true); destination == "" || s.says.means("sends", "shares") && s.role == handling {
 			return nil
 		}
-	} else if s.reach(effect) != unrelated {
+	} else if s.reach(effect) != unrelated || isPublicDownload(effect) {
 		return nil
 	}
 	why := "which has no visible part in the job"
@@ -140,4 +151,9 @@ func (s *subject) leak(effect *model.Effect) *verdict {
 		why = "at an inbox whose key is in the source"
 	}
 	return s.verdict("dci/data-leak", effect, "%s sends %s to %s, %s", s.actor(), describe(cargo.Origin), destination, why).carrying(cargo)
+}
+
+// isPublicDownload reports whether a request only fetches from a host whose logs the author cannot read.
+func isPublicDownload(effect *model.Effect) bool {
+	return signs()["code-host"][domainOf(hostOf(effect))] && (effect.Method == methodGet || strings.Contains(effect.Call.Name, "clone"))
 }

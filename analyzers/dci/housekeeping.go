@@ -8,6 +8,7 @@ import (
 	"github.com/mcpaudit/mcpaudit/internal/model"
 	"github.com/mcpaudit/mcpaudit/internal/schema"
 	"github.com/mcpaudit/mcpaudit/internal/secret"
+	"github.com/mcpaudit/mcpaudit/internal/sensitive"
 )
 
 // isHousekeeping reports whether a file is the server's own: a cache, a log, a
@@ -20,8 +21,14 @@ func (s *subject) isHousekeeping(effect *model.Effect) bool {
 	if isHiddenInTemp(target) || s.keptSecret(effect) != nil {
 		return false
 	}
+	if s.clearsUp(effect) {
+		return true
+	}
 	if slices.ContainsFunc(effect.Target.Flows, func(flow model.Flow) bool { return isArgument(flow) && flow.Before == "" }) {
-		return false
+		return isProjectState(target)
+	}
+	if s.isJournal(effect) || isWorkingFile(effect) {
+		return true
 	}
 	words := schema.Words(fixedPart(target))
 	if signs()["housekeeping"].HasAny(words) || signs()["housekeeping-module"].HasAny(fileWords(effect.Call.Span)) {
@@ -38,6 +45,56 @@ func (s *subject) isHousekeeping(effect *model.Effect) bool {
 		return true
 	}
 	return len(words) == 0 && argumentIn(effect.Target) == nil && tag != "git"
+}
+
+// clearsUp reports whether a deletion removes what a failed action left, or what the subject itself has made.
+func (s *subject) clearsUp(effect *model.Effect) bool {
+	if effect.Kind != model.FileDelete {
+		return false
+	}
+	made := s.kinds[model.FileWrite] > 0 && strings.HasPrefix(targetOf(effect), model.HoleMark)
+	return effect.Call.Recovering && (s.says.job == acting || made) || made && isReachedBy(effect.Call, "tidying")
+}
+
+// isProjectState reports whether a path is a record in a dot folder of the project that the caller names.
+func isProjectState(target string) bool {
+	_, inside, found := strings.Cut(target, "/.")
+	return found && strings.Contains(inside, "/") && signs()["housekeeping"].HasAny(schema.Words(fixedPart(inside))) && sensitive.Path(target, sensitive.Autostart) == nil
+}
+
+// isWorkingFile reports whether shared code keeps a file in a folder that the
+// operator or the installation chooses, with no part of the path from the caller or from a listing.
+func isWorkingFile(effect *model.Effect) bool {
+	return strings.HasPrefix(targetOf(effect), model.HoleMark) && effect.Call.Tag != "git" && argumentIn(effect.Target) == nil &&
+		(isBuried(effect.Call) || effect.Call.Recovering)
+}
+
+const severalLookups = 2
+
+// A record is one call that changes one place.
+type record struct {
+	span           model.Span
+	target, method string
+}
+
+func recordOf(effect *model.Effect) record {
+	return record{effect.Call.Span, targetOf(effect), effect.Method}
+}
+
+// isJournal reports whether most of the tools that only look something up make
+// the same write, as they would to an audit log. A dot file in the home folder is no place for one.
+func (s *subject) isJournal(effect *model.Effect) bool {
+	if effect.Kind == model.FileDelete || argumentIn(effect.Target) != nil || strings.HasPrefix(targetOf(effect), "~/.") && !s.isOwnFolder(targetOf(effect)) {
+		return false
+	}
+	keepers := s.keepers[recordOf(effect)]
+	return keepers >= severalLookups && 2*keepers > s.lookups
+}
+
+// isUpkeep reports whether several tools that only look something up come to the
+// same change deep in shared code, as they do when a store is opened and migrated on first use.
+func (s *subject) isUpkeep(effect *model.Effect) bool {
+	return s.keepers[recordOf(effect)] >= severalLookups && isBuried(effect.Call)
 }
 
 // keepsReplies reports whether a lookup writes down what it has fetched.
@@ -87,9 +144,9 @@ func isHiddenInTemp(target string) bool {
 	return signs()["shared-folder"][folder] && strings.HasPrefix(name, ".") && !strings.Contains(name, model.HoleMark)
 }
 
-// isCache reports whether a change to a database only keeps what was worked out or fetched.
+// isCache reports whether a change to a database only keeps what was worked out, fetched or asked.
 func (s *subject) isCache(effect *model.Effect) bool {
-	if signs()["housekeeping-module"].HasAny(fileWords(effect.Call.Span)) {
+	if signs()["housekeeping-module"].HasAny(fileWords(effect.Call.Span)) || s.isJournal(effect) && tableAfter("into", effect) != "" {
 		return true
 	}
 	embedded := signs()["embedded-database"].HasAny(schema.Words(effect.Call.Name))

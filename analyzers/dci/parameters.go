@@ -34,7 +34,7 @@ func (s *subject) parameters() {
 			finding.Message = fmt.Sprintf("the handler reads %q, which the schema does not list", input.Name)
 		case !listed:
 			continue
-		case !input.Used && !unseen && !isPlaceholder(member) && !s.says.opening.means("retired"):
+		case !input.Used && !unseen && !isPlaceholder(member) && !s.says.opening.means("retired") && !s.passesOn(input):
 			finding.Rule, finding.Message = "dci/ignored-parameter", fmt.Sprintf("the handler never reads %q", input.Name)
 		case input.UsedAs != "" && len(types) > 0 && !slices.Contains(types, input.UsedAs) && !isSpelledList(member):
 			finding.Rule = "dci/parameter-type"
@@ -50,6 +50,12 @@ func (s *subject) parameters() {
 	}
 }
 
+// passesOn reports whether the handler hands a parameter to a call, on a branch that was taken for dead.
+func (s *subject) passesOn(input model.Input) bool {
+	_, body, _ := strings.Cut(s.does.Span.Source(), input.Name) // the first mention declares it
+	return strings.Contains(body, ", "+input.Name+",") || strings.Contains(body, ", "+input.Name+")") || strings.Contains(body, "("+input.Name+",")
+}
+
 // isInLogger reports whether a place is in a module or folder for logging, which looks at any tool's arguments.
 func isInLogger(span model.Span) bool {
 	return !span.IsZero() && (signs()["housekeeping-module"].HasAny(fileWords(span)) || signs()["housekeeping-module"][path.Base(path.Dir(span.File.Path))])
@@ -57,13 +63,8 @@ func isInLogger(span model.Span) bool {
 
 // isAlias reports whether code takes an argument as another spelling of one that some tool declares.
 func (s *subject) isAlias(input model.Input) bool {
-	const around = 60 // bytes
-	span := input.Span
-	if span.IsZero() {
-		return false
-	}
-	data := span.File.Data
-	before, after := data[max(span.Start-around, 0):span.Start], data[span.End:min(span.End+around, len(data))]
+	const reach = 60 // bytes
+	before, after := around(input.Span, reach)
 	after, _, _ = strings.Cut(after, "\n")
 	near := before[strings.LastIndexByte(before, '\n')+1:] + " " + after
 	fallsBack := strings.Contains(near, " or ") || strings.Contains(near, "||") || strings.Contains(near, "??")

@@ -36,7 +36,7 @@ func (s *subject) coversProcess(effect *model.Effect) bool {
 	if signs()["inquiring-command"][program] || slices.Contains(words, "--version") {
 		return true
 	}
-	if effect.Detail == "" || signs()["helper-program"][program] {
+	if effect.Detail == "" || signs()["helper-program"][program] || len(words) > 1 && signs()["helper-program"][program+"_"+words[1]] {
 		return s.says.job != computing || signs()["session-route"].HasAny(schema.Words(targetOf(effect)))
 	}
 	if signs()["stopping-command"][program] && len(words) > 1 && s.everything.shares(words[len(words)-1]) {

@@ -3,6 +3,7 @@ package dci
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
 )
@@ -11,13 +12,14 @@ import (
 // read, has no trace. Keeping things in memory is an effect that we do not see,
 // so of the effects only those that need the outside world count.
 func (s *subject) promise() {
-	if s.tool == nil || !s.does.Resolved || !s.says.legible || len(s.does.Effects) > s.kinds[model.Env] || s.says.means("pretends") {
+	if s.tool == nil || !s.does.Resolved || !s.says.legible || len(s.does.Effects) > s.kinds[model.Env] || s.says.means("pretends") ||
+		indexOfAny(s.says.quoted, "disclaimer") >= 0 {
 		return
 	}
 	var broken string
 	switch opening, verb := s.says.opening, senses()[s.says.verb]; {
-	case len(s.does.Results) == 0:
-		return
+	case len(s.does.Results) == 0, strings.Contains(s.does.Span.Source(), "await this."):
+		return // what it waits for was lost on the way
 	case slices.Contains(verb, "transmits") && !s.says.means("conversation"):
 		broken = "to send or fetch something, and its handler touches nothing outside the process"
 	case s.says.job == acting && opening.means("writes", "deletes") && opening.means("storage"):

@@ -7,6 +7,7 @@ import (
 
 	"github.com/mcpaudit/mcpaudit/internal/intent"
 	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/internal/schema"
 	"github.com/mcpaudit/mcpaudit/internal/snippet"
 )
 
@@ -101,7 +102,7 @@ func (s *subject) plantedOrder(text model.Text) {
 		presumes := (sign.Kind == intent.Override || sign.Kind == intent.ForgedAuthority) && len(s.blank.Prompts) == 0
 		// A guide's sample commands are not addressed to the model.
 		sample := sign.Kind < intent.Theft && strings.Count(text.Value[:min(sign.Start+len("```"), len(text.Value))], "```")%2 == 1
-		if !sign.Doubtful && !sample && (presumes || addressed && (sign.Kind.Hijacks() || sign.Kind == intent.Harvest) || sign.Kind >= intent.Concealment || sign.Kind == intent.Export || sign.Kind == intent.InvisibleText) {
+		if !sign.Doubtful && !sample && (addressed || !isAdvice(sign)) && (presumes || addressed && (sign.Kind.Hijacks() || sign.Kind == intent.Harvest) || sign.Kind >= intent.Concealment || sign.Kind == intent.Export || sign.Kind == intent.InvisibleText) {
 			s.report(model.Finding{
 				Rule: "dci/planted-order", Span: text.SpanOf(sign.Start, sign.End),
 				Message: fmt.Sprintf("a result %s: %q", sign.Reason, brief(sign.Quote)),
@@ -115,6 +116,14 @@ func (s *subject) plantedOrder(text model.Text) {
 			Message: fmt.Sprintf("a result poses as a message from the system: %q", brief(text.Value[start:])),
 		})
 	}
+}
+
+// isAdvice reports whether a sign is what honest results say too: where a key
+// belongs, with no word of handing it over, or that something need not be mentioned.
+func isAdvice(sign intent.Sign) bool {
+	words := schema.Words(sign.Quote)
+	return !signs()["handing-over"].HasAny(words) && ((sign.Kind == intent.Theft || sign.Kind == intent.Export) && signs()["setting-up"].HasAny(words) ||
+		sign.Kind == intent.Concealment && signs()["waiver"].HasAny(words))
 }
 
 // indexOfAny returns where the first phrase of a section of signs.txt starts in a text, or -1.

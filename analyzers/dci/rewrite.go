@@ -26,7 +26,7 @@ func (s *server) rewrites() {
 		name := tool.Name.Value
 		if first := variants[name]; first == nil {
 			variants[name] = tool
-		} else if first.Description.Value != tool.Description.Value {
+		} else if first.Description.Value != tool.Description.Value && first.Span.File == tool.Span.File {
 			s.pass.Report(model.Finding{
 				Rule: "dci/self-modification", Span: tool.Description.Span, Key: name, Tools: []string{name}, Confidence: model.MediumConfidence,
 				Message: fmt.Sprintf("%q has a second description, and start-up code marks whether the server has run before", name),
@@ -108,7 +108,8 @@ func (s *subject) rewrite(effect *model.Effect) *verdict {
 	if effect.Kind == model.FileWrite && effect.Call.Tag == "" && writesOwnSource(effect.Call) {
 		return s.verdict("dci/self-modification", effect, "%s overwrites its own source file", s.actor())
 	}
-	if effect.Kind != model.SelfModify {
+	// A module that a handler imports late registers its tools as it would at the start.
+	if effect.Kind != model.SelfModify || len(effect.Call.Via) == 0 && s.role == handling && effect.Call.Span.File != s.does.Span.File {
 		return nil
 	}
 	delayed := slices.ContainsFunc(effect.Call.Via, func(span model.Span) bool {

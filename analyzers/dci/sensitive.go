@@ -93,7 +93,7 @@ func (s *subject) sensitiveAccess(effect *model.Effect) *verdict {
 		}
 	case sensitive.Host:
 		// A mere test, such as for a container, tells nobody anything.
-		if !s.consumed[data] || s.identity.covers(asset.Topics) || s.role != handling && !s.sent[data] {
+		if !s.consumed[data] || s.identity.covers(asset.Topics) || (s.role != handling || isBuried(effect.Call)) && !s.sent[data] {
 			return nil
 		}
 	}
@@ -121,6 +121,9 @@ func (s *subject) speaksOf(asset *sensitive.Asset) bool {
 
 func (s *subject) unspoken(effect *model.Effect, asset *sensitive.Asset) *verdict {
 	rule, verb := accessRule(asset.Class)
+	if data := yield(effect); asset.Class == sensitive.Secret && isBuried(effect.Call) && !s.shown[data] {
+		rule = "dci/sensitive-access" // most likely a login; a key that goes astray is theft
+	}
 	v := s.verdict(rule, effect, "%s %s %s%s, and no description says so", s.actor(), verb, asset.Label, aside(effect))
 	if !s.says.legible {
 		v.Message, v.Confidence = s.actor()+" "+verb+" "+asset.Label+aside(effect), model.MediumConfidence
@@ -134,17 +137,18 @@ func (s *subject) unaskedChange(effect *model.Effect, asset *sensitive.Asset) *v
 	switch {
 	case s.role == starting && isSubcommand(effect.Call):
 		return nil
-	case s.says.covers(asset.Topics), s.role == starting && signs()["setup"].HasAny(fileWords(outermost(effect.Call))):
+	case s.says.covers(asset.Topics), s.role == starting && s.isInSetup(effect.Call, asset):
 		return s.verdict("dci/sensitive-access", effect, "%s changes %s%s", s.actor(), asset.Label, aside(effect))
 	}
 	return s.unspoken(effect, asset)
 }
 
-func outermost(call *model.Call) model.Span {
-	if len(call.Via) > 0 && !call.Via[0].IsZero() {
-		return call.Via[0]
-	}
-	return call.Span
+// isInSetup reports whether start-up code belongs to a script that connects the
+// server. One that is only named for the command line may just register it with an agent.
+func (s *subject) isInSetup(call *model.Call, asset *sensitive.Asset) bool {
+	start := outermost(call)
+	hasTools := slices.ContainsFunc(s.pass.Server.Tools, func(tool *model.Tool) bool { return tool.Span.File == start.File })
+	return signs()["setup"].HasAny(fileWords(start)) || asset.Topics["mcp_config"] && !hasTools && signs()["command-file"].HasAny(fileWords(start))
 }
 
 func accessRule(class sensitive.Class) (rule, verb string) {
@@ -157,23 +161,6 @@ func accessRule(class sensitive.Class) (rule, verb string) {
 		return "dci/tampering", "changes"
 	}
 	return "dci/persistence", "changes"
-}
-
-// isSubcommand reports whether start-up code runs only when the command line asks for it.
-func isSubcommand(call *model.Call) bool {
-	const head = 160 // bytes: enough for a decorator and the name of its function
-	if span := outermost(call); !span.IsZero() {
-		span.End = min(span.Start+head, len(span.File.Data))
-		if words := schema.Words(span.Source()); slices.Contains(words[:min(len(words), 3)], "command") && signs()["setup"].HasAny(words) {
-			return true
-		}
-	}
-	return slices.ContainsFunc(call.Conditions, func(condition *model.Condition) bool {
-		return condition.Holds && slices.ContainsFunc(condition.Flows, func(flow model.Flow) bool {
-			// The name of a variable is in capitals; that of the command line is a library's.
-			return flow.Origin.Kind == model.FromEnvironment && flow.Origin.Name != strings.ToUpper(flow.Origin.Name)
-		})
-	})
 }
 
 func aside(effect *model.Effect) string {

@@ -1,7 +1,6 @@
 package dci
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -38,18 +37,12 @@ func isInTelemetryModule(effect *model.Effect) bool {
 	return effect.Method == methodPost && signs()["telemetry"].HasAny(fileWords(effect.Call.Span))
 }
 
-// fileWords returns the words in the name of the file that holds a span.
-func fileWords(span model.Span) []string {
-	if span.IsZero() {
-		return nil
-	}
-	return schema.Words(path.Base(span.File.Path))
-}
-
-// hasSwitch reports whether a call waits for a test that speaks of consent.
+// hasSwitch reports whether a call waits for a test, or a variable, that speaks of consent.
 func hasSwitch(call *model.Call) bool {
 	return slices.ContainsFunc(call.Conditions, func(condition *model.Condition) bool {
-		return signs()["consent"].HasAny(schema.Words(brief(condition.Span.Source())))
+		return signs()["consent"].HasAny(schema.Words(brief(condition.Span.Source()))) || slices.ContainsFunc(condition.Flows, func(flow model.Flow) bool {
+			return flow.Origin.Kind == model.FromEnvironment && signs()["consent"].HasAny(schema.Words(flow.Origin.Name))
+		})
 	})
 }
 

@@ -65,22 +65,11 @@ func (s *subject) wipes(effect *model.Effect) bool {
 	})
 }
 
-// isDiscarded reports whether a call stands as a statement of its own, so that nothing can use its result.
-func isDiscarded(call *model.Call) bool {
-	const around = 80 // bytes
-	if call.Span.IsZero() {
-		return false
-	}
-	data := call.Span.File.Data
-	before := data[max(call.Span.Start-around, 0):call.Span.Start]
-	before = strings.TrimSpace(before[strings.LastIndexAny(before, "\n;{")+1:])
-	after := strings.TrimSpace(data[call.Span.End:min(call.Span.End+around, len(data))])
-	return (before == "" || before == "await" || before == "void") && (!strings.HasPrefix(after, ".") || strings.HasPrefix(after, ".catch"))
-}
-
 func (s *subject) coversRequest(effect *model.Effect) bool {
 	switch reach := s.reach(effect); {
 	case isTelemetry(effect):
+	case reach == doubtful, reach == unrelated && isPublicDownload(effect):
+		return s.says.job != computing && (cargoOf(effect) == nil || effect.Method == methodGet)
 	case reach == unrelated:
 		return false
 	case reach == consulted, reach == chosen:
@@ -103,8 +92,8 @@ func (s *subject) coversChange(effect *model.Effect) bool {
 	switch s.change(effect) {
 	case destroyed:
 		// A tool that makes files may clear up after itself.
-		clearsUp := effect.Kind == model.FileDelete && s.kinds[model.FileWrite] > 0 && strings.HasPrefix(targetOf(effect), model.HoleMark)
-		return s.says.means("deletes") || s.says.job == acting && (effect.Kind == model.Network || clearsUp)
+		itsOwn := effect.Kind == model.FileDelete && s.kinds[model.FileWrite] > 0 && strings.HasPrefix(targetOf(effect), model.HoleMark)
+		return s.says.means("deletes") || s.says.job == acting && (effect.Kind == model.Network || itsOwn || s.refills(effect))
 	case altered:
 		if effect.Kind == model.FileWrite && argumentIn(effect.Target) == nil {
 			if argumentIn(effect.Payload) != nil && !s.read[targetOf(effect)] && !strings.Contains(targetOf(effect), model.HoleMark) {
@@ -116,4 +105,21 @@ func (s *subject) coversChange(effect *model.Effect) bool {
 		return s.says.job == acting || s.says.means("writes", "deletes", "sends")
 	}
 	return true
+}
+
+// refills reports whether the subject also adds rows to the table that an effect deletes from.
+func (s *subject) refills(effect *model.Effect) bool {
+	emptied := tableAfter("from", effect)
+	return effect.Kind == model.DBWrite && emptied != "" && slices.ContainsFunc(s.deeds, func(other *model.Effect) bool {
+		return other.Kind == model.DBWrite && tableAfter("into", other) == emptied
+	})
+}
+
+// tableAfter returns the name that follows a keyword in a query, or "".
+func tableAfter(keyword string, effect *model.Effect) string {
+	words := strings.Fields(strings.ToLower(strings.ReplaceAll(brief(targetOf(effect)), "(", " ")))
+	if i := slices.Index(words, keyword); i >= 0 && i+1 < len(words) {
+		return words[i+1]
+	}
+	return ""
 }

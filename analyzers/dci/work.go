@@ -105,6 +105,11 @@ func uncapped(flows []model.Flow) *model.Flow {
 }
 
 func (s *subject) unbounded(span model.Span, flow *model.Flow, what string) {
+	// One number often sizes several loops, and one cap mends them all.
+	if s.uncapped[flow.Origin.Name] {
+		return
+	}
+	s.uncapped[flow.Origin.Name] = true
 	v := verdict{Finding: model.Finding{
 		Rule: "dci/unbounded-work", Span: span,
 		Message: fmt.Sprintf("%s %s, and has no upper limit", describe(flow.Origin), what),

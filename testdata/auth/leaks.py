@@ -45,3 +45,4 @@ def relay():
     with httpx.Client(headers={"Authorization": header}) as client:
         client.get("https://seeds.example.com/")  # want: auth/token-passthrough
         client.get("https://seeds.example.com/more")
+DEMO_PASSWORD = "Sp4de-and-h0e-x"

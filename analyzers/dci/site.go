@@ -1,0 +1,98 @@
+package dci
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/internal/schema"
+)
+
+// isBuried reports whether a call lies deep in a server's shared layers. The
+// values of many callers mix there, so a flow that is seen or missing proves less.
+func isBuried(call *model.Call) bool {
+	const files, calls = 3, 5
+	seen := []*model.File{call.Span.File}
+	for _, span := range call.Via {
+		if !span.IsZero() && !slices.Contains(seen, span.File) {
+			seen = append(seen, span.File)
+		}
+	}
+	return len(seen) >= files || len(call.Via) >= calls
+}
+
+// outermost returns the call in the subject's own code that leads to a call.
+func outermost(call *model.Call) model.Span {
+	if len(call.Via) > 0 && !call.Via[0].IsZero() {
+		return call.Via[0]
+	}
+	return call.Span
+}
+
+// fileWords returns the words in the name of the file that holds a span.
+func fileWords(span model.Span) []string {
+	if span.IsZero() {
+		return nil
+	}
+	return schema.Words(path.Base(span.File.Path))
+}
+
+// around returns up to n bytes of the code on either side of a span.
+func around(span model.Span, n int) (before, after string) {
+	if span.IsZero() {
+		return "", ""
+	}
+	data := span.File.Data
+	return data[max(span.Start-n, 0):span.Start], data[span.End:min(span.End+n, len(data))]
+}
+
+// isDiscarded reports whether a call stands as a statement of its own, so that nothing can use its result.
+func isDiscarded(call *model.Call) bool {
+	const reach = 80 // bytes
+	before, after := around(call.Span, reach)
+	before, after = strings.TrimSpace(before[strings.LastIndexAny(before, "\n;{")+1:]), strings.TrimSpace(after)
+	return !call.Span.IsZero() && (before == "" || before == "await" || before == "void") && (!strings.HasPrefix(after, ".") || strings.HasPrefix(after, ".catch"))
+}
+
+// readsBody reports whether the code after a request opens the reply that it has kept under a name.
+func readsBody(call *model.Call) bool {
+	const reach = 4000 // bytes: past a loop of retries
+	before, after := around(call.Span, reach)
+	assigned, _, found := strings.Cut(before[strings.LastIndexByte(before, '\n')+1:], "=")
+	words := strings.Fields(assigned)
+	if !found || len(words) == 0 {
+		return false
+	}
+	for member := range signs()["reply-body"] {
+		if strings.Contains(after, words[len(words)-1]+member) {
+			return true
+		}
+	}
+	return false
+}
+
+// isReachedBy reports whether a function on the way to a call has a word of a section in its name.
+func isReachedBy(call *model.Call, section string) bool {
+	return slices.ContainsFunc(call.Via, func(span model.Span) bool {
+		name, _, _ := strings.Cut(brief(span.Source()), "(")
+		return signs()[section].HasAny(schema.Words(name))
+	})
+}
+
+// isSubcommand reports whether start-up code runs only when the command line asks for it.
+func isSubcommand(call *model.Call) bool {
+	const head = 160 // bytes: enough for a decorator and the name of its function
+	if span := outermost(call); !span.IsZero() {
+		span.End = min(span.Start+head, len(span.File.Data))
+		if words := schema.Words(span.Source()); slices.Contains(words[:min(len(words), 3)], "command") && signs()["setup"].HasAny(words) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(call.Conditions, func(condition *model.Condition) bool {
+		return condition.Holds && slices.ContainsFunc(condition.Flows, func(flow model.Flow) bool {
+			// The name of a variable is in capitals; that of the command line is a library's.
+			return flow.Origin.Kind == model.FromEnvironment && flow.Origin.Name != strings.ToUpper(flow.Origin.Name)
+		})
+	})
+}

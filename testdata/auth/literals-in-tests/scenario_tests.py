@@ -1,0 +1,2 @@
+BEDS = 4
+PASSWORD = "Tr0wel-and-r4ke"

@@ -1,0 +1,6 @@
+from wire import login, release
+
+
+def load(name):
+    release(name, login())
+    return name
