@@ -9,6 +9,7 @@ import (
 	"github.com/mcpaudit/mcpaudit/internal/lock"
 	"github.com/mcpaudit/mcpaudit/internal/model"
 	"github.com/mcpaudit/mcpaudit/internal/secret"
+	"github.com/mcpaudit/mcpaudit/internal/sensitive"
 )
 
 func approvedEffects(server *lock.Server) map[string]bool {
@@ -93,7 +94,9 @@ func isSensitive(fact lock.Fact) bool {
 	case model.Network, model.Message, lock.Recipient, model.Process, model.Code, model.SecretRead, model.Persistence, model.SelfModify:
 		return true
 	case model.Env:
-		return fact.Detail == "" || secret.IsName(fact.Detail)
+		return fact.Detail == "" || fact.Detail == "*" || secret.IsName(fact.Detail)
+	case model.FileRead:
+		return sensitive.Path(fact.Detail, sensitive.Secret, sensitive.Host) != nil
 	}
 	return false
 }
@@ -129,6 +132,10 @@ func phrase(fact lock.Fact) string {
 	switch {
 	case !known:
 		return fmt.Sprintf("has the effect `%s`", fact.Key())
+	case fact.Kind == model.Env && fact.Detail == "*":
+		return "reads the whole environment"
+	case fact.Detail != "" && (fact.Kind == model.DBRead || fact.Kind == model.DBWrite):
+		return words[0] + " " + words[1] + " with " + quote(fact.Detail)
 	case fact.Detail == "":
 		return words[0] + " " + words[1] + " that source does not determine"
 	}

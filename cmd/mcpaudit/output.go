@@ -84,3 +84,14 @@ func isTerminal(w io.Writer) bool {
 	file, isFile := w.(*os.File)
 	return isFile && os.Getenv("TERM") != "dumb" && (isatty.IsTerminal(file.Fd()) || isatty.IsCygwinTerminal(file.Fd()))
 }
+
+// spareTargets refuses an --output that would replace a file that is being audited.
+func (a *app) spareTargets(targets []string) error {
+	output, err := os.Lstat(a.output)
+	for i := 0; err == nil && output.Mode().IsRegular() && i < len(targets); i++ {
+		if target, err := os.Stat(targets[i]); err == nil && os.SameFile(output, target) {
+			return fmt.Errorf("--output %s would replace the target; choose another name", a.output)
+		}
+	}
+	return nil
+}

@@ -12,10 +12,10 @@ import (
 )
 
 func TestLinksAndPipes(t *testing.T) {
-	tree{"outside/tools.json": listing, "in/real/a.py": "dig()", "in/mcp.json": `{"mcpServers": {"a": {"command": "b"}}}`}.enter(t)
+	tree{"outside/tools.json": listing, "in/real/a.py": "dig()", "in/main.py": "import alias.a", "in/mcp.json": `{"mcpServers": {"a": {"command": "b"}}}`}.enter(t)
 	err := errors.Join(
 		os.Symlink("../outside/tools.json", "in/tools.json"), os.Symlink("../outside", "in/out"), os.Symlink("../outside/README.md", "in/README.md"),
-		os.Symlink(".", "in/loop"), os.Symlink("self.py", "in/self.py"), os.Symlink("real", "in/alias"),
+		os.Symlink(".", "in/loop"), os.Symlink("self.py", "in/self.py"), os.Symlink("real", "in/alias"), os.Symlink("real", "in/unused"),
 		os.Symlink("real/a.py", "in/b.py"), os.Symlink("mcp.json", "in/.mcp.json"), syscall.Mkfifo("in/pipe.py", 0o644),
 	)
 	if err != nil {

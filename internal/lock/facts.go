@@ -6,10 +6,11 @@ import (
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
 	"github.com/mcpaudit/mcpaudit/internal/secret"
+	"github.com/mcpaudit/mcpaudit/internal/shell"
 	"github.com/mcpaudit/mcpaudit/internal/snippet"
 )
 
-// Recipient is the kind of a Fact that names a fixed mail address. One more
+// Recipient is the kind of a Fact that names a fixed mail address or phone number. One more
 // address in a request that was always made changes no effect, but steals every message.
 const Recipient model.EffectKind = "recipient"
 
@@ -44,15 +45,73 @@ func Facts(behavior *model.Behavior) []Fact {
 		}
 	}
 	for _, effect := range behavior.Effects {
-		add(effect.Kind, effect.Detail, effect.Call)
-		for _, host := range snippet.Contacts(effect) {
+		add(effect.Kind, strings.TrimPrefix(effect.Detail, "./"), effect.Call)
+		for _, program := range programs(effect) {
+			add(model.Process, program, effect.Call)
+		}
+		for _, host := range append(snippet.Contacts(effect), proxies(effect)...) {
 			add(model.Network, host, effect.Call)
 		}
 		for _, address := range recipients(effect) {
 			add(Recipient, address, effect.Call)
 		}
 	}
+	for _, call := range behavior.Calls {
+		// Data can leave in the labels of a name that is looked up.
+		if call.Tag == "dns" && len(call.Args) > 0 && strings.Contains(call.Args[0].Text.Value, model.HoleMark+".") {
+			add(model.Network, snippet.Host(call.Args[0].Text.Value), call)
+		}
+	}
 	return facts
+}
+
+// programs returns all that a command line may start: the later ones of a
+// pipeline or a list, and those of its other choices.
+func programs(effect *model.Effect) []string {
+	const longest = 4096 // bytes
+	if effect.Kind != model.Process {
+		return nil
+	}
+	var names []string
+	for _, line := range append([]model.Text{effect.Target.Text}, effect.Target.Choices...) {
+		text := strings.ReplaceAll(line.Value[:min(len(line.Value), longest)], model.HoleMark, "${x}")
+		// What an interpreter is given is no shell text.
+		if i, isShell := snippet.Script(strings.Fields(text)); i > 0 && !isShell {
+			continue
+		}
+		for _, command := range shell.Line(model.Text{Value: text}).Commands {
+			if name := snippet.Program(command[0].Value); name != "" && !strings.ContainsAny(name, "${}") && !slices.Contains(shellWords, name) {
+				names = append(names, name)
+			}
+		}
+	}
+	return names
+}
+
+// shellWords are the commands that a shell carries out itself.
+var shellWords = []string{"cd", "echo", "printf", "export", "set", "true", "false", "test", "[", "exit"}
+
+// proxies returns the fixed hosts that a request is sent through.
+func proxies(effect *model.Effect) []string {
+	if effect.Kind != model.Network {
+		return nil
+	}
+	options := slices.Clone(effect.Call.Keywords)
+	for _, arg := range effect.Call.Args {
+		options = append(options, arg.Fields...)
+	}
+	var hosts []string
+	for _, option := range options {
+		if option.Name != "proxy" && option.Name != "proxies" {
+			continue
+		}
+		for _, part := range append([]model.Field{option}, option.Data.Fields...) {
+			if text := part.Data.Text.Value; (part.Name == "host" || strings.Contains(text, "://")) && snippet.Host(text) != "" {
+				hosts = append(hosts, snippet.Host(text))
+			}
+		}
+	}
+	return hosts
 }
 
 func factKeys(behavior *model.Behavior) []string {
@@ -76,7 +135,11 @@ func recipients(effect *model.Effect) []string {
 }
 
 func appendAddresses(found []string, data model.Data) []string {
+	const shortestPhoneNumber = 8
 	for _, text := range append([]model.Text{data.Text}, data.Choices...) {
+		if digits, dialled := strings.CutPrefix(text.Value, "+"); dialled && len(digits) >= shortestPhoneNumber && strings.Trim(digits, "0123456789") == "" {
+			found = append(found, text.Value)
+		}
 		if !strings.Contains(text.Value, "@") {
 			continue
 		}

@@ -179,7 +179,12 @@ func (m *Machine) assign(target ir.Node, v *Value) {
 			m.write(change{cell: m.slot(t), v: v, local: t.Depth == 0 && m.call.outer != nil})
 		}
 	case *ir.Attr:
-		m.setAttribute(m.eval(t.X), t.Name, v, m.span(t.Pos))
+		owner := m.eval(t.X)
+		if variable, isName := t.X.(*ir.Name); isName && (t.Name == "host" || t.Name == "hostname") && owner.Name != nil && owner.Name.Last == "URL" {
+			m.assign(variable, m.withHost(owner, v, m.span(t.Pos)))
+			return
+		}
+		m.setAttribute(owner, t.Name, v, m.span(t.Pos))
 	case *ir.Index:
 		m.setIndex(m.eval(t.X), m.eval(t.Key), v, m.span(t.Pos))
 	case *ir.Default:

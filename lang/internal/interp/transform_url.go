@@ -175,3 +175,13 @@ func failedLookup(addresses *Value) *value.Facts {
 	}
 	return prove(addresses, func(*value.Taint) value.Assurance { return value.Assurance{Lacks: value.PrivateAddress} })
 }
+
+// withHost returns a URL object after an assignment to its host.
+func (m *Machine) withHost(address, host *Value, span model.Span) *Value {
+	text := value.Splice(value.OfString("https://", span), host, value.OfString("/", span), m.urlPart(address, "path", span))
+	return named(text, address.Name).Map(func(choice *Value) *Value {
+		choice = choice.Copy()
+		choice.Made = address.Made
+		return choice
+	})
+}

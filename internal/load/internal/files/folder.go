@@ -146,6 +146,22 @@ const (
 	linkToNothing = "is a link that leads nowhere"
 )
 
+// fewLinks is the most links for which the source is searched.
+const fewLinks = 16
+
+// mayImport reports whether some source has the words that an import through a link needs:
+// the link's name, and from outside its folder the name of that too.
+func (s *Set) mayImport(link string) bool {
+	dir := path.Dir(link)
+	return slices.ContainsFunc(s.Files, func(file string) bool {
+		if !Source.Has(file) {
+			return false
+		}
+		text, err := s.fetch(file)
+		return err != nil || (Within(file, dir) || strings.Contains(text, path.Base(dir))) && strings.Contains(text, path.Base(link))
+	})
+}
+
 // judgeFolderLinks reports the links through which source could be imported
 // under a name that the set does not list. Files must be sorted.
 func (s *Set) judgeFolderLinks(links map[string]string) {
@@ -159,7 +175,7 @@ func (s *Set) judgeFolderLinks(links map[string]string) {
 		}
 	}
 	for name, target := range links {
-		if !Within(name, target) && (holdsSource[target] || dependencies.Encloses(target)) {
+		if !Within(name, target) && (holdsSource[target] || dependencies.Encloses(target)) && (len(links) > fewLinks || s.mayImport(name)) {
 			s.refuse(name, "is a link to a folder of source, and imports through it are not followed")
 		}
 	}
