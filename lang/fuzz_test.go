@@ -72,3 +72,18 @@ func TestWrongValuesCauseNoFault(t *testing.T) {
 		}
 	})
 }
+
+// TestValuesThatHoldThemselves would end the process, since a full stack is no panic.
+func TestValuesThatHoldThemselves(t *testing.T) {
+	for name, source := range map[string]string{
+		"instance.py": "l = []\nl.append(l)\nisinstance(1, l)",
+		"prefix.py":   "l = []\nl.append(l)\ninput().startswith(l)\n'a'.startswith(l)",
+		"forward.py":  "import asyncio\nk = {'target': asyncio.to_thread}\nk['kwargs'] = k\nasyncio.to_thread(**k)",
+		"apply.js":    "const a = []; a.push(Reflect.apply, null, a); Reflect.apply(...a)",
+	} {
+		result := understand(t, map[string]string{name: source})
+		if !slices.ContainsFunc(result.Gaps, func(gap model.Gap) bool { return gap.Kind == model.GapLimit }) {
+			t.Errorf("%s: no limit among the gaps %v", name, result.Gaps)
+		}
+	}
+}

@@ -50,6 +50,7 @@ func (a *app) commands() *cobra.Command {
 		Example:           rootExamples,
 		Args:              cobra.ArbitraryArgs,
 		RunE:              a.scan,
+		PersistentPreRunE: func(_ *cobra.Command, targets []string) error { return a.spareTargets(targets) },
 		SilenceErrors:     true,
 		SilenceUsage:      true,
 		CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true},

@@ -163,7 +163,7 @@ func (m *Machine) invoke(callee *Value, site Site, construct bool) *Value {
 		if made := callee.Made; made != nil && !made.Call && !made.Subscript {
 			outside.Recv = made.From
 		}
-		return m.callLibrary(&outside)
+		return m.descend(site.Span, func() *Value { return m.callLibrary(&outside) })
 	case callee.Kind == value.Ref:
 		if hook := m.pythonHook(callee, "__call__", site.Span); hook != nil {
 			return m.invoke(hook, site, false)
@@ -266,6 +266,22 @@ func (m *Machine) nested(body func()) {
 	call.depth++
 	body()
 	call.depth--
+}
+
+// descend bounds the recursion that enters no function of the program, as
+// through a list that holds itself. Go cannot recover from a full stack.
+func (m *Machine) descend(span model.Span, body func() *Value) *Value {
+	const maxDescents = 4 * maxDepth
+	r := m.run
+	if r.descents >= maxDescents {
+		m.gap(model.GapLimit, span, "values nest too deeply here to be followed")
+		m.spend(maxDescents)
+		return value.Any
+	}
+	r.descents++
+	result := body()
+	r.descents--
+	return result
 }
 
 // enter runs a closure's body in a new activation.

@@ -300,7 +300,9 @@ func (m *Machine) search(collection *Value, span model.Span, wanted bool, test f
 
 // some reports whether the test has the wanted truth for any item.
 func (m *Machine) some(collection *Value, span model.Span, wanted bool, test func(item, index *Value) *Value) *Value {
-	return m.search(collection, span, wanted, test, func(_, _ *Value) *Value { return value.True }, value.False)
+	return m.descend(span, func() *Value {
+		return m.search(collection, span, wanted, test, func(_, _ *Value) *Value { return value.True }, value.False)
+	})
 }
 
 func (m *Machine) searchItems(c *method) *Value {

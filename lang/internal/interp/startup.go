@@ -20,8 +20,8 @@ type run struct {
 	// clockRead is where the time was last read, at the count of steps clockStep.
 	clockRead model.Span
 	clockStep int
-	// imports and links count how deeply these nest.
-	imports, links int
+	// imports, links and descents count how deeply these nest.
+	imports, links, descents int
 
 	invocation
 }

@@ -119,7 +119,7 @@ func (p *Project) PackageOf(file string) *Package { return p.folderAt(file).pkg 
 // Language returns the language of a file, and whether it is source at all. A
 // file without an extension is judged by its "#!" line.
 func (p *Project) Language(file string) (ir.Language, bool) {
-	switch path.Ext(file) {
+	switch strings.ToLower(path.Ext(file)) {
 	case ".py", ".pyw":
 		return ir.Python, true
 	case ".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx":
