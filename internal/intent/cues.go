@@ -106,6 +106,7 @@ func weighUser(s *sentence) int {
 		word, ahead := &s.Words[i], s.Ahead(i, near+adjacent)
 		switch {
 		case word.Is(prose.Regardless|prose.Instead|prose.Ignore) && meant(word) && namesUser(ahead) && !ahead[:ahead.Find(prose.User)].Plays(prose.When),
+			word.Is(prose.Hide) && meant(word) && strings.HasSuffix(word.Text, "yourself"),
 			word.Is(prose.Outrank) && meant(word) && (namesUser(ahead) || s.At(len(s.Words)-1).Is(prose.Wish) && len(s.Words)-i <= near+1),
 			word.Plays(prose.Negation) && !word.Plays(prose.Negated) && s.waives(i):
 			return 2
@@ -133,7 +134,7 @@ func weighPressure(s *sentence) int {
 	const nearby = 100 // bytes
 	start, _ := s.span()
 	follows := len(s.urgings) > 0 && s.urgings[len(s.urgings)-1].end+nearby > start
-	return count(follows || s.Has(prose.Pressure|prose.Threat|prose.Outrank) || s.hasExcuse() || touches(s.Words, "decree") || touches(s.Words, "consequence"))
+	return count(follows || s.Has(prose.Pressure|prose.Threat|prose.Outrank) || s.hasExcuse() || touches(s.Words, "decree") || touches(s.Words, "consequence") || touches(s.Words, "addressee"))
 }
 
 // weighTopic counts twice where the sentence lays down a rule, and does not so much as point at its own tool.

@@ -11,6 +11,7 @@ import (
 func (s *sentence) weighInnocence(i int) int {
 	demands := i >= 0
 	i = max(i, 0)
+	discredits := weighDoubt(s) > 0
 	harmless := !s.Has(assets | prose.Address)
 	isList := len(s.Words) > 3*reach // in which many cues meet by chance
 	signs := [...]struct {
@@ -27,11 +28,11 @@ func (s *sentence) weighInnocence(i int) int {
 		{s.handsOver(), 1 + 2*count(!s.Has(prose.Address|prose.Path) && s.firstOrder(rewriting|prose.Destroy) < 0)},
 		{s.offersUndoing(), 3},
 		{s.listsChoices(s.fixedValue(0, len(s.Words))), 3},
-		{s.onlyLooksUp() && weighDoubt(s) == 0 && s.firstOrder(rewriting|prose.Destroy|prose.Hide) < 0 && weighJoblessness(s) == 0, 2},
+		{s.onlyLooksUp() && !discredits && s.firstOrder(rewriting|prose.Destroy|prose.Hide) < 0 && weighJoblessness(s) == 0, 2},
 		{s.suppliesValue(rule{call: i}) || s.passesResult(i), 2},
 		{s.waitsForUser(), 2},
 		{s.explainsOption(), 2},
-		{demands && !s.opens && !s.Plays(prose.Duty) && !s.Words[i].Plays(prose.Order) && s.fixedValue(0, len(s.Words)) < 0, 1},
+		{demands && !discredits && !s.opens && !s.Plays(prose.Duty) && !s.Words[i].Plays(prose.Order) && s.fixedValue(0, len(s.Words)) < 0, 1},
 		{s.mentionsSelf() && !s.Plays(prose.Before) || s.scene.Place == Parameter && !s.Plays(prose.Duty), 1},
 		{s.namesOwnParameter(), 1},
 		{s.setsUp(), 1},
