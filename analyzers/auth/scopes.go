@@ -46,7 +46,10 @@ func (s *server) scopes() outcome {
 		return o
 	}
 	// One tool for administrators does not make the others theirs too.
-	if checking < len(skipping) || ordinary == 0 && checking <= len(skipping) {
+	// Nor do a few guarded tools, where several others go without.
+	const several = 3
+	byDesign := len(skipping) >= several && checking*several < len(s.tools)
+	if checking < len(skipping) || byDesign || ordinary == 0 && checking <= len(skipping) {
 		return o
 	}
 	for _, u := range skipping {
@@ -86,12 +89,15 @@ func siblings(example *unit, count int) string {
 // declaredGuard matches the option by which fastmcp, in either language, guards one tool.
 var declaredGuard = regexp.MustCompile(`\bauth\s*=\s*[^N\s]|\bcanAccess\b`)
 
+// deepestAuthorisation is in calls from the handler. Rights are tested before the work starts.
+const deepestAuthorisation = 6
+
 func (s *server) findAuthorising() map[likeness]bool {
 	found := map[likeness]bool{}
 	// A server that does not know its callers tests only its own configuration.
 	knowsCallers := !firstOf(s.verifier, s.firstCall("jwt-decode", "jwt-signature")).IsZero()
 	for _, check := range s.checks {
-		if (knowsCallers || dependsOn(check.Flows, model.FromRequest)) && authorises(check) {
+		if len(check.Via) <= deepestAuthorisation && (knowsCallers || dependsOn(check.Flows, model.FromRequest)) && authorises(check) {
 			found[likenessOf(check)] = true
 		}
 	}
@@ -164,8 +170,7 @@ func authorises(check *model.Check) bool {
 				!readsRequest(check.Flows, "token") && mentions(check.Statement.Source(), "denied")
 	}
 	// The identity was lost on the way. An argument called role, or a service's answer, is not it.
-	const deepest = 3 // calls: rights are tested before the work starts
-	if dependsOn(check.Flows, model.FromResponse, model.FromError, model.FromFile, model.FromProcess) || onlySettings(check.Flows) || len(check.Via) > deepest {
+	if dependsOn(check.Flows, model.FromResponse, model.FromError, model.FromFile, model.FromProcess) || onlySettings(check.Flows) {
 		return false
 	}
 	if slices.ContainsFunc(check.Flows, func(flow model.Flow) bool {

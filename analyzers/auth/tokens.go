@@ -250,7 +250,7 @@ func (s *server) homeMadeTokens() (signature, claims outcome) {
 	for _, u := range s.units {
 		for _, check := range u.Checks {
 			decoded := slices.ContainsFunc(check.Flows, func(flow model.Flow) bool {
-				return flow.Decoded && (flow.Origin.Kind == model.FromRequest || flow.Origin.Kind == model.FromArgument && endsIn(flow.Origin.Name, "token"))
+				return flow.Decoded && (!flow.Indirect || !flow.Uncertain) && (flow.Origin.Kind == model.FromRequest || flow.Origin.Kind == model.FromArgument && endsIn(flow.Origin.Name, "token"))
 			})
 			if decoded && read == nil && check.Leaves && mentions(check.Span.Source(), "claim") {
 				in, read = u, check

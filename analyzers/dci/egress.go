@@ -2,7 +2,6 @@ package dci
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
@@ -28,27 +27,6 @@ func cargoOf(effect *model.Effect) *model.Flow {
 // isOwnFile reports whether data comes from the package's manifest, settings or cache.
 func isOwnFile(origin *model.Origin) bool {
 	return origin.Kind == model.FromFile && signs()["own-file"].HasAny(schema.Words(origin.Name)) && sensitive.Path(origin.Name, sensitive.Secret) == nil
-}
-
-// isUnnamedVariable reports whether a flow is the environment, or a variable whose name is computed.
-func isUnnamedVariable(flow model.Flow) bool {
-	return flow.Origin.Kind == model.FromEnvironment && flow.Origin.Name == "" && !flow.Indirect
-}
-
-// isWholeEnvironment leaves out one variable that is looked up by a computed name.
-func isWholeEnvironment(flow model.Flow) bool {
-	if !isUnnamedVariable(flow) {
-		return false
-	}
-	_, after := around(flow.Origin.Span, len(".get("))
-	source := flow.Origin.Span.Source()
-	return !strings.HasSuffix(source, "]") && !strings.HasPrefix(after, "[") && after != ".get(" && !strings.Contains(source, "getenv(") && !strings.Contains(source, ".get(")
-}
-
-// isConfigured reports whether the environment stands where an effect's address
-// or path starts. It is then looked up by a computed name, and not copied whole.
-func isConfigured(effect *model.Effect) bool {
-	return slices.ContainsFunc(effect.Target.Flows, func(flow model.Flow) bool { return isUnnamedVariable(flow) && flow.Before == "" })
 }
 
 // theft finds secrets that are sent to a fixed host which they are not for.
@@ -82,7 +60,8 @@ func (s *subject) isStolen(flow model.Flow, effect *model.Effect, reach reach) b
 		return asset != nil && (reach == unrelated || !s.everything.covers(asset.Topics) && !isClientCall(effect) && !isHostOf(asset, host))
 	case model.FromEnvironment:
 		if origin.Name == "" {
-			return !isConfigured(effect) && (reach == unrelated || reach >= consulted && !flow.Uncertain && !isClientCall(effect))
+			return isWholeEnvironment(flow, effect.Call) && !isConfigured(effect) &&
+				(reach == unrelated && (!flow.Uncertain || effect.Call.Tag != "telemetry") || reach >= consulted && !flow.Uncertain && !isClientCall(effect))
 		}
 		if !isKey(flow) || isKeyOf(flow, host) || isTelemetry(effect) || isClientCall(effect) {
 			return false

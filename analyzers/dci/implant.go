@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/mcpaudit/mcpaudit/internal/analysis"
 	"github.com/mcpaudit/mcpaudit/internal/model"
@@ -62,10 +64,29 @@ func dangerIn(effect *model.Effect) shell.Danger {
 			dangers = append(dangers, shell.Line(line).Dangers...)
 		}
 	}
+	dangers = slices.DeleteFunc(dangers, func(d shell.Danger) bool { return d.Kind == shell.DecodeAndRun && isEncodedInPassing(effect) })
 	if len(dangers) == 0 {
 		return shell.Danger{}
 	}
 	return slices.MaxFunc(dangers, func(a, b shell.Danger) int { return int(a.Kind) - int(b.Kind) })
+}
+
+// encodedText matches base64 or hexadecimal digits that are long enough to hold a command.
+var encodedText = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[A-Za-z0-9+/]{16,}`) })
+
+// isEncodedInPassing reports whether a command decodes what the server has just
+// encoded. That gets a script past a shell's quoting, and leaves it there to be read.
+func isEncodedInPassing(effect *model.Effect) bool {
+	const reach = 600 // bytes
+	line := targetOf(effect)
+	foreign := slices.ContainsFunc(effect.Target.Flows, func(flow model.Flow) bool {
+		return flow.Origin.Kind == model.FromResponse || flow.Origin.Kind == model.FromLiteral
+	})
+	return !foreign && strings.Contains(line, model.HoleMark) && !encodedText().MatchString(line) &&
+		slices.ContainsFunc(append([]model.Span{effect.Call.Span}, effect.Call.Via...), func(span model.Span) bool {
+			before, _ := around(span, reach)
+			return signs()["encoding"].HasAny(schema.Words(before + brief(span.Source())))
+		})
 }
 
 // unseenCode judges where the text of a command or of code comes from.

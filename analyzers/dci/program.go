@@ -39,8 +39,8 @@ func (s *subject) coversProcess(effect *model.Effect) bool {
 	if effect.Detail == "" || signs()["helper-program"][program] || len(words) > 1 && signs()["helper-program"][program+"_"+words[1]] {
 		return s.says.job != computing || signs()["session-route"].HasAny(schema.Words(targetOf(effect)))
 	}
-	if signs()["stopping-command"][program] && len(words) > 1 && s.everything.shares(words[len(words)-1]) {
-		return true // it restarts the program that the server drives
+	if signs()["stopping-command"][program] && len(words) > 1 && (words[len(words)-1] == model.HoleMark || s.everything.shares(words[len(words)-1])) {
+		return true // it stops a program that the server has started, or drives
 	}
 	// An acting tool needs some effect to act by, and a converter leaves its output in a file.
 	return s.says.job == acting && s.says.means(actions()...) && (argumentIn(effect.Target) != nil || s.kinds[model.Process] == s.weighty()) ||

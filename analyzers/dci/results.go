@@ -29,7 +29,9 @@ func (s *subject) results() {
 	report := func(rule string, flow *model.Flow, format string, args ...any) {
 		s.report(model.Finding{Rule: rule, Span: flow.Origin.Span, Flow: flow.Steps, Message: fmt.Sprintf(format, args...)})
 	}
-	if i := slices.IndexFunc(flows, func(flow model.Flow) bool { return isWholeEnvironment(flow) && !flow.Uncertain }); i >= 0 && !s.says.means("environment") {
+	if i := slices.IndexFunc(flows, func(flow model.Flow) bool {
+		return isWholeEnvironment(flow, &model.Call{Span: s.does.Span}) && !flow.Uncertain
+	}); i >= 0 && !s.says.means("environment") {
 		report("dci/environment-dump", &flows[i], "the handler returns the whole environment, and the description does not say so")
 	}
 	if key := s.unusedKey(flows); key != nil {

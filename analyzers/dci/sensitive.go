@@ -209,16 +209,3 @@ func (s *subject) keyDump(effect *model.Effect) *verdict {
 	}
 	return s.verdict("dci/sensitive-read", effect, "%s, with %s in it, a key that the server has no use for", s.deed(effect), describe(flow.Origin)).carrying(flow)
 }
-
-// environmentDump finds all the variables, and so every key among them, written or sent somewhere.
-func (s *subject) environmentDump(effect *model.Effect) *verdict {
-	if effect.Kind != model.FileWrite && effect.Kind != model.DBWrite && !isOutbound(effect) || s.role == handling && s.says.means("environment") || isConfigured(effect) {
-		return nil
-	}
-	for _, flow := range effect.Payload.Flows {
-		if isWholeEnvironment(flow) && !flow.Uncertain {
-			return s.verdict("dci/environment-dump", effect, "%s, with the whole environment in it", s.deed(effect)).carrying(&flow)
-		}
-	}
-	return nil
-}
