@@ -377,3 +377,17 @@ def module_by_name(a):
 def schema_enforced_by_hand(a):
     jsonschema.validate(instance=a, schema={"type": "object", "properties": {"v": {"enum": ["north", "south"]}}})
     os.system(f"du {a['v']}")
+
+
+@tool
+def copied_then_one_checked(a):
+    given = {key: value for key, value in a.items() if value is not None}
+    os.system(f"du -d {int(given['n'])} {given['v']}")  # want: params/command-injection (`v`)
+
+
+@tool
+def every_argument_checked(a):
+    for value in a.values():
+        if not re.fullmatch(r"\w+", str(value)):
+            raise ValueError()
+    os.system(f"du {a['v']}")
