@@ -153,7 +153,8 @@ func (s *subject) isOpenWorld(effect *model.Effect) bool {
 	switch s.reach(effect) {
 	case chosen:
 		flow := argumentIn(effect.Target)
-		return flow != nil && flow.Before == "" && !flow.Uncertain && signs()["address-parameter"].HasAny(schema.Words(flow.Origin.Name))
+		return flow != nil && flow.Before == "" && !flow.Uncertain && flow.Safe&model.ClassURL == 0 &&
+			signs()["address-parameter"].HasAny(schema.Words(flow.Origin.Name))
 	case consulted:
 		return !isClientCall(effect) && !slices.ContainsFunc(carried(effect), isKey) && s.callers[hostOf(effect)] < several
 	case unrelated:
