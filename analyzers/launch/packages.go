@@ -35,7 +35,7 @@ func (c checker) runnerPackages(registry string, args []model.Text) {
 		option, _, attached := strings.Cut(args[i].Value, "=")
 		namesPackage := known()["package-options"][option] || option == "-p" && registry == model.RegistryNPM
 		switch {
-		case known()["offline-options"][option]:
+		case known()["offline-options"][option], registry == model.RegistryNPM && (option == "-c" || option == "--call"):
 			return
 		case namesPackage && attached:
 			named = true

@@ -120,6 +120,9 @@ func (s *scanner) match(start, end int) (Match, bool) {
 	if strings.HasPrefix(s.text[end:], "://") {
 		return s.userinfo(end + len("://"))
 	}
+	if (word == "-u" || word == "--user") && strings.HasPrefix(s.text[end:], " ") {
+		return s.login(end + 1)
+	}
 	if s.name == "" {
 		return Match{}, false
 	}
@@ -181,6 +184,17 @@ func (s *scanner) userinfo(start int) (Match, bool) {
 		return match, !isPlaceholder(password)
 	}
 	return match, password != user && !isPlaceholder(password) && isPassword(password)
+}
+
+// login finds the password in the "user:password" that begins at start, as curl takes it.
+func (s *scanner) login(start int) (Match, bool) {
+	const longest = 256
+	rest := s.text[start:min(start+longest, len(s.text))]
+	if i := strings.IndexAny(rest, " \t\r\n\"'`\\"); i >= 0 {
+		rest = rest[:i]
+	}
+	_, password, _ := strings.Cut(rest, ":")
+	return Match{start + len(rest) - len(password), start + len(rest), "password"}, isCredential("", password)
 }
 
 // privateKey finds the body of the PEM block whose label begins at start.

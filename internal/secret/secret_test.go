@@ -70,6 +70,8 @@ func TestRedact(t *testing.T) {
 	}
 	const label = "RSA PRIVATE" + " KEY-----"
 	for text, want := range map[string]string{
+		"curl -u al:" + random + " a":       "curl -u al:" + Mask + " a",
+		"docker run -u 1000:1000 a":         "docker run -u 1000:1000 a",
 		"use " + token + ".":                "use " + Mask + ".",
 		"redis://:hunter@example.com:6379/": "redis://:" + Mask + "@example.com:6379/",
 		"-----BEGIN " + label + "\n" + random + random + "\n-----END " + label: "-----BEGIN " + label + Mask + "-----END " + label,

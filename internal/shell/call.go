@@ -31,6 +31,9 @@ func (j *judge) call(words []word, stdin origin, depth int) origin {
 		return j.powerShell(words, stdin)
 	case k["shells"][name] || k["interpreters"][name]:
 		j.interpret(name, args, stdin, depth)
+	case name == "npx" && len(args) > 1 && (args[len(args)-2].Value == "-c" || args[len(args)-2].Value == "--call") &&
+		!slices.ContainsFunc(args[:len(args)-2], func(w word) bool { return !strings.HasPrefix(w.Value, "-") }):
+		j.inline("sh", args[len(args)-1], stdin, depth)
 	case name == "uv" && len(args) > 1 && args[0].Value == "run":
 		j.interpret(name, args, origin{}, depth)
 	case k["downloaders"][name]:

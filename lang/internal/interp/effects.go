@@ -70,7 +70,7 @@ func (m *Machine) record(site *Site, row *calls.Row) (detail string) {
 	m.describe(r, e)
 	if (e.kind == model.Process || e.kind == model.Code) && m.run.handler && row.Tag == "" && m.isLost(r) {
 		m.unresolved(site.Span, "the text that is run here could not be worked out")
-	} else if e.kind == model.Code && row.Tag == "" && !m.run.handler {
+	} else if e.kind == model.Code && row.Tag == "" && !m.run.handler && slices.ContainsFunc(row.Sinks, runsText) {
 		m.noteUnread(e.target, site.Span)
 	}
 	m.recordEffect(r, e)

@@ -92,6 +92,8 @@ func (m *Machine) runTopLevel(module *Module) {
 func (m *Machine) importModule(specifier string, span model.Span) *Value {
 	place, found := m.loader.Resolve(m.frame.module.Place.File, specifier)
 	switch {
+	case !found && strings.HasPrefix(specifier, ".") && isBorrowed(specifier):
+		return value.Any
 	case !found && (strings.HasPrefix(specifier, ".") || strings.Contains(specifier, "__pycache__")):
 		return &Value{Name: m.Name(absentModule)}
 	case !found:

@@ -36,7 +36,7 @@ var importersOfOS = []string{"glob", "logging", "os", "pathlib", "platform", "po
 // neither a word of it nor where it comes from. It may well be an argument.
 func (m *Machine) isLost(r *recording) bool {
 	return slices.ContainsFunc(r.row.Sinks, func(sink calls.Sink) bool {
-		if sink.Class != model.ClassShell && sink.Class != model.ClassCode {
+		if !runsText(sink) {
 			return false
 		}
 		text := m.first(r.site, sink.At)
@@ -69,4 +69,15 @@ func (m *Machine) noteUnread(code *Value, span model.Span) {
 	if !span.IsZero() && name != span.File.Path && !slices.Contains([]string{"", ".py", ".js", ".cjs", ".mjs"}, filepath.Ext(name)) {
 		m.gap(model.GapUnresolved, span, "the text of "+filepath.Base(name)+" is run as code")
 	}
+}
+
+// isBorrowed reports whether a relative import leads to a dependency, whose code is not audited in any case.
+func isBorrowed(specifier string) bool {
+	return slices.ContainsFunc(strings.Split(specifier, "/"), func(folder string) bool {
+		return folder == "node_modules" || folder == "third_party" || folder == "vendor"
+	})
+}
+
+func runsText(sink calls.Sink) bool {
+	return sink.Class == model.ClassShell || sink.Class == model.ClassCode
 }
