@@ -17,7 +17,7 @@ import (
 // patience returns how many steps without progress a function or a loop is
 // followed precisely for.
 func (m *Machine) patience() int {
-	steps := 4000
+	steps := 2000
 	if m.run.handler {
 		steps = 600
 	}
@@ -121,6 +121,22 @@ func isDetermined(v *Value) bool {
 	return v.Kind == value.Literal || v.Kind == value.Ref && v.Obj.Kind <= value.Dict && v.Obj.Find("name") != nil
 }
 
+// mayDefine reports whether a value of discovery may be a definition, a list of
+// them or a schema. One such must never stand for another.
+func (m *Machine) mayDefine(v *Value) bool {
+	if m.run.handler {
+		return false
+	}
+	if v.Kind != value.Ref {
+		return m.models.IsSchema(v)
+	}
+	o := v.Obj
+	if len(o.Items) > 0 && o.Items[0].Kind == value.Ref {
+		o = o.Items[0].Obj
+	}
+	return o.Find("description") != nil || o.Find("properties") != nil
+}
+
 // coarsely makes a call with its constants blurred, unless one like it has been made.
 func (m *Machine) coarsely(notes *functionNotes, c ownCall) *Value {
 	c.args = m.blurArgs(c.args)
@@ -171,7 +187,9 @@ func (m *Machine) noteGiven(notes *functionNotes, c ownCall) (novel bool) {
 	for position, v := range append(c.args.Values(), c.this) {
 		for _, choice := range v.Choices() {
 			s := signer{m: m, sum: uint64(position)}
-			if choice.Kind == value.Ref && !choice.Obj.IsPlain(2) {
+			if m.mayDefine(choice) {
+				identify(&s, choice)
+			} else if choice.Kind == value.Ref && !choice.Obj.IsPlain(2) {
 				s.code(choice.Obj)
 			}
 			if m.run.handler && (choice.Kind != value.Ref || !m.isState(&choice.Obj.Rest)) {
@@ -228,7 +246,7 @@ func (m *Machine) isIdle(s *stint, steps int) bool {
 }
 
 // representatives returns fewer values that stand for many items: each one that
-// holds a function, one instance for each place that makes them, and one value for all the data.
+// holds a function or may define something, one instance for each place that makes them, and one value for all the data.
 func (m *Machine) representatives(items []*Value) []*Value {
 	type making struct {
 		span  model.Span
@@ -243,7 +261,7 @@ func (m *Machine) representatives(items []*Value) []*Value {
 				data = value.Join(data, m.blur(choice))
 				continue
 			}
-			if o := choice.Obj; holdsFunction(choice, 3) {
+			if o := choice.Obj; holdsFunction(choice, 3) || m.mayDefine(choice) {
 				kept = append(kept, choice)
 			} else if len(o.Bases) == 0 {
 				data = value.Join(data, value.Derive(value.Anything, value.Uncertain, choice))

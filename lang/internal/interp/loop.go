@@ -197,7 +197,7 @@ func apart(items []*Value, certain int) []*Value {
 func (m *Machine) patienceFor(item *Value, certain bool) int {
 	switch {
 	case !m.run.handler && (certain || item.Kind == value.Ref && item.Obj.Find("description") != nil):
-		return 10 * m.patience()
+		return 20 * m.patience()
 	case certain:
 		return 4 * m.patience()
 	}

@@ -66,6 +66,8 @@ type Models interface {
 	IsHook(name string) bool
 	// Constructed sees each instance of a Python class that has no __init__ of its own, once its fields are set.
 	Constructed(instance *Value)
+	// IsSchema reports whether a value was built by a schema library.
+	IsSchema(v *Value) bool
 	// Default returns what a class attribute that declares a field stands for on an instance.
 	Default(class, attribute *Value) *Value
 }

@@ -73,6 +73,10 @@ func (s *signer) value(v *Value) {
 		}
 		return
 	}
+	if s.m.mayDefine(v) {
+		identify(s, v)
+		return
+	}
 	s.number(uint64(v.Kind)<<24 | uint64(v.Hint)<<16 | uint64(v.Absence)<<8 | uint64(step(v.Truth)))
 	switch v.Kind {
 	case value.Number:

@@ -29,6 +29,9 @@ func isSchema(v *Value) bool {
 	return slices.Contains(list("schema-libraries"), v.Name.Module) || strings.Contains(v.Name.Text, ".z.") || strings.Contains(v.Name.Text, ".zod.")
 }
 
+// IsSchema implements interp.Models.
+func (*Registry) IsSchema(v *Value) bool { return isSchema(v) }
+
 func lastLink(v *Value) link {
 	l := link{name: v.Name.Last, args: v.Made.Args, span: v.Made.Span}
 	if callee := v.Made.From; callee != nil && callee.Made != nil && isSchema(callee.Made.From) {
