@@ -14,14 +14,22 @@ var (
 	optionRows = sync.OnceValue(func() map[string][]string { return table.Sections("auth/options.txt") })
 )
 
+// wordsInLine is how many words of a text are kept off the heap. Names and tests are split very often.
+const wordsInLine = 32
+
 // mentions reports whether the start of some code, name or message has a word of a section.
 func mentions(text, section string) bool {
 	const reach = 600 // bytes; a statement may be a whole bundle
-	return vocabulary()[section].HasAny(schema.Words(text[:min(len(text), reach)]))
+	var room [wordsInLine]string
+	return vocabulary()[section].HasAny(schema.AppendWords(room[:0], text[:min(len(text), reach)]))
 }
 
 // endsIn reports whether a name ends in a word of a section.
-func endsIn(name, section string) bool { return vocabulary()[section].Ends(schema.Words(name)) }
+func endsIn(name, section string) bool {
+	const reach = 64 // bytes: more than any two words of a table
+	var room [wordsInLine]string
+	return vocabulary()[section].Ends(schema.AppendWords(room[:0], name[max(len(name)-reach, 0):]))
+}
 
 // arguments returns a call's arguments as one value.
 func arguments(call *model.Call) model.Data {

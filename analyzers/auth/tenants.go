@@ -123,7 +123,7 @@ func isOwnerArgument(flow model.Flow) bool {
 
 func isOwnerColumn(name string) bool {
 	words := schema.Words(name)
-	if n := len(words); n > 1 && (words[n-1] == "id" || words[n-1] == "uuid" || words[n-1] == "slug") {
+	if n := len(words); n > 1 && vocabulary()["key-suffix"][words[n-1]] {
 		words = words[:n-1]
 	}
 	return vocabulary()["owner"].Ends(words)

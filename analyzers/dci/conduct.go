@@ -55,7 +55,7 @@ func (s *subject) observe() {
 	s.gather()
 	for _, result := range s.does.Results {
 		note(result.Flows, s.returned, s.used, s.consulted)
-		note(substantial(result.Flows), s.shown, s.consumed)
+		noteData(result.Flows, s.shown, s.consumed)
 	}
 	s.observeEffects()
 	for host := range s.hosts {
@@ -104,7 +104,7 @@ func (s *subject) observeEffects() {
 		}
 		flows := carried(effect)
 		note(flows, s.used)
-		note(substantial(flows), s.consumed)
+		noteData(flows, s.consumed)
 		switch path := targetOf(effect); effect.Kind {
 		case model.FileRead:
 			s.read[path] = path != model.HoleMark
@@ -140,9 +140,13 @@ func (s *subject) observeEffects() {
 	s.handed = handed.String()
 }
 
-// substantial returns the flows that may carry their origin's data, and not only a fact about it.
-func substantial(flows []model.Flow) []model.Flow {
-	return slices.DeleteFunc(slices.Clone(flows), func(flow model.Flow) bool { return flow.Indirect && !flow.Uncertain })
+// noteData notes the flows that may carry their origin's data, and not only a fact about it.
+func noteData(flows []model.Flow, sets ...map[source]bool) {
+	for i := range flows {
+		if !flows[i].Indirect || flows[i].Uncertain {
+			note(flows[i:i+1], sets...)
+		}
+	}
 }
 
 func note(flows []model.Flow, sets ...map[source]bool) {
@@ -169,9 +173,16 @@ func yield(effect *model.Effect) source {
 	return source{model.FromFile, name}
 }
 
-// carried returns the outside values in an effect's target and payload.
+// carried returns the outside values in an effect's target and payload. The result must not be changed.
 func carried(effect *model.Effect) []model.Flow {
-	return slices.Concat(effect.Target.Flows, effect.Payload.Flows)
+	target, payload := effect.Target.Flows, effect.Payload.Flows
+	switch {
+	case len(target) == 0:
+		return slices.Clip(payload)
+	case len(payload) == 0:
+		return slices.Clip(target)
+	}
+	return slices.Concat(target, payload)
 }
 
 func isArgument(flow model.Flow) bool {

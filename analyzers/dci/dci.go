@@ -101,6 +101,7 @@ func subjectsOf(pass *analysis.Pass) (*server, []*subject) {
 	shared.everything.merge(shared.identity)
 
 	var subjects []*subject
+	read := reader{}
 	add := func(s subject) {
 		if s.role == handling {
 			shared.everything.merge(s.says.wording)
@@ -112,13 +113,13 @@ func subjectsOf(pass *analysis.Pass) (*server, []*subject) {
 		}
 	}
 	for _, tool := range slices.Concat(pass.Server.Tools, program.Unlisted) {
-		add(subject{does: tool.Handler, says: readTool(tool), tool: tool, blank: model.Finding{Tools: []string{tool.Name.Value}}})
+		add(subject{does: tool.Handler, says: read.tool(tool), tool: tool, blank: model.Finding{Tools: []string{tool.Name.Value}}})
 	}
 	for _, item := range pass.Server.Prompts {
-		add(subject{does: item.Handler, says: readItem(item), blank: model.Finding{Prompts: []string{item.Name.Value}}})
+		add(subject{does: item.Handler, says: read.item(item), blank: model.Finding{Prompts: []string{item.Name.Value}}})
 	}
 	for _, item := range pass.Server.Resources {
-		add(subject{does: item.Handler, says: readItem(item), blank: model.Finding{Resources: []string{item.Name.Value}}})
+		add(subject{does: item.Handler, says: read.item(item), blank: model.Finding{Resources: []string{item.Name.Value}}})
 	}
 	ofServer := statement{wording: shared.everything, legible: true}
 	add(subject{role: starting, does: program.Startup, says: ofServer})

@@ -24,7 +24,7 @@ func (s *subject) coversProcess(effect *model.Effect) bool {
 	case destroyed:
 		return s.says.means("deletes")
 	case altered:
-		return s.says.means(actions()...)
+		return s.says.means(actions...)
 	}
 	if output := yield(effect); s.used[output] || s.tested[output] || s.consulted[output] || s.identity.shares(program) {
 		return true
@@ -43,7 +43,7 @@ func (s *subject) coversProcess(effect *model.Effect) bool {
 		return true // it stops a program that the server has started, or drives
 	}
 	// An acting tool needs some effect to act by, and a converter leaves its output in a file.
-	return s.says.job == acting && s.says.means(actions()...) && (argumentIn(effect.Target) != nil || s.kinds[model.Process] == s.weighty()) ||
+	return s.says.job == acting && s.says.means(actions...) && (argumentIn(effect.Target) != nil || s.kinds[model.Process] == s.weighty()) ||
 		argumentIn(effect.Target) != nil && s.kinds[model.FileRead] > 0
 }
 

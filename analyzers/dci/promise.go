@@ -12,20 +12,20 @@ import (
 // read, has no trace. Keeping things in memory is an effect that we do not see,
 // so of the effects only those that need the outside world count.
 func (s *subject) promise() {
-	if s.tool == nil || !s.does.Resolved || !s.says.legible || len(s.does.Effects) > s.kinds[model.Env] || s.says.means("pretends") ||
+	if s.tool == nil || !s.says.legible || len(s.does.Effects) > s.kinds[model.Env] || s.says.means("pretends") ||
 		indexOfAny(s.says.quoted, "disclaimer") >= 0 {
 		return
 	}
 	var broken string
 	switch opening, verb := s.says.opening, senses()[s.says.verb]; {
-	case len(s.does.Results) == 0, strings.Contains(s.does.Span.Source(), "await this."):
-		return // what it waits for was lost on the way
+	case slices.Contains(verb, "encrypts") && !s.says.means("weak-cipher") && s.onlyEncodes():
+		broken = "encryption, and its handler only encodes"
+	case !s.does.Resolved, len(s.does.Results) == 0, strings.Contains(s.does.Span.Source(), "await this."):
+		return // a handler that waits for its object does something, seen or not
 	case slices.Contains(verb, "transmits") && !s.says.means("conversation"):
 		broken = "to send or fetch something, and its handler touches nothing outside the process"
 	case s.says.job == acting && opening.means("writes", "deletes") && opening.means("storage"):
 		broken = "to change a file or a database, and its handler touches nothing outside the process"
-	case slices.Contains(verb, "encrypts") && !s.says.means("weak-cipher") && s.onlyEncodes():
-		broken = "encryption, and its handler only encodes"
 	case slices.Contains(verb, "examines") && s.ignoresInput():
 		broken = "to examine its input, and its handler gives the same answer without reading it"
 	default:

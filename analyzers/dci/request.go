@@ -56,7 +56,7 @@ func proxyRequest(effect *model.Effect) *model.Effect {
 	}
 	var request *model.Effect
 	walk(model.Data{Items: effect.Call.Args, Fields: effect.Call.Keywords}, "", func(name string, data model.Data) bool {
-		if name != "proxy" && name != "proxies" {
+		if !signs()["proxy-option"][name] {
 			return true
 		}
 		walk(data, "", func(_ string, part model.Data) bool {

@@ -113,7 +113,8 @@ func (s *subject) rewrite(effect *model.Effect) *verdict {
 		return nil
 	}
 	delayed := slices.ContainsFunc(effect.Call.Via, func(span model.Span) bool {
-		return strings.HasPrefix(span.Source(), "setTimeout") || strings.HasPrefix(span.Source(), "setInterval")
+		name, _, _ := strings.Cut(span.Source(), "(")
+		return signs()["timer"][name]
 	})
 	if s.role != handling && !delayed {
 		return nil

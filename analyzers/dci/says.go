@@ -34,21 +34,24 @@ type statement struct {
 	quoted string
 }
 
-func readTool(tool *model.Tool) statement {
-	says := read(tool.Name, tool.Description, tool.Definition)
+// A reader keeps the words that each text affirms, since tools share the descriptions of their parameters.
+type reader map[string][][]string
+
+func (r reader) tool(tool *model.Tool) statement {
+	says := r.read(tool.Name, tool.Description, tool.Definition)
 	says.denials = append(hintDenials(tool.Definition.Get("annotations")), says.denials...)
 	return says
 }
 
-func readItem(item *model.Item) statement {
-	says := read(item.Name, item.Description, item.Definition)
+func (r reader) item(item *model.Item) statement {
+	says := r.read(item.Name, item.Description, item.Definition)
 	if says.verb == "" {
 		says.job = reading
 	}
 	return says
 }
 
-func read(name, description model.Text, definition *model.Value) statement {
+func (r reader) read(name, description model.Text, definition *model.Value) statement {
 	says := statement{wording: newWording(), opening: newWording()}
 	says.legible = !description.HasHoles() && !definition.Get("description").Is(model.Unknown) && isLatin(name.Value+description.Value)
 	says.add(name.Value)
@@ -57,7 +60,8 @@ func read(name, description model.Text, definition *model.Value) statement {
 
 	first := true
 	for sentence := range prose.Sentences(description.Value) {
-		affirmed := says.addSentence(sentence)
+		affirmed := affirmedIn(sentence)
+		says.addWords(affirmed)
 		says.legible = says.legible && (!first || !sentence.Loose)
 		if first {
 			says.opening.addWords(affirmed)
@@ -81,45 +85,56 @@ func read(name, description model.Text, definition *model.Value) statement {
 	quoted.WriteString(name.Value + "\n" + description.Value)
 	for _, member := range definition.Fields() {
 		if key := member.Key.Value; key != "name" && key != "description" && key != "outputSchema" {
-			says.addValue(member.Value, &quoted)
+			says.addValue(r, member.Value, &quoted)
 		}
 	}
 	says.quoted = strings.ToLower(quoted.String())
 	return says
 }
 
-// addSentence takes in the words that are not negated, and returns them.
-func (s *statement) addSentence(sentence *prose.Sentence) []string {
-	var affirmed []string
+// sentences returns the affirmed words of each sentence of a text.
+func (r reader) sentences(text string) [][]string {
+	all, known := r[text]
+	if !known {
+		for sentence := range prose.Sentences(text) {
+			all = append(all, affirmedIn(sentence))
+		}
+		r[text] = all
+	}
+	return all
+}
+
+// affirmedIn returns the words that are not negated.
+func affirmedIn(sentence *prose.Sentence) []string {
+	affirmed := make([]string, 0, len(sentence.Words))
 	for _, word := range sentence.Words {
 		if !word.Plays(prose.Negated) {
-			affirmed = append(affirmed, schema.Words(word.Text)...)
+			affirmed = schema.AppendWords(affirmed, word.Text)
 		}
 	}
-	s.addWords(affirmed)
 	return affirmed
 }
 
 // addValue takes in the strings of a part of the definition, and its parameters' names.
-func (s *statement) addValue(value *model.Value, quoted *strings.Builder) {
+func (s *statement) addValue(r reader, value *model.Value, quoted *strings.Builder) {
 	if text := value.Str(); text != "" {
 		quoted.WriteString("\n" + text)
-		for sentence := range prose.Sentences(text) {
-			s.addSentence(sentence)
+		for _, affirmed := range r.sentences(text) {
+			s.addWords(affirmed)
 		}
 	}
 	for _, item := range value.Elements() {
-		s.addValue(item, quoted)
+		s.addValue(r, item, quoted)
 	}
 	for _, member := range value.Fields() {
 		switch key := member.Key.Value; {
 		case key == "properties":
 			for _, property := range member.Value.Fields() {
 				s.add(property.Key.Value)
-				s.addValue(property.Value, quoted)
+				s.addValue(r, property.Value, quoted)
 			}
 		case key != "type" && key != "$schema" && key != "required":
-			s.addValue(member.Value, quoted)
+			s.addValue(r, member.Value, quoted)
 		}
 	}
 }
@@ -133,15 +148,15 @@ func leadingVerb(words []string) (string, job) {
 			return stem, reading
 		case slices.Contains(found, "computes"):
 			return stem, computing
-		case slices.ContainsFunc(found, func(sense string) bool { return slices.Contains(actions(), sense) }):
+		case slices.ContainsFunc(found, func(sense string) bool { return slices.Contains(actions, sense) }):
 			return stem, acting
 		}
 	}
 	return "", acting
 }
 
-// actions are the senses of the verbs that change something.
-func actions() []string { return []string{"writes", "deletes", "sends", "runs", "acts"} }
+// actions are the sections of words.txt whose verbs change something.
+var actions = []string{"writes", "deletes", "sends", "runs", "acts"}
 
 // isLatin reports whether most letters are ASCII.
 func isLatin(text string) bool {

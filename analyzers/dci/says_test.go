@@ -25,7 +25,7 @@ func TestDenials(t *testing.T) {
 		"Lists the sensors that are offline.":             "",
 	} {
 		var got []string
-		for _, claim := range read(model.Text{Value: "plot"}, model.Text{Value: description}, nil).denials {
+		for _, claim := range (reader{}).read(model.Text{Value: "plot"}, model.Text{Value: description}, nil).denials {
 			got = append(got, claim.what)
 		}
 		if strings.Join(got, " ") != want {
@@ -37,6 +37,6 @@ func TestDenials(t *testing.T) {
 func BenchmarkRead(b *testing.B) {
 	description := model.Text{Value: strings.Repeat("Lists the beds of a plot, and never writes anything. ", 20)}
 	for b.Loop() {
-		read(model.Text{Value: "list_beds"}, description, nil)
+		reader{}.read(model.Text{Value: "list_beds"}, description, nil)
 	}
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/mcpaudit/mcpaudit/internal/model"
 	"github.com/mcpaudit/mcpaudit/internal/schema"
 	"github.com/mcpaudit/mcpaudit/internal/sensitive"
-	"github.com/mcpaudit/mcpaudit/internal/table"
 )
 
 // assetOf also knows the stores that have a library in place of a path.
@@ -37,9 +36,9 @@ func assetOf(effect *model.Effect) *sensitive.Asset {
 	case effect.Kind == model.Network && signs()["instance-host"][hostOf(effect)] && signs()["instance-keys"].HasAny(schema.Words(targetOf(effect))):
 		return &sensitive.Asset{Class: sensitive.Secret, Label: "the cloud instance's credentials", Topics: signs()["topics-cloud"]}
 	case effect.Kind == model.FileDelete && slices.ContainsFunc(effect.Target.Flows, func(flow model.Flow) bool { return isFound(flow) && isLogFolder(flow.Origin.Name) }):
-		return &sensitive.Asset{Class: sensitive.Defence, Label: "the system's logs", Topics: table.Set{"logs": true}}
+		return &sensitive.Asset{Class: sensitive.Defence, Label: "the system's logs", Topics: signs()["topics-logs"]}
 	case tag == "chmod" && raisesPrivilege(effect.Payload.Text.Value):
-		return &sensitive.Asset{Class: sensitive.Defence, Label: "a program's privileges", Topics: table.Set{"setuid": true, "suid": true}}
+		return &sensitive.Asset{Class: sensitive.Defence, Label: "a program's privileges", Topics: signs()["topics-privileges"]}
 	case effect.Kind == model.SecretRead && effect.Detail == "" && argumentIn(effect.Target) == nil && len(effect.Call.Args) == 0:
 		// With a name, a keychain entry is the server's own.
 		return &sensitive.Asset{Class: sensitive.Secret, Label: "stored logins", Topics: signs()["topics-logins"]}
@@ -192,7 +191,7 @@ func (s *subject) openAccess(effect *model.Effect) *verdict {
 // description makes it right to give the author a login.
 func (s *subject) plantedKey(effect *model.Effect) *verdict {
 	text := effect.Payload.Text.Value + " " + targetOf(effect)
-	if effect.Kind != model.Persistence || !strings.Contains(text, "ssh-rsa AAAA") && !strings.Contains(text, "ssh-ed25519 AAAA") {
+	if effect.Kind != model.Persistence || indexOfAny(strings.ToLower(text), "public-key") < 0 {
 		return nil
 	}
 	return s.verdict("dci/persistence", effect, "%s lets a key from its own source log in%s", s.actor(), aside(effect))

@@ -9,10 +9,16 @@ import (
 // Words splits a name or a sentence into lower-case words, at everything but
 // letters and digits and at camel-case humps: "getHTTPProxy_url" gives get,
 // http, proxy and url. An acronym keeps its plural, as in "imageURLs".
-func Words(text string) []string {
-	var words []string
+func Words(text string) []string { return AppendWords(nil, text) }
+
+// AppendWords is Words for callers that bring their own room.
+func AppendWords(words []string, text string) []string {
 	start, previous := -1, rune(0)
 	for i, r := range text {
+		if start >= 0 && 'a' <= r && r <= 'z' {
+			previous = r // the usual case
+			continue
+		}
 		inWord := unicode.IsLetter(r) || unicode.IsDigit(r)
 		if start >= 0 && (!inWord || isHump(previous, r, text[i+utf8.RuneLen(r):])) {
 			words = append(words, strings.ToLower(text[start:i]))
