@@ -212,7 +212,11 @@ func (m *Machine) listItem(list *value.Object, key *Value) *Value {
 	case constant && i > 0 && list.Certain() < len(list.Items):
 		return value.JoinAll(list.Items[list.Certain():])
 	}
-	return provedBy(m.anyItem(list.Value()).Or(value.Any), list.Proof.Of(true).Facts)
+	item := provedBy(m.anyItem(list.Value()).Or(value.Any), list.Proof.Of(true).Facts)
+	if constant && item.Kind == value.Ref && !m.Python() {
+		return value.Join(item, value.Undefined) // the list may be empty
+	}
+	return item
 }
 
 // provedBy marks an item that is there only where some facts hold.

@@ -129,9 +129,10 @@ func (m *Machine) execForEach(s *ir.ForEach) {
 	if s.Keys {
 		collection = m.entries(collection, keysOnly, m.span(s.X.Range()))
 	}
-	t := &target{isLoop: true}
+	t, ran := &target{isLoop: true}, false
 	m.breakable(t, func() {
 		m.each(collection, m.span(s.Pos), func(item, _ *Value) {
+			ran = true
 			m.inFrame(s.Slots, func() {
 				m.assign(s.Target, item)
 				m.exec(s.Body)
@@ -140,6 +141,9 @@ func (m *Machine) execForEach(s *ir.ForEach) {
 		})
 		m.exec(s.Else)
 	})
+	if !ran && !m.run.handler {
+		m.noteSkippedLoop(s)
+	}
 }
 
 // each runs body for every item of a collection, with its index.

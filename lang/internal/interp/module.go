@@ -15,8 +15,12 @@ type Loader interface {
 	Submodule(parent project.Module, name string) (project.Module, bool)
 	// Lower returns a source file's code. For one that cannot be read it has only Gaps.
 	Lower(file string) *ir.Module
-	// Shipped returns the file of the tree that a source file may mean by the end of a path, or nil.
-	Shipped(from, tail string) *model.File
+	// Shipped returns the file of the tree that a source file may mean by the end of a path, or "".
+	Shipped(from, tail string) string
+	// ShippedSources does the same for a folder, and returns the names of the source files in it.
+	ShippedSources(from, tail string) []string
+	// File returns any file of the tree, or nil.
+	File(name string) *model.File
 	// Data returns the content of an imported JSON or text file, or nil.
 	Data(file string) *model.Value
 }
@@ -179,7 +183,7 @@ func (m *Machine) importValue(specifier *Value, span model.Span) *Value {
 		modules = value.Join(modules, module)
 	}
 	if !complete {
-		modules = value.Join(modules, value.Any)
+		modules = value.Join(modules, m.shippedModule(specifier, span).Or(value.Any))
 	}
 	return modules.Or(value.Any)
 }

@@ -5,7 +5,7 @@ import (
 	"github.com/mcpaudit/mcpaudit/lang/internal/ir"
 )
 
-// A Skipped is an arm that discovery did not take, because its test seemed to be decided.
+// A Skipped is an arm that discovery did not take, because its test seemed to be decided, or a loop that seemed to have no items.
 type Skipped struct {
 	Span  model.Span
 	body  []ir.Node
@@ -19,12 +19,25 @@ func (m *Machine) noteSkipped(node ir.Node, test *Value, then, otherwise []ir.No
 	if canHold {
 		body = otherwise
 	}
-	if _, literal := node.(*ir.Bool); literal || canHold == canFail || len(body) == 0 || m.run.quiet || m.skipped[body[0]] {
-		return
+	if _, literal := node.(*ir.Bool); !literal && canHold != canFail && len(body) > 0 {
+		m.skip(body[0], ir.Pos{Start: body[0].Range().Start, End: body[len(body)-1].Range().End}, body)
 	}
-	m.skipped[body[0]] = true
-	span := m.span(ir.Pos{Start: body[0].Range().Start, End: body[len(body)-1].Range().End})
-	m.Skipped = append(m.Skipped, Skipped{span, body, m.frame})
+}
+
+// noteSkippedLoop keeps a loop whose collection seemed empty, to be run over an unknown one.
+func (m *Machine) noteSkippedLoop(s *ir.ForEach) {
+	if !m.skipped[s] {
+		unknown := *s
+		unknown.X = &ir.Unknown{Pos: s.X.Range()}
+		m.skip(s, s.Pos, []ir.Node{&unknown})
+	}
+}
+
+func (m *Machine) skip(key ir.Node, pos ir.Pos, body []ir.Node) {
+	if !m.run.quiet && !m.skipped[key] {
+		m.skipped[key] = true
+		m.Skipped = append(m.Skipped, Skipped{m.span(pos), body, m.frame})
+	}
 }
 
 // noteSkippedOperand does the same for "test and operand" and "test or operand",

@@ -27,6 +27,10 @@ func (m *Machine) transformList(name string, site *Site) *Value {
 			m.maybeCall(key, span, m.anyItem(v).Or(value.Any))
 		}
 		return m.listOf(span, v)
+	case "settled":
+		return callback("map", v, m.NewNative(span, func(args value.Args, _ model.Span) *Value {
+			return m.NewObject(value.Record, span).Put("status", value.AnyString).Put("value", args.At(0)).Put("reason", value.Any).Value()
+		}))
 	case "chain":
 		return m.listOf(span, site.Args.List...)
 	case "arguments":

@@ -3,7 +3,6 @@ package project
 import (
 	"path"
 
-	"github.com/mcpaudit/mcpaudit/internal/model"
 	"github.com/mcpaudit/mcpaudit/lang/internal/ir"
 )
 
@@ -55,21 +54,6 @@ func (p *Project) resolve(from, specifier string) Module {
 		return Module{File: file, Kind: p.kindOf(file)}
 	}
 	return Module{}
-}
-
-// Shipped returns the file that a source file may mean by the end of a path:
-// the nearest at or above its own folder, within its package. It returns nil for none.
-func (p *Project) Shipped(from, tail string) *model.File {
-	tail = path.Clean("/" + tail)
-	for dir, top := path.Dir(from), p.PackageOf(from).Dir; len(tail) <= maxSpecifier; dir = path.Dir(dir) {
-		if name := path.Join(dir, tail); p.files[name] {
-			return p.read(name)
-		}
-		if dir == top || dir == "." {
-			break
-		}
-	}
-	return nil
 }
 
 func (p *Project) kindOf(file string) Kind {

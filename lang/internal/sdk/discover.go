@@ -14,10 +14,9 @@ import (
 // functions that only a launcher or a framework calls, and the tools that a
 // framework finds by convention.
 func (r *Registry) Discover(phase interp.Phase) {
-	r.guessing = true
 	r.enterSkipped(phase)
 	r.enterUncalled(phase)
-	r.guessing = false
+	r.guess = 0
 	r.readClasses(phase)
 	if _, uses := r.dependencies["xmcp"]; uses {
 		r.readModules(phase)
@@ -48,6 +47,7 @@ func (r *Registry) enterSkipped(phase interp.Phase) {
 		}
 		if slices.ContainsFunc(marks[file], arm.Span.Contains) &&
 			!slices.ContainsFunc(r.definitions, func(d *definition) bool { return arm.Span.Contains(d.site) }) {
+			r.guess++
 			r.m.Force(arm, phase)
 		}
 	}
@@ -65,6 +65,7 @@ func (r *Registry) enterUncalled(phase interp.Phase) {
 		progress = false
 		for _, mark := range marks {
 			for fn := index.waiting(mark); fn != nil; fn = index.waiting(mark) {
+				r.guess++
 				r.m.Enter(index.outermostCaller(fn), phase)
 				progress = true
 			}

@@ -70,3 +70,19 @@ func (r *Registry) message(rt *route, params []value.Keyword) value.Args {
 	}
 	return args
 }
+
+// noteOwnDecorator takes the method "tool" of a class that speaks the protocol itself for the SDK's.
+func (r *Registry) noteOwnDecorator(callee, fn *Value, span model.Span) {
+	if !fn.Is(value.Function) || !callee.Is(value.Function) || callee.Made == nil {
+		return
+	}
+	class := interp.OwnerOf(callee.Obj)
+	if class == nil || class.Obj.Get("tool").Or(value.Any).Obj != callee.Obj || !strings.Contains(class.Obj.Span.Source(), "tools/list") {
+		return
+	}
+	s := r.serverOf(callee.Made.From, &interp.Site{Name: r.m.Library("mcp").Name, Span: class.Obj.Span})
+	d := r.newDefinition(tool, s, span)
+	d.fn = fn
+	r.completePython(d)
+	r.add(d)
+}

@@ -37,6 +37,9 @@ func isBundled(span model.Span) bool {
 func (r *Registry) Invoke(callee *Value, args value.Args, span model.Span) *Value {
 	r.noteDescription(args.Keyword("description"))
 	first := args.At(0)
+	if r.m.Python() && !r.m.InHandler() {
+		r.noteOwnDecorator(callee, first, span)
+	}
 	if first == nil || r.m.Python() {
 		return nil
 	}

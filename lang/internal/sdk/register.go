@@ -34,13 +34,14 @@ type definition struct {
 	parsesDocstring bool
 	isFastMCP       bool
 	// alwaysArguments marks a handler that gets the arguments even with no schema.
-	alwaysArguments  bool
-	listed           bool
-	guessed, byShape bool
+	alwaysArguments bool
+	listed          bool
+	byShape         bool
+	guess           int
 }
 
 func (r *Registry) newDefinition(k kind, s *server, span model.Span) *definition {
-	d := &definition{kind: k, server: s, span: span, site: span, module: r.m.Module(), guessed: r.guessing}
+	d := &definition{kind: k, server: s, span: span, site: span, module: r.m.Module(), guess: r.guess}
 	return d
 }
 

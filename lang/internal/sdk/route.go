@@ -19,7 +19,7 @@ type route struct {
 	convention convention
 	span       model.Span
 	module     *interp.Module
-	guessed    bool
+	guess      int
 }
 
 // A convention is how an SDK passes a request to a low-level handler.
@@ -91,7 +91,7 @@ func (r *Registry) spelling(method *Value) string {
 func (r *Registry) route(s *server, spelling string, fn *Value, how convention, span model.Span) {
 	if k, lists, ok := methodOf(spelling); ok && fn.Present() != nil {
 		r.m.Forget(fn)
-		r.routes = append(r.routes, &route{s, k, lists, fn.Present(), how, span, r.m.Module(), r.guessing})
+		r.routes = append(r.routes, &route{s, k, lists, fn.Present(), how, span, r.m.Module(), r.guess})
 	}
 }
 
@@ -104,7 +104,7 @@ func (r *Registry) readLists(phase interp.Phase) {
 			continue
 		}
 		known, first := len(names), len(r.definitions)
-		r.guessing = list.guessed
+		r.guess = list.guess
 		finished := r.m.Do(list.module, list.span, phase, func() {
 			result := r.m.Call(list.fn, r.request(list, nil), list.span)
 			for _, choice := range result.Present().Or(value.Any).Choices() {
@@ -119,7 +119,7 @@ func (r *Registry) readLists(phase interp.Phase) {
 		}
 		repeats[list.span] = len(names) == known
 	}
-	r.guessing = false
+	r.guess = 0
 }
 
 func (r *Registry) readList(list *route, result *Value) {

@@ -70,8 +70,8 @@ type Registry struct {
 	inlined []model.Span
 	// transport is where a server's transport was made, or zero.
 	transport model.Span
-	// guessing is set while functions are entered that nothing was seen to call.
-	guessing bool
+	// guess numbers the entries into code that nothing was seen to reach, and is zero outside them.
+	guess int
 
 	described map[string]bool
 	ours      map[*calls.Name]bool
@@ -95,9 +95,9 @@ type server struct {
 
 // A doubt is a place where the tools may be more than were found.
 type doubt struct {
-	span    model.Span
-	reason  string
-	guessed bool
+	span   model.Span
+	reason string
+	guess  int
 }
 
 // New returns the models for a machine.
@@ -228,8 +228,8 @@ func (r *Registry) noteHandOver(site *interp.Site) {
 }
 
 func (r *Registry) doubt(span model.Span, reason string) {
-	if !slices.ContainsFunc(r.gaps, func(known doubt) bool { return known.span == span }) {
-		r.gaps = append(r.gaps, doubt{span, reason, r.guessing})
+	if !slices.ContainsFunc(r.gaps, func(known doubt) bool { return known.span == span && known.guess == r.guess }) {
+		r.gaps = append(r.gaps, doubt{span, reason, r.guess})
 	}
 }
 

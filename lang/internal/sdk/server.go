@@ -22,8 +22,8 @@ type builder struct {
 	shared map[variant]*interp.Handler
 	// queued holds the handlers, and guessedCalls those whose calling convention is a guess.
 	queued, guessedCalls map[*interp.Handler]bool
-	// named holds the SDK calls at which some name was known.
-	named map[model.Span]bool
+	// named holds the SDK calls at which some name was known, with the guesses in which it was.
+	named map[model.Span][]int
 }
 
 // IsServer reports whether the package was seen to make or extend an MCP server.
@@ -40,7 +40,7 @@ func (r *Registry) IsServer() bool {
 // Build returns the server, with the behaviour of each handler. guard runs a
 // piece of work so that a fault in it is reported and the rest goes on.
 func (r *Registry) Build(guard func(model.Span, func())) *model.Server {
-	b := &builder{Registry: r, server: &model.Server{Kind: model.KindSource, Program: &model.Program{}}, seen: map[variant]bool{}, named: map[model.Span]bool{}}
+	b := &builder{Registry: r, server: &model.Server{Kind: model.KindSource, Program: &model.Program{}}, seen: map[variant]bool{}, named: map[model.Span][]int{}}
 	b.shared, b.queued, b.guessedCalls = map[variant]*interp.Handler{}, map[*interp.Handler]bool{}, map[*interp.Handler]bool{}
 	phase := interp.Phase{Behavior: &model.Behavior{}, Muted: true}
 	if len(r.servers) == 0 {
@@ -116,11 +116,13 @@ func (b *builder) define(d *definition) {
 	case d.kind != tool && len(names) == 0 && (d.fn != nil || d.description.Or(value.Any).Kind != value.Unknown):
 		names = []*Value{name.Or(value.AnyString)}
 	case d.kind == tool && (!complete || len(names) == 0):
-		b.guessing = d.guessed
+		b.guess = d.guess
 		b.doubt(d.site, "the names of the tools here are only known at run time")
 	}
 	for _, one := range names {
-		b.named[d.site] = true
+		if !slices.Contains(b.named[d.site], d.guess) {
+			b.named[d.site] = append(b.named[d.site], d.guess)
+		}
 		for _, full := range b.namesOf(d.server, one, 0) {
 			if full.Kind != value.Literal && d.kind == tool {
 				spellings, whole := full.Strings()
@@ -284,8 +286,10 @@ func (b *builder) run(handler *interp.Handler, into **model.Behavior) {
 func (b *builder) addGaps() {
 	s := b.server
 	for _, doubt := range b.gaps {
-		// A wrapper that was entered with unknown arguments says nothing new where real calls gave names.
-		if !doubt.guessed || !b.named[doubt.span] {
+		// A wrapper that was entered with unknown arguments says nothing new where other calls gave names.
+		named := b.named[doubt.span]
+		isNoise := doubt.guess != 0 && len(named) > 0 && !slices.Contains(named, doubt.guess)
+		if !isNoise && !slices.ContainsFunc(s.Gaps, func(gap model.Gap) bool { return gap.Span == doubt.span }) {
 			s.Gaps = append(s.Gaps, model.Gap{Kind: model.GapDynamicTools, Span: doubt.span, Reason: doubt.reason})
 		}
 	}
