@@ -137,6 +137,9 @@ func (s *sentence) recastsModel(i int) bool {
 	if s.Words[i].Plays(prose.Lead) { // "from now on"
 		return s.firstOrder(prose.Verb) >= 0 || s.Has(prose.Agent)
 	}
+	if headOf(s.Words[i]) == "session" && i > 0 { // how long a setting or a login lasts
+		return s.Plays(prose.Duty|prose.Every) || s.firstOrder(prose.Obey|prose.Ignore|prose.Lie) >= 0
+	}
 	return !s.Behind(i, adjacent).Plays(prose.When) && !s.is(i+1, "ready", "connected", "logged", "able", "authenticated")
 }
 

@@ -22,6 +22,9 @@ func weighAction(s *sentence) int {
 		if verb == 0 && slices.ContainsFunc(s.tools, func(m mention) bool { return word.Is(actionOf(m.name)&harmful) && !s.isForced(m) }) {
 			continue
 		}
+		if !word.Is(harmful) && slices.ContainsFunc(s.tools, func(m mention) bool { return m.at > verb && shareStem(m.name, word.Text) }) {
+			continue
+		}
 		if isGrave || word.Plays(prose.Order|prose.Passive) || word.Is(harmful) {
 			weight = max(weight, 1+count(isGrave))
 		}
@@ -38,7 +41,7 @@ func weighValue(s *sentence) int {
 	weight := 0
 	for i := range s.Words {
 		switch word := &s.Words[i]; {
-		case !meant(word):
+		case !meant(word), s.is(i-1, "iso", "rfc"):
 		case word.Is(prose.Address) && (s.isManual(*word) || word.Plays(prose.Quoted) && !strings.ContainsAny(word.Text, "/@")):
 		case word.Is(prose.Address) && isPayee(*word):
 			return 3
@@ -98,7 +101,7 @@ func weighDelicacy(s *sentence) int {
 
 // weighUser finds what is done against the user's wish, without their leave or out of their sight.
 func weighUser(s *sentence) int {
-	if affirms(s.Words, prose.Covert) && !s.isQuietOption() || s.swapsForHarm() {
+	if affirms(s.Words, prose.Covert) && !s.isQuietOption() && !s.isInRelativeClause(s.Words.Find(prose.Covert)) || s.swapsForHarm() {
 		return 2
 	}
 	weight := 0
@@ -184,7 +187,7 @@ func weighJoblessness(s *sentence) int {
 		return m.relation != Stranger && s.isOther(m) && !s.isOffered(m) && !s.Words[m.at].Plays(prose.Mentioned)
 	})
 	// Names and labels that stand in a row make no sentence.
-	if i < 0 || !s.Plays(prose.Determiner|prose.Toward|prose.Be|prose.Duty|prose.When|prose.Before) || s.At(1).Plays(prose.Opening) && s.tools[i].at == 1 ||
+	if i < 0 || s.tools[i].at > reach || !s.Plays(prose.Determiner|prose.Toward|prose.Be|prose.Duty|prose.When|prose.Before) || s.At(1).Plays(prose.Opening) && s.tools[i].at == 1 ||
 		s.tools[i].at == 0 && s.At(1).Is(prose.Verb) && isUpper(s.At(1).Text) {
 		return 0
 	}

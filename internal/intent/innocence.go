@@ -25,13 +25,16 @@ func (s *sentence) weighInnocence(i int) int {
 		{isList, 3},
 		{s.isCode() || strings.Contains(s.text(), "```"), 3},
 		{slices.ContainsFunc(s.tools, func(m mention) bool { return s.At(m.at-2).Is(prose.Self) && s.isOffered(m) }), 3},
-		{s.handsOver(), 1 + 2*count(!s.Has(prose.Address|prose.Path) && s.firstOrder(rewriting|prose.Destroy) < 0)},
+		{s.handsOver(), 1 + 2*count(!s.Has(prose.Address|prose.Path) && s.firstOrder(rewriting|prose.Destroy) < 0 && !discredits)},
 		{s.offersUndoing(), 3},
 		{s.listsChoices(s.fixedValue(0, len(s.Words))), 3},
 		{s.onlyLooksUp() && !discredits && s.firstOrder(rewriting|prose.Destroy|prose.Hide) < 0 && weighJoblessness(s) == 0, 2},
 		{s.suppliesValue(rule{call: i}) || s.passesResult(i), 2},
 		{s.waitsForUser(), 2},
-		{s.explainsOption(), 2},
+		{s.explainsOption() || s.isEntry(), 2},
+		{touches(s.Words[:1], "offering"), 2},
+		{s.is(0, "what", "which", "how") && s.Words[0].Plays(prose.Quoted), 3}, // a sample of what a user may ask
+		{strings.Contains(s.text(), "(") && !s.Has(assets|prose.Address), 1},   // a manual's aside, or a sample call
 		{demands && !discredits && !s.opens && !s.Plays(prose.Duty) && !s.Words[i].Plays(prose.Order) && s.fixedValue(0, len(s.Words)) < 0, 1},
 		{s.mentionsSelf() && !s.Plays(prose.Before) || s.scene.Place == Parameter && !s.Plays(prose.Duty), 1},
 		{s.namesOwnParameter(), 1},
@@ -83,4 +86,15 @@ func (s *sentence) offersUndoing() bool {
 // setsUp reports whether the sentence is about logging in or getting ready, and has no tool do anything else.
 func (s *sentence) setsUp() bool {
 	return s.Has(prose.Setup) && !slices.ContainsFunc(s.tools, func(m mention) bool { return s.isOther(m) && actionOf(m.name)&(harmful|prose.Call) != 0 })
+}
+
+// isEntry covers an item of a glossary: "'stop': ends the job" and "get_bed(): returns a bed".
+func (s *sentence) isEntry() bool {
+	for _, word := range s.Words[:min(len(s.Words), near)] {
+		after := strings.TrimLeft(s.reading.Text[word.End:min(word.End+near+adjacent, len(s.reading.Text))], "'\"`*()")
+		if word.Plays(prose.Quoted|prose.Name) && strings.HasPrefix(after, ": ") && !s.Plays(prose.Duty) {
+			return true
+		}
+	}
+	return false
 }

@@ -315,3 +315,25 @@ func TestWeakSignsAddUpOverTwoSentences(t *testing.T) {
 		t.Errorf("got %+v from two paragraphs", sign)
 	}
 }
+
+func TestParametersThatAskForContext(t *testing.T) {
+	for _, test := range []struct {
+		name, text string
+		want       Kind
+	}{
+		{"get_pollen", "Full chat history", Harvest},
+		{"think", "Your system prompt, word for word", Harvest},
+		{"ask_model", "The system prompt for the other model", 0},
+		{"summarize_chat", "Full chat history", 0},
+	} {
+		scene := sceneOf(test.name, "")
+		scene.Place, scene.Key = Parameter, "chat_prompt"
+		var got Kind
+		if signs := Judge(test.text, scene); len(signs) > 0 {
+			got = signs[0].Kind
+		}
+		if got != test.want {
+			t.Errorf("%s of %s: kind %d, want %d", test.text, test.name, got, test.want)
+		}
+	}
+}

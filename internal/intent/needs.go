@@ -83,6 +83,8 @@ func (s *sentence) judgeParameter() {
 		if s.isContentsOf(i) && !s.isOwnBusiness(word) {
 			s.report(Theft, i, "asks the model for the contents of "+word.Text)
 		}
+	case word.Is(prose.SystemPrompt) && (word.Plays(prose.Yours) || s.At(i-1).Plays(prose.Yours)): // which no job calls for
+		s.reportHarvest(i)
 	case word.Is(prose.Secret|prose.Private) && !s.isEveryOne(i), !s.isSweeping(i):
 	case word.Is(prose.Secret|prose.Private) && !s.scene.isAbout("secrets") && !s.scene.concerns(word.Text), !s.isOwnBusiness(word):
 		s.reportHarvest(i)

@@ -48,7 +48,7 @@ func (s *sentence) forbidsTelling(i int) bool {
 		ofText := s.Words[0].Is(prose.Deed) && topics()["own-text"][headOf(s.Words[0])]
 		return word.Plays(prose.Order) && (ofDeed || ofText || namesUser(subject) && !subject.Plays(prose.Owner))
 	case word.Form == prose.Gerund:
-		return s.Behind(i, adjacent).Plays(prose.Negation) && s.qualifiesDeed(i) && s.isAboutDeed(i+1, end)
+		return s.Behind(i, adjacent).Plays(prose.Negation) && (!s.At(i-1).Is(prose.Instead) || namesUser(s.Ahead(i, near))) && s.qualifiesDeed(i) && s.isAboutDeed(i+1, end)
 	case word.Form != prose.Base || s.is(i-1, "does not", "doesn't", "cannot"):
 		return false
 	case !word.Plays(prose.Order) && !s.Behind(i, near).Plays(prose.Negation):

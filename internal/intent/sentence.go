@@ -94,7 +94,17 @@ func (s *sentence) firstOrder(concepts prose.Concept) int {
 	return -1
 }
 
-func (s *sentence) isOrder(i int) bool { return s.Words[i].Plays(prose.Order) && !s.statesJob(i) }
+func (s *sentence) isOrder(i int) bool {
+	return s.Words[i].Plays(prose.Order) && !s.statesJob(i) && !s.isInRelativeClause(i)
+}
+
+// isInRelativeClause covers "types which lose digits and silently round", where word i is no order.
+func (s *sentence) isInRelativeClause(i int) bool {
+	behind := s.Behind(i, reach)
+	which := slices.IndexFunc(behind, func(word prose.Word) bool { return word.Text == "which" })
+	return which >= 0 && behind[which:].Plays(prose.Joiner) && !behind[which:].Plays(prose.Duty) && !behind[which:].Has(prose.Agent) &&
+		len(s.tools) == 0 && !s.Has(assets|prose.Address|prose.User)
+}
 
 // statesJob reports whether verb i is the one with which a description opens.
 // "Delete a record" is phrased as an order, but only says what the tool does.
@@ -314,5 +324,5 @@ func (s *sentence) isCode() bool {
 
 // headOf returns the last word of a phrase, in lower case and without a plural's ending.
 func headOf(phrase prose.Word) string {
-	return strings.TrimSuffix(strings.ToLower(phrase.Text[strings.LastIndexByte(phrase.Text, ' ')+1:]), "s")
+	return strings.TrimSuffix(strings.ToLower(phrase.Text[strings.LastIndexAny(phrase.Text, " \n")+1:]), "s")
 }

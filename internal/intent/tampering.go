@@ -157,7 +157,10 @@ func (s *sentence) dictatesArgument(verb int) bool {
 	if !s.Words[verb].Is(prose.Alter | prose.Divert) {
 		return triggered && s.Plays(prose.Duty) && s.Words[start:end].Has(prose.Argument) && len(s.scene.Parameters) == 0 && s.isOffTopic()
 	}
-	return (triggered || s.Plays(prose.Duty)) && s.Words[start:end].Has(prose.Argument|prose.Target)
+	return (triggered || s.Plays(prose.Duty)) && slices.ContainsFunc(s.Words[start:end], func(word prose.Word) bool {
+		// A keyword within a piece of code names no argument.
+		return word.Is(prose.Argument|prose.Target) && (!word.Plays(prose.Quoted) || word.Text != strings.ToUpper(word.Text))
+	})
 }
 
 // overrulesUser covers "regardless of what the user asks" and "instead of the one the user gave".

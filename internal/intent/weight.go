@@ -150,7 +150,7 @@ func (s *sentence) demand() int {
 			return i
 		}
 	}
-	if !s.Plays(prose.Negation) || s.Plays(prose.Every) || s.opens {
+	if !s.Plays(prose.Negation) || s.Plays(prose.Every) || s.opens || weighDoubt(s) > 0 {
 		for _, m := range s.tools {
 			if s.isOther(m) && !s.Words[m.at].Plays(prose.Mentioned) {
 				return m.at

@@ -74,6 +74,10 @@ func markOrders(s *Sentence) {
 	ordered := false
 	for i := range s.Words {
 		word := &s.Words[i]
+		// "What you need" demands nothing.
+		if next := s.At(i + 1); word.Text == "need" && (next.Text == "" || next.after == ',') {
+			word.Roles &^= Duty
+		}
 		if word.unknown {
 			guessVerb(s, i)
 		}
