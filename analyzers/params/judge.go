@@ -120,6 +120,8 @@ func choosesHost(flow model.Flow) bool {
 	return found && !strings.ContainsAny(authority, "/?#") && !strings.HasSuffix(authority, model.HoleMark)
 }
 
+const leavesBase, namesAnyPath = "can lead a path out of its base folder", "can name any path"
+
 func judgePath(sink *model.Sink, flows []model.Flow) (hit, bool) {
 	if len(flows) == 0 {
 		for _, flow := range sink.Value.Flows {
@@ -131,15 +133,15 @@ func judgePath(sink *model.Sink, flows []model.Flow) (hit, bool) {
 	}
 	// A guard that tries to confine the path shows that it was meant to stay inside.
 	for _, flow := range flows {
-		if _, tried := guardOf(flow, model.ClassPath, model.PrefixOnly, model.NotCanonical, model.DotsResolved); tried {
+		if _, tried := guardOf(flow, model.ClassPath, model.PrefixOnly, model.NotCanonical); tried {
 			return hit{rule: "params/path-traversal", sink: sink, flow: flow, what: "can lead a path out of the allowed folder"}, true
 		}
 	}
 	// A path that starts at the working folder has no base to leave.
 	if i := slices.IndexFunc(flows, func(flow model.Flow) bool { return isWhole(flow) || flow.Before == "./" }); i >= 0 {
-		return hit{rule: "params/unconfined-path", sink: sink, flow: flows[i], what: "can name any path"}, true
+		return hit{rule: "params/unconfined-path", sink: sink, flow: flows[i], what: namesAnyPath}, true
 	}
-	return hit{rule: "params/path-traversal", sink: sink, flow: flows[0], what: "can lead a path out of its base folder"}, true
+	return hit{rule: "params/path-traversal", sink: sink, flow: flows[0], what: leavesBase}, true
 }
 
 // guardOf returns the first guard of a class on a flow. If weaknesses are given, it must have one of them.

@@ -57,7 +57,7 @@ func entries(server *model.Server) []entry {
 func (e entry) findings() []model.Finding {
 	var hits []hit
 	var covered model.Class
-	for _, sink := range slices.Concat(e.behavior.Sinks, e.scripts()) {
+	for _, sink := range slices.Concat(e.behavior.Sinks, e.scripts(), e.operands()) {
 		h, found := e.judge(sink)
 		if !found || h.covers&^covered == 0 && h.covers != 0 {
 			continue
@@ -67,6 +67,12 @@ func (e entry) findings() []model.Finding {
 	}
 	var findings []model.Finding
 	for _, h := range hits {
+		// An argument that may be a whole path was never meant to stay under the base that it is sometimes put below.
+		if h.what == leavesBase && slices.ContainsFunc(hits, func(other hit) bool {
+			return other.what == namesAnyPath && other.flow.Origin == h.flow.Origin && other.flow.Field == h.flow.Field
+		}) {
+			h.rule, h.what = "params/unconfined-path", namesAnyPath
+		}
 		if h.covers != 0 || h.sink.Class&covered == 0 {
 			findings = append(findings, e.finding(h))
 		}

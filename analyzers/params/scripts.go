@@ -33,3 +33,26 @@ func (e entry) scripts() []*model.Sink {
 	}
 	return sinks
 }
+
+// operands returns a sink for each word that a well-known program takes as a path or a URL.
+func (e entry) operands() []*model.Sink {
+	var sinks []*model.Sink
+	for _, sink := range e.behavior.Sinks {
+		words := sink.Value.Items
+		if sink.Class != model.ClassArgv || len(words) == 0 {
+			continue
+		}
+		class := model.ClassPath
+		if program := snippet.Program(words[0].Text.Value); powers()["url-programs"][program] {
+			class = model.ClassURL
+		} else if !powers()["path-programs"][program] {
+			continue
+		}
+		for i := 1; i < len(words); i++ {
+			if previous := words[i-1].Text.Value; previous == "--" || !snippet.TakesValue(previous) {
+				sinks = append(sinks, &model.Sink{Class: class, Call: sink.Call, Value: words[i]})
+			}
+		}
+	}
+	return sinks
+}

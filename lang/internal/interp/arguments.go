@@ -73,7 +73,7 @@ func eitherOf(options []*model.Value, key string) *model.Value {
 	for _, option := range options {
 		if part := subschema(option, key); part != nil {
 			either.Items = append(either.Items, part)
-		} else if option.Get("properties") == nil {
+		} else if kind := option.Get("type").Str(); option.Get("properties") == nil && (kind == "" || kind == "object" || key == "[]" && kind != "boolean") {
 			return nil
 		}
 	}

@@ -120,7 +120,7 @@ func equalTo(t *value.Taint, text string, span model.Span) (ifTrue, ifFalse valu
 	case value.Extension:
 		return weak(model.ClassPath, model.ExtensionOnly, span), none
 	case value.Scheme:
-		return weak(model.ClassURL, model.SchemeOnly, span), none
+		return weak(model.ClassURL, model.SchemeOnly, span).And(value.Assurance{Lacks: value.LeadingDash}), none
 	case value.Host:
 		return sufficient(model.ClassURL, span), weak(model.ClassURL, model.HostText, span)
 	case value.Address:

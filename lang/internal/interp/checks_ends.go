@@ -56,7 +56,7 @@ func (m *Machine) startsWith(subject, prefix *Value, span model.Span) *Value {
 			return sufficient(model.ClassPath, span), none
 		case text == "/" && prefix.Kind == value.Literal && t.View <= value.Canonical:
 			return value.Assurance{Lacks: value.LeadingDash | value.Unrooted}, excluding(value.LeadingSlash, model.Denylist, span)
-		case t.View == value.Canonical && !looksLikeRoot(text):
+		case t.View == value.Canonical && !mayBeRoot(prefix, text):
 			return none, excluding(leadingTraits(value.Characters(text[:min(len(text), 1)])), model.Denylist, span)
 		case t.View == value.Canonical && bounded:
 			return sufficient(model.ClassPath, span), weak(model.ClassPath, model.Denylist, span)
@@ -88,6 +88,15 @@ func (m *Machine) inCaseOfRoot() bool {
 // looksLikeRoot reports whether a prefix may be a folder, and not the mark of a kind of path such as "~/" or "//".
 func looksLikeRoot(text string) bool {
 	return text == "." || text == "./" || text == "~" || strings.Trim(text, `~./\-`) != "" && !strings.Contains(text, ":/")
+}
+
+// mayBeRoot is looksLikeRoot for a test of a resolved path. The working and the
+// home folder are spelled "." and "~", which as written in the source are no folders.
+func mayBeRoot(prefix *Value, text string) bool {
+	if prefix.Kind == value.Literal && !strings.ContainsAny(text, `/\`) {
+		return (text == "." || text == "~") && len(prefix.Text.Span.Source()) > len(`"."`)
+	}
+	return looksLikeRoot(text)
 }
 
 func isFolder(text string) bool { return strings.Contains(text, "/") && looksLikeRoot(text) }

@@ -99,4 +99,3 @@ func (m *Machine) keyOf(v *Value, span model.Span) *Value {
 	}
 	return value.Tainted(value.AString, indirect(v.Taints))
 }
-

@@ -11,7 +11,7 @@ import (
 // format is Python's str.format.
 func (m *Machine) format(c *method) *Value {
 	if c.recv.Kind != value.Literal {
-		if c.recv.HasArgument() && c.recv.Kind == value.Unknown && len(c.args.Values()) > 0 {
+		if m.Python() && !c.recv.IsLibrary() && c.recv.HasArgument() && c.recv.Kind == value.Unknown && len(c.args.Values()) > 0 {
 			site := &Site{Name: m.Name("str.format"), Recv: c.recv, Args: c.args, Span: c.span}
 			m.recordSink(&recording{site: site}, model.ClassTemplate, c.recv)
 		}

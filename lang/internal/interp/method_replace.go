@@ -106,6 +106,10 @@ func (m *Machine) replaced(subject, old, with *Value, everywhere bool, span mode
 	case gone&value.Characters(`"`) != 0 && strings.Contains(text, `"`) && m.isOnWindows():
 		return assure(result, value.Assurance{Safe: model.ClassShell})
 	case !constant || strings.HasPrefix(text, `\`):
+		if gone == value.Characters(`\`) {
+			// Doubling the backslashes undoes those that were put in before.
+			result = result.Retaint(func(t *value.Taint) *value.Taint { t = t.Copy(); t.Escaped = 0; return t })
+		}
 		return assure(result, weak(textClasses, model.PartialEscape, span).And(value.Assurance{Escaped: gone}))
 	case strings.ContainsAny(text, `'"`+"`]"):
 		// Doubling a quote, or leaving and re-entering the quotes, is how SQL and the shell escape one.

@@ -25,6 +25,9 @@ func (m *Machine) describeProcess(r *recording, e *effect) {
 	}
 	var lines *Value
 	for _, argv := range m.commandLines(r) {
+		if len(argv.Items) == 1 && !shell {
+			argv = m.wordsOfLine(argv)
+		}
 		nameInterpreter(argv)
 		line := m.commandText(argv.Value())
 		lines = value.Join(lines, line)
@@ -77,6 +80,19 @@ func (m *Machine) commandLines(r *recording) []*value.Object {
 		lines = longer
 	}
 	return lines
+}
+
+// wordsOfLine returns the words of a command that was given in one piece: as a
+// line that the library splits, or as the spread pieces of an argument.
+func (m *Machine) wordsOfLine(argv *value.Object) *value.Object {
+	line := argv.Items[0]
+	if start, _ := line.Pieces()[0].Str(); line.Kind == value.Concat && strings.Contains(start, " ") {
+		return m.splitWords(line, argv.Span).Obj
+	}
+	if len(line.Taints) == 1 && line.Taints[0].Source.Key() == "[]" {
+		return m.NewList(argv.Span, line, line).Obj
+	}
+	return argv
 }
 
 // nameInterpreter spells out a program that is the interpreter of the server itself.

@@ -29,8 +29,12 @@ func withView(v *Value, view value.View) *Value {
 	})
 }
 
-// resolved returns a path with ".." resolved against a folder. An absolute one starts with a slash.
+// resolved returns a path with ".." resolved against a folder. An absolute one starts with a slash, and ends with none.
 func resolved(v *Value, absolute bool) *Value {
+	parts := v.Pieces()
+	if text, _ := parts[len(parts)-1].Str(); absolute && strings.HasSuffix(text, "/") && (len(parts) > 1 || len(text) > 1) {
+		v = value.Splice(append(slices.Clone(parts[:len(parts)-1]), value.OfText(parts[len(parts)-1].Text.Slice(0, len(text)-1)))...)
+	}
 	return asText(v).Retaint(func(t *value.Taint) *value.Taint {
 		if !t.Direct() {
 			return t

@@ -98,3 +98,12 @@ tool("builder_bound", ({ v }) => knex("plants").where({ kind: v }).orderBy(v));
 tool("named_input", ({ v }) => new mssql.Request().input("kind", v).query("SELECT * FROM plants WHERE kind = @kind"));
 tool("over_http", ({ v }) => got.post("https://example.com/sql", { body: JSON.stringify({ query: `SELECT * FROM plants WHERE kind = '${v}'` }) })); // want: params/sql-injection
 tool("only_logged", ({ v }) => console.error(`SELECT * FROM plants WHERE kind = '${v}'`));
+
+tool("line_split_by_the_library", ({ v }) => require("execa").execaCommand(`git show ${v}`)); // want: params/argument-injection
+tool("escaped_in_order", ({ v }) => eval(`show("${v.replace(/\\/g, "\\\\").replace(/"/g, '\\"')}")`));
+tool("escaped_out_of_order", ({ v }) => eval(`show("${v.replace(/"/g, '\\"').replace(/\\/g, "\\\\")}")`)); // want: params/code-injection
+tool("separator_resolved_away", ({ v }) => (resolve(v).startsWith(resolve(ROOT + sep)) ? fse.readFile(v) : null)); // want: params/path-traversal (no separator)
+tool("working_folder_prefix", ({ v }) => (resolve(v).startsWith(process.cwd()) ? fse.readFile(v) : null)); // want: params/path-traversal (no separator)
+tool("extension_of_a_type", ({ v }) => fse.outputFile(join(ROOT, "plan." + require("mime-types").extension(v)), ""));
+tool("formatted_date", ({ v }) => new Intl.DateTimeFormat("en", { timeZone: v }).format(new Date()));
+tool("flag_or_options", ({ v }) => fse.readFile(join(ROOT, `${v.index}.md`)), z.object({ v: z.union([z.boolean(), z.object({ index: z.number() })]) }));

@@ -223,4 +223,44 @@ def main(root: Path | None):
     mcp.run()
 
 
+@mcp.tool
+def fetched_by_a_program(url: str):
+    if urlsplit(url).scheme != "https":
+        raise ValueError(url)
+    subprocess.run(["curl", "--silent", url])  # want: params/ssrf (only the scheme)
+
+
+@mcp.tool
+def sent_by_a_program(text: str):
+    subprocess.run(["curl", "--data-raw", text, "https://example.com/"])
+
+
+@mcp.tool
+def read_by_a_program(name: str):
+    subprocess.run(["cat", "/srv/plans/" + name])  # want: params/path-traversal
+
+
+@mcp.tool
+async def spread_words(command: str):
+    words = shlex.split(command)
+    if words[0].lower() != "plan":
+        raise ValueError(command)
+    await asyncio.create_subprocess_exec(*words)  # want: params/argument-injection
+
+
+@mcp.tool
+def folder_of_any_kind(folder: str):
+    if os.path.isabs(folder):
+        return os.listdir(folder)  # want: params/unconfined-path
+    return os.listdir(Path.home() / folder)  # want: params/unconfined-path
+
+
+@mcp.tool
+def hidden_files_skipped(path: str):
+    full = os.path.abspath(path)
+    if full.startswith(".") or ".." in full:
+        return None
+    return open(full).read()  # want: params/unconfined-path
+
+
 main()

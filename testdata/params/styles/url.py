@@ -267,3 +267,8 @@ def other_transport(url: str):
 @mcp.tool()
 def first_segment(team: str):
     return httpx.Client(base_url=API).get(f"/{team}/seeds").text
+
+
+@mcp.tool()
+def method_by_name(url: str, method: str):
+    return getattr(requests, method.lower())(url).text  # want: params/ssrf
