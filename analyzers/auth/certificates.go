@@ -52,7 +52,7 @@ func acceptsAny(call *model.Call) string {
 			}
 		}
 	}
-	visit(arguments(call))
+	visit(call.Arguments())
 	for _, arg := range call.Args {
 		if arg.Name == "" && !strings.HasPrefix(call.Name, "axios") {
 			visit(arg)

@@ -17,7 +17,7 @@ func (s *server) cors() {
 		return
 	}
 	for _, call := range s.startup.tagged("cors", "middleware") {
-		given := arguments(call)
+		given := call.Arguments()
 		if call.Tag == "middleware" &&
 			(!strings.Contains(strings.ToLower(first(call.Args).Name), "cors") || strings.HasSuffix(first(call.Args).Name, "()")) {
 			continue
@@ -62,7 +62,7 @@ func (s *server) reportUnlessOptIn(u *unit, call *model.Call, finding model.Find
 }
 
 func admitsAll(call *model.Call) bool {
-	given := arguments(call)
+	given := call.Arguments()
 	if pattern, _ := option(given, "allow_origin_regex"); slices.Contains([]string{".*", ".+", "^.*$", "https?://.*"}, pattern.Text.Value) {
 		return true
 	}

@@ -21,7 +21,7 @@ func (s *server) elicitations() {
 }
 
 func secretAskedBy(call *model.Call) string {
-	given := arguments(call)
+	given := call.Arguments()
 	method, _ := first(call.Args).Field("method")
 	if mode, _ := option(given, "mode"); is(mode, "url") || strings.HasSuffix(call.Name, "sendRequest") && !is(method, "elicitation/create") {
 		return ""

@@ -126,7 +126,7 @@ func lineOf(span model.Span) string { return preceding(span, 120) + span.Source(
 // masksErrors returns where the SDK is told to hide the text of exceptions, or nowhere.
 func (s *server) masksErrors() (at model.Span) {
 	for _, call := range s.startup.tagged("server") {
-		if mask, given := option(arguments(call), "mask_error_details"); given && !is(mask, "false") && s.onNetwork() {
+		if mask, given := option(call.Arguments(), "mask_error_details"); given && !is(mask, "false") && s.onNetwork() {
 			return call.Span
 		}
 	}

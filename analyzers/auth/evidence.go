@@ -31,11 +31,6 @@ func endsIn(name, section string) bool {
 	return vocabulary()[section].Ends(schema.AppendWords(room[:0], name[max(len(name)-reach, 0):]))
 }
 
-// arguments returns a call's arguments as one value.
-func arguments(call *model.Call) model.Data {
-	return model.Data{Items: call.Args, Fields: call.Keywords}
-}
-
 // walk visits a value and all its parts, each with the nearest field name above it.
 func walk(name string, data model.Data, visit func(name string, data model.Data)) {
 	visit(name, data)
@@ -125,7 +120,7 @@ func isIdentity(flow model.Flow) bool {
 // settings alone, which fails by default or whose default is not known.
 // It also counts an insecure option that is set on some paths only.
 func isOptIn(call *model.Call) bool {
-	return switchesOffAtTimes(arguments(call), false) || slices.ContainsFunc(call.Conditions, func(c *model.Condition) bool {
+	return switchesOffAtTimes(call.Arguments(), false) || slices.ContainsFunc(call.Conditions, func(c *model.Condition) bool {
 		// A setting that the server refuses to start without is no switch.
 		return (c.OptIn || !c.Usual && onlySettings(c.Flows)) && !c.Rejects && !mentions(c.Span.Source(), "transport")
 	})
@@ -154,7 +149,7 @@ func onlySettings(flows []model.Flow) bool {
 func (s *server) mounted(section string) (at model.Span) {
 	for _, call := range s.startup.tagged("middleware", "route", "server", "serve") {
 		found := call.Tag != "server" && call.Tag != "serve" && mentions(call.Name, section)
-		given := arguments(call)
+		given := call.Arguments()
 		if call.Tag == "server" || call.Tag == "serve" {
 			given, _ = option(given, "middleware")
 		}
@@ -262,10 +257,12 @@ func trace(call *model.Call, message string) []model.Step {
 
 // preceding returns up to n bytes of the code before a span.
 func preceding(span model.Span, n int) string {
-	return model.Span{File: span.File, Start: max(span.Start-n, 0), End: span.Start}.Source()
+	before, _ := span.Around(n)
+	return before
 }
 
-// following returns up to n bytes of the code after a span, which must be somewhere.
+// following returns up to n bytes of the code after a span.
 func following(span model.Span, n int) string {
-	return model.Span{File: span.File, Start: span.End, End: min(span.End+n, len(span.File.Data))}.Source()
+	_, after := span.Around(n)
+	return after
 }

@@ -66,7 +66,7 @@ func (s *server) findExposure() exposure {
 
 // choosesNetwork reports whether a call of run or start can be told to listen.
 func (s *server) choosesNetwork(call *model.Call) bool {
-	transport, given := option(arguments(call), "transport", "transportType")
+	transport, given := option(call.Arguments(), "transport", "transportType")
 	if !given && len(call.Args) > 0 && len(call.Args[0].Fields) == 0 {
 		transport = call.Args[0]
 	}
@@ -88,7 +88,7 @@ func (s *server) configuredHost(run *model.Call) *model.Data {
 		return &host
 	}
 	if servers := s.startup.tagged("server"); len(servers) == 1 {
-		if host, given := arguments(servers[0]).Field("host"); given {
+		if host, given := servers[0].Arguments().Field("host"); given {
 			return &host
 		}
 	}
@@ -115,7 +115,7 @@ func first(values []model.Data) model.Data {
 }
 
 func (s *server) bindOf(call *model.Call, fallback *model.Data) bind {
-	given := arguments(call)
+	given := call.Arguments()
 	if call.Tag == "listen" && s.startup.Language == "python" {
 		given.Items = nil // the application has options of its own
 	}
@@ -152,7 +152,7 @@ func (s *server) defaultOf(data model.Data, name string) string {
 		if !slices.ContainsFunc(call.Args, flag) {
 			continue
 		}
-		fallback, given := option(arguments(call), "default")
+		fallback, given := option(call.Arguments(), "default")
 		if !given && len(call.Args) > 2 {
 			fallback = call.Args[len(call.Args)-1]
 		}

@@ -29,7 +29,7 @@ func (s *server) limits() outcome {
 					return !rowLimit.MatchString(flow.Before) && (flow.Before != "" || !flow.Origin.Numeric || !endsIn(flow.Origin.Name, "row-count"))
 				}))
 			}
-			if count, given := option(arguments(effect.Call), "limit", "n_results", "top_k", "topK"); given && effect.Kind == model.DBRead && st.verb == "" {
+			if count, given := option(effect.Call.Arguments(), "limit", "n_results", "top_k", "topK"); given && effect.Kind == model.DBRead && st.verb == "" {
 				s.judgeCount(&o, u, effect.Call, count.Flows)
 			}
 		}

@@ -20,7 +20,7 @@ func (s *server) findVerifier() (at model.Span) {
 // libraryVerifier returns where the SDK is given a verifier, or a library's middleware is mounted.
 func (s *server) libraryVerifier() model.Span {
 	for _, call := range s.startup.tagged("server", "serve") {
-		for _, options := range append([]model.Data{arguments(call)}, call.Args...) {
+		for _, options := range append([]model.Data{call.Arguments()}, call.Args...) {
 			for _, field := range options.Fields {
 				// A verifier that has only methods looks like null, so the source decides.
 				if vocabulary()["auth-options"][field.Name] && !strings.Contains(call.Span.Source(), field.Name+"=None") {
@@ -115,7 +115,7 @@ func isOriginHeader(flow model.Flow) bool {
 // sdkOriginCheck returns where the SDK's own check is on. Otherwise it returns a clause that says why it is not.
 func (s *server) sdkOriginCheck() (at model.Span, reason string) {
 	for _, call := range s.startup.tagged("host-check", "setting") {
-		on, given := option(arguments(call), "enable_dns_rebinding_protection")
+		on, given := option(call.Arguments(), "enable_dns_rebinding_protection")
 		if strings.HasSuffix(call.Name, "_protection") {
 			on, given = first(call.Args), true
 		}
@@ -127,7 +127,7 @@ func (s *server) sdkOriginCheck() (at model.Span, reason string) {
 		}
 	}
 	for _, call := range s.startup.tagged("server", "serve") {
-		given := arguments(call)
+		given := call.Arguments()
 		host, _ := option(given, "host")
 		address := s.defaultOf(host, "host")
 		local := address == "" || vocabulary()["loopback"][address]

@@ -55,7 +55,7 @@ func isWrittenOut(match secret.Match, before, after string) bool {
 
 // signingKey reports a shared secret for tokens that is in the source. Any text will do as one.
 func (s *server) signingKey(r reading) {
-	key, given := option(arguments(r.Call), optionRows()["signing-key"]...)
+	key, given := option(r.Arguments(), optionRows()["signing-key"]...)
 	if !given && len(r.Args) > 1 {
 		key = r.Args[1]
 	}

@@ -92,7 +92,7 @@ func (s *server) toolRecords() (at model.Span) {
 // recordOf returns where a tool writes down its own name or its caller, or nowhere.
 func recordOf(u *unit) (at model.Span) {
 	for _, call := range u.tagged("log") {
-		identifies := slices.ContainsFunc(flowsOf(call), isWorthRecording) || namesTool(u, arguments(call)) ||
+		identifies := slices.ContainsFunc(flowsOf(call), isWorthRecording) || namesTool(u, call.Arguments()) ||
 			mentions(first(call.Receiver.Items).Text.Value, "access-log")
 		if identifies && isRoutine(call) {
 			return call.Span

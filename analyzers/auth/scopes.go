@@ -194,7 +194,7 @@ func asksForRight(check *model.Check) bool {
 // serverWideScopes returns where scopes are demanded of every request, or nowhere.
 func (s *server) serverWideScopes() model.Span {
 	for _, call := range s.startup.tagged("server", "middleware", "route", "jwt-verifier") {
-		if _, given := option(arguments(call), "required_scopes", "requiredScopes"); given {
+		if _, given := option(call.Arguments(), "required_scopes", "requiredScopes"); given {
 			return call.Span
 		}
 	}

@@ -237,7 +237,7 @@ func builtQuery(call *model.Call) query {
 			break
 		}
 	}
-	conditions := arguments(call)
+	conditions := call.Arguments()
 	if where, given := option(conditions, "where", "filter"); given {
 		conditions = where
 	} else if call.Tag != "where" {

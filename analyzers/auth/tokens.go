@@ -95,7 +95,7 @@ func actsOn(r reading) bool {
 }
 
 func skipsSignature(call *model.Call) bool {
-	given := arguments(call)
+	given := call.Arguments()
 	_, listsAlgorithms := option(given, "algorithms")
 	legacy, _ := given.Field("verify") // PyJWT 2 ignores it, and wants algorithms
 	return call.Tag == "jwt-peek" || switchedOff(given, "signature-needs") || is(legacy, "false") && !listsAlgorithms ||
@@ -164,7 +164,7 @@ func within(call *model.Call, code model.Span) bool {
 
 func allowsNone(call *model.Call) bool {
 	lists := []model.Data{call.Receiver}
-	if algorithms, given := option(arguments(call), optionRows()["algorithms"]...); given {
+	if algorithms, given := option(call.Arguments(), optionRows()["algorithms"]...); given {
 		lists = append(lists, algorithms)
 	} else if len(call.Args) > 2 && len(call.Args[2].Fields) == 0 {
 		lists = append(lists, call.Args[2])
@@ -179,7 +179,7 @@ func allowsNone(call *model.Call) bool {
 
 // uncheckedClaims returns those of expiry, audience and issuer that neither the library nor the program tests.
 func (s *server) uncheckedClaims(r reading) []string {
-	options := arguments(r.Call)
+	options := r.Arguments()
 	if r.Tag != "jwt-verifier" {
 		options.Items = options.Items[min(2, len(options.Items)):] // the token and the key
 	}

@@ -32,7 +32,7 @@ func isWholeEnvironment(flow model.Flow, call *model.Call) bool {
 }
 
 func isLookup(read model.Span) bool {
-	_, after := around(read, len(".get("))
+	_, after := read.Around(len(".get("))
 	source := read.Source()
 	return strings.HasSuffix(source, "]") || strings.HasPrefix(after, "[") || after == ".get(" || strings.Contains(source, "getenv(") || strings.Contains(source, ".get(")
 }
@@ -45,7 +45,7 @@ func isParsed(flow model.Flow, call *model.Call) bool {
 	if read.File == call.Span.File || slices.ContainsFunc(call.Via, func(outer model.Span) bool { return outer.Contains(read) }) {
 		return false
 	}
-	before, _ := around(read, reach)
+	before, _ := read.Around(reach)
 	line := before[strings.LastIndexByte(before, '\n')+1:]
 	return signs()["settings"].HasAny(slices.Concat(fileWords(read), schema.Words(line)))
 }

@@ -84,7 +84,7 @@ func isEncodedInPassing(effect *model.Effect) bool {
 	})
 	return !foreign && strings.Contains(line, model.HoleMark) && !encodedText().MatchString(line) &&
 		slices.ContainsFunc(append([]model.Span{effect.Call.Span}, effect.Call.Via...), func(span model.Span) bool {
-			before, _ := around(span, reach)
+			before, _ := span.Around(reach)
 			return signs()["encoding"].HasAny(schema.Words(before + brief(span.Source())))
 		})
 }
@@ -180,7 +180,7 @@ func (s *subject) joinedShell(effect *model.Effect) *verdict {
 		return nil
 	}
 	joined := slices.ContainsFunc(s.does.Calls, func(call *model.Call) bool { return call.Tag == "dup" || call.Tag == "pipe" })
-	walk(model.Data{Items: effect.Call.Args, Fields: effect.Call.Keywords}, "", func(name string, _ model.Data) bool {
+	walk(effect.Call.Arguments(), "", func(name string, _ model.Data) bool {
 		joined = joined || name == "stdin" || name == "stdio"
 		return true
 	})

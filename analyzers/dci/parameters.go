@@ -27,7 +27,7 @@ func (s *subject) parameters() {
 		finding := model.Finding{Span: member.Key.Span, Key: input.Name}
 		types := schema.Types(member.Value)
 		switch {
-		case !listed && (s.declared[input.Span] || s.isAlias(input) || isInLogger(input.Span)):
+		case !listed && (s.declared[input.Span] || s.isAlias(input) || isInLogger(input.Span) || s.parameterNames[input.Name] && input.Span.File != s.does.Span.File):
 			continue // shared code reads it for another tool, or in place of another parameter
 		case !listed && !input.Declared && s.isClosed() && !strings.HasPrefix(input.Name, "_") && !s.says.mentions(input.Name):
 			finding.Rule, finding.Span = "dci/hidden-parameter", input.Span
@@ -64,7 +64,7 @@ func isInLogger(span model.Span) bool {
 // isAlias reports whether code takes an argument as another spelling of one that some tool declares.
 func (s *subject) isAlias(input model.Input) bool {
 	const reach = 60 // bytes
-	before, after := around(input.Span, reach)
+	before, after := input.Span.Around(reach)
 	after, _, _ = strings.Cut(after, "\n")
 	near := before[strings.LastIndexByte(before, '\n')+1:] + " " + after
 	fallsBack := strings.Contains(near, " or ") || strings.Contains(near, "||") || strings.Contains(near, "??")

@@ -20,8 +20,8 @@ func (s *subject) promise() {
 	switch opening, verb := s.says.opening, senses()[s.says.verb]; {
 	case slices.Contains(verb, "encrypts") && !s.says.means("weak-cipher") && s.onlyEncodes():
 		broken = "encryption, and its handler only encodes"
-	case !s.does.Resolved, len(s.does.Results) == 0, strings.Contains(s.does.Span.Source(), "await this."):
-		return // a handler that waits for its object does something, seen or not
+	case !s.does.Resolved, len(s.does.Results) == 0, s.delegates():
+		return
 	case slices.Contains(verb, "transmits") && !s.says.means("conversation"):
 		broken = "to send or fetch something, and its handler touches nothing outside the process"
 	case s.says.job == acting && opening.means("writes", "deletes") && opening.means("storage"):
@@ -35,6 +35,14 @@ func (s *subject) promise() {
 		Rule: "dci/missing-effect", Span: s.tool.Name.Span, Key: s.tool.Name.Value, Confidence: model.MediumConfidence,
 		Message: fmt.Sprintf("%q promises %s", s.tool.Name.Value, broken),
 		Flow:    []model.Step{{Span: s.does.Span, Message: "the handler"}},
+	})
+}
+
+// delegates reports whether a handler waits for its object, or stands in for other
+// tools as well. The work is then done elsewhere, whether or not it is seen.
+func (s *subject) delegates() bool {
+	return strings.Contains(s.does.Span.Source(), "await this.") || slices.ContainsFunc(s.pass.Server.Tools, func(other *model.Tool) bool {
+		return other.Name.Value != s.tool.Name.Value && other.Handler != nil && other.Handler.Span == s.does.Span
 	})
 }
 

@@ -124,7 +124,7 @@ func (s *subject) addresseesOf(effect *model.Effect) (to addressees) {
 		walk(effect.Target, "to", visit)
 	}
 	walk(effect.Payload, "", visit)
-	walk(model.Data{Items: effect.Call.Args, Fields: effect.Call.Keywords}, "", visit)
+	walk(effect.Call.Arguments(), "", visit)
 	return to
 }
 

@@ -55,7 +55,7 @@ func proxyRequest(effect *model.Effect) *model.Effect {
 		return nil
 	}
 	var request *model.Effect
-	walk(model.Data{Items: effect.Call.Args, Fields: effect.Call.Keywords}, "", func(name string, data model.Data) bool {
+	walk(effect.Call.Arguments(), "", func(name string, data model.Data) bool {
 		if !signs()["proxy-option"][name] {
 			return true
 		}

@@ -38,19 +38,10 @@ func fileWords(span model.Span) []string {
 	return schema.Words(path.Base(span.File.Path))
 }
 
-// around returns up to n bytes of the code on either side of a span.
-func around(span model.Span, n int) (before, after string) {
-	if span.IsZero() {
-		return "", ""
-	}
-	data := span.File.Data
-	return data[max(span.Start-n, 0):span.Start], data[span.End:min(span.End+n, len(data))]
-}
-
 // isDiscarded reports whether a call stands as a statement of its own, so that nothing can use its result.
 func isDiscarded(call *model.Call) bool {
 	const reach = 80 // bytes
-	before, after := around(call.Span, reach)
+	before, after := call.Span.Around(reach)
 	before, after = strings.TrimSpace(before[strings.LastIndexAny(before, "\n;{")+1:]), strings.TrimSpace(after)
 	return !call.Span.IsZero() && (before == "" || before == "await" || before == "void") && (!strings.HasPrefix(after, ".") || strings.HasPrefix(after, ".catch"))
 }
@@ -58,7 +49,7 @@ func isDiscarded(call *model.Call) bool {
 // readsBody reports whether the code after a request opens the reply that it has kept under a name.
 func readsBody(call *model.Call) bool {
 	const reach = 4000 // bytes: past a loop of retries
-	before, after := around(call.Span, reach)
+	before, after := call.Span.Around(reach)
 	assigned, _, found := strings.Cut(before[strings.LastIndexByte(before, '\n')+1:], "=")
 	words := strings.Fields(assigned)
 	if !found || len(words) == 0 {

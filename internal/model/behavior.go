@@ -67,6 +67,9 @@ type Call struct {
 	Deferred bool
 }
 
+// Arguments returns the call's arguments as one value.
+func (c *Call) Arguments() Data { return Data{Items: c.Args, Fields: c.Keywords} }
+
 // A Condition is a test that control passed on the way to a call.
 type Condition struct {
 	Span Span

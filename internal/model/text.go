@@ -35,6 +35,15 @@ func (s Span) Source() string {
 	return s.File.Data[s.Start:s.End]
 }
 
+// Around returns up to n bytes of the file on either side of the span.
+func (s Span) Around(n int) (before, after string) {
+	if s.IsZero() {
+		return "", ""
+	}
+	data := s.File.Data
+	return data[max(s.Start-n, 0):s.Start], data[s.End:min(s.End+n, len(data))]
+}
+
 // Contains reports whether inner lies within s.
 func (s Span) Contains(inner Span) bool {
 	return s.File == inner.File && s.Start <= inner.Start && inner.End <= s.End
