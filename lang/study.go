@@ -73,6 +73,7 @@ func studyPackage(ctx context.Context, tree *model.Tree, layout *project.Project
 		guard(somewhere, func() { registry.Discover(interp.Phase{Behavior: startup, Deferred: true}) })
 		if registry.IsServer() {
 			guard(somewhere, func() { s.server = registry.Build(guard) })
+			guard(somewhere, func() { registry.EnterStrayRoutes(interp.Phase{Behavior: startup, Deferred: true}) })
 			guard(somewhere, func() { m.RunTimers(startup) })
 		}
 	}
@@ -114,6 +115,6 @@ func (s *study) complete(tree *model.Tree, pkg *project.Package, startup, instal
 	server.Gaps = slices.Concat(server.Gaps, s.gaps, pkg.Foreign)
 	// Code that was not followed to its end may have registered more.
 	server.ToolsComplete = server.ToolsComplete && !slices.ContainsFunc(server.Gaps, func(gap model.Gap) bool {
-		return gap.Tool == "" && gap.Kind != model.GapHarmlessParseError && gap.Kind != model.GapNoHandler
+		return gap.Tool == "" && gap.Kind != model.GapHarmlessParseError && gap.Kind != model.GapNoHandler && gap.Kind != model.GapUnresolved
 	})
 }

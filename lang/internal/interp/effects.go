@@ -73,6 +73,9 @@ func (m *Machine) record(site *Site, row *calls.Row) (detail string) {
 	} else if e.kind == model.Code && row.Tag == "" && !m.run.handler && slices.ContainsFunc(row.Sinks, runsText) {
 		m.noteUnread(e.target, site.Span)
 	}
+	if m.run.deferred && !m.run.muted && row.Tag == "" && m.exit == running && m.runsIncoming(r, e) {
+		m.gap(model.GapUnresolved, site.Span, "code outside the tools' handlers runs a text that may come from a caller")
+	}
 	m.recordEffect(r, e)
 	return e.detail
 }

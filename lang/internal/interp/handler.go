@@ -63,10 +63,18 @@ func (m *Machine) RunHandlers(handlers []*Handler, guard func(model.Span, func()
 	for _, h := range handlers {
 		guard(h.Span, func() { m.RunHandler(h) })
 	}
-	for _, h := range handlers {
-		if slices.ContainsFunc(h.reads, func(cell *value.Cell) bool { return cell.ChangedBy >= h.started }) {
-			guard(h.Span, func() { m.RunHandler(h) })
+	// Later rounds are for a flag that one tool sets only once another has set its own.
+	const rounds = 4
+	for round := range rounds {
+		for _, h := range handlers {
+			if slices.ContainsFunc(h.reads, func(cell *value.Cell) bool {
+				return cell.ChangedBy >= h.started && (round == 0 || cell.V != nil && cell.V.Hint == value.ABool)
+			}) {
+				guard(h.Span, func() { m.RunHandler(h) })
+			}
 		}
+	}
+	for _, h := range handlers {
 		h.reads = nil
 	}
 }

@@ -95,7 +95,9 @@ func wrappedBy(callee *Value) *Value {
 func (m *Machine) decorated(site *Site, fn *Value) {
 	row := site.Name.Row()
 	isCommand := slices.Contains([]string{"command", "group", "callback", "main"}, site.Name.Last)
-	if isCommand || row == nil && site.Name.Instance || row != nil && row.Effect != "none" || row != nil && row.Tag != "" {
+	if site.Name.Last == "custom_route" || site.Name.Last == "completion" {
+		m.Later(fn, m.unknownArgs(m.Request("request", site.Span)), site.Span, false)
+	} else if isCommand || row == nil && site.Name.Instance || row != nil && row.Effect != "none" || row != nil && row.Tag != "" {
 		m.Later(fn, m.unknownArgs(m.callbackArgument(site, isCommand)), site.Span, isCommand)
 	}
 }

@@ -171,6 +171,10 @@ func (m *Machine) recordArgv(r *recording, argv *value.Object) {
 		m.recordSink(r, class, argv.Items[i])
 		rest = m.NewList(argv.Span, argv.Items[:i]...).Obj
 	}
+	// A shell that is given no script reads one from its input.
+	if _, isShell := snippet.Script([]string{words[0], "-c", ""}); isShell && len(words) == 1 {
+		m.recordSink(r, model.ClassShell, m.first(r.site, r.row.Payload))
+	}
 	m.recordSink(r, model.ClassArgv, rest.Value())
 }
 

@@ -67,7 +67,7 @@ func (m *Machine) noteUnread(code *Value, span model.Span) {
 		}
 	}
 	if !span.IsZero() && name != span.File.Path && !slices.Contains([]string{"", ".py", ".js", ".cjs", ".mjs"}, filepath.Ext(name)) {
-		m.gap(model.GapUnresolved, span, "the text of "+filepath.Base(name)+" is run as code")
+		m.gap(model.GapUnreadableCode, span, "the text of "+filepath.Base(name)+" is run as code")
 	}
 }
 
@@ -80,4 +80,18 @@ func isBorrowed(specifier string) bool {
 
 func runsText(sink calls.Sink) bool {
 	return sink.Class == model.ClassShell || sink.Class == model.ClassCode
+}
+
+// runsIncoming reports whether a middleware, a route or a worker gives a shell or an interpreter
+// a whole text that is a request's, a kept argument, or of no known origin.
+func (m *Machine) runsIncoming(r *recording, e *effect) bool {
+	if e.kind != model.Process && e.kind != model.Code || e.target == nil {
+		return false
+	}
+	if flag := m.first(r.site, r.row.ShellIf); !slices.ContainsFunc(r.row.Sinks, runsText) && (flag == nil || flag.Kind != value.Bool || !flag.Truth) {
+		return false
+	}
+	return slices.ContainsFunc(e.target.Choices(), func(text *Value) bool {
+		return text.Kind == value.Unknown && text.Usual == nil && (len(text.Taints) == 0 || text.HasArgument() || hasOrigin(text, model.FromRequest))
+	})
 }

@@ -82,7 +82,7 @@ func (r *Registry) enterHooks(phase interp.Phase) {
 		class := r.m.Classes[i]
 		for _, field := range class.Fields {
 			isASGI := field.Name == "__call__" && field.V.Is(value.Function) && strings.Contains(field.V.Obj.Span.Source(), "receive")
-			if isASGI || r.IsHook(field.Name) && (field.Name != "dispatch" && field.Name != "fetch" || len(interp.ForeignBases(class.Value())) > 0) {
+			if isASGI || r.IsHook(field.Name) && (field.Name != "dispatch" && field.Name != "fetch" && field.Name != "call_tool" || len(interp.ForeignBases(class.Value())) > 0) {
 				r.m.EnterHook(class.Value(), field.Name, phase)
 			}
 		}

@@ -251,3 +251,13 @@ func rivalsOf(groups [][]*Value, listed map[string]bool) []*Value {
 	}
 	return unlisted
 }
+
+// EnterStrayRoutes enters the low-level handlers that no listed tool leads to,
+// such as one that is put in front of the tools of a high-level server.
+func (r *Registry) EnterStrayRoutes(phase interp.Phase) {
+	for _, rt := range r.routes {
+		if !rt.lists && !rt.guessed {
+			r.m.EnterRequestHandler(rt.fn, "request", phase)
+		}
+	}
+}

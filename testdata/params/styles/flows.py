@@ -120,6 +120,12 @@ def joined_by_the_library(bed: str):
 
 
 @mcp.tool
+def on_standard_input(bed: str):
+    subprocess.run(["wc"], input=bed, text=True)
+    subprocess.run(["sh"], input="du " + bed, text=True)  # want: params/command-injection
+
+
+@mcp.tool
 def joined_for_windows(bed: str):
     subprocess.run(subprocess.list2cmdline(["du", bed]), shell=True)  # want: params/command-injection
 
