@@ -86,6 +86,27 @@ var fixes = [...]struct{ rule, python, javascript string }{
 		"Parse the value as data with ast.literal_eval or json.loads, or splice it in through json.dumps.",
 		"Pass the value as an argument to a fixed function, or splice it in through JSON.stringify.",
 	},
+	{
+		"params/template-injection",
+		`Keep the template fixed, as in Template("Hello {{ name }}").render(name=name).`,
+		`Keep the template fixed, as in ejs.render("Hello <%= name %>", { name }).`,
+	},
+	{"params/unsafe-deserialization", "Use json.loads or yaml.safe_load.", "Use JSON.parse."},
+	{
+		"params/archive-extraction",
+		`Extract with a filter, as in extractall(folder, filter="data").`,
+		"Extract with a library that keeps entries and links inside the folder, such as tar, or refuse entries that are links.",
+	},
+	{
+		"params/module-injection",
+		`Look the name up in a fixed table, as in import_module(MODULES[name]).`,
+		`Look the name up in a fixed table, as in import(MODULES.get(name)).`,
+	},
+	{
+		"params/filter-injection",
+		`Use escape_filter_chars for LDAP, or bind an XPath variable, as in xpath("//a[@id=$id]", id=value).`,
+		"Build the filter from objects, as in new EqualityFilter({ attribute, value }), or escape the value with ldap-escape.",
+	},
 }
 
 const (

@@ -86,7 +86,12 @@ func (m *Machine) transformPlain(word string, site *Site) *Value {
 		m.parses(v, value.Harmless)
 		return assure(m.Result(site), value.Harmless)
 	case "digest":
-		return value.Tainted(value.Anything, indirect(value.DeepTaints(append(site.Args.Values(), site.Recv)...)))
+		taints := indirect(value.DeepTaints(append(site.Args.Values(), site.Recv)...))
+		if !site.Name.Imported {
+			return value.Tainted(value.Anything, taints)
+		}
+		// The name lets its methods find their rows.
+		return &Value{Name: site.Name.Call(), Taints: taints, Made: &value.Made{From: site.Callee, Span: site.Span, Call: true}}
 	case "absorb":
 		m.absorb(site.Recv, site.Args.Values()...)
 		return site.Recv
