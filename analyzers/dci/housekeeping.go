@@ -94,7 +94,8 @@ func (s *subject) isJournal(effect *model.Effect) bool {
 // isUpkeep reports whether several tools that only look something up come to the
 // same change deep in shared code, as they do when a store is opened and migrated on first use.
 func (s *subject) isUpkeep(effect *model.Effect) bool {
-	return s.keepers[recordOf(effect)] >= severalLookups && isBuried(effect.Call)
+	keepers := s.keepers[recordOf(effect)]
+	return keepers >= severalLookups && isBuried(effect.Call) && (keepers > severalLookups || isReachedBy(effect.Call, "opening"))
 }
 
 // keepsReplies reports whether a lookup writes down what it has fetched.

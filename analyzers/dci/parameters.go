@@ -3,8 +3,10 @@ package dci
 import (
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
@@ -34,7 +36,7 @@ func (s *subject) parameters() {
 			finding.Message = fmt.Sprintf("the handler reads %q, which the schema does not list", input.Name)
 		case !listed:
 			continue
-		case !input.Used && !unseen && !isPlaceholder(member) && !s.says.opening.means("retired") && !s.passesOn(input):
+		case !input.Used && !unseen && !isPlaceholder(member) && !s.says.opening.means("retired") && !s.passesOn(member):
 			finding.Rule, finding.Message = "dci/ignored-parameter", fmt.Sprintf("the handler never reads %q", input.Name)
 		case input.UsedAs != "" && len(types) > 0 && !slices.Contains(types, input.UsedAs) && !isSpelledList(member):
 			finding.Rule = "dci/parameter-type"
@@ -51,10 +53,19 @@ func (s *subject) parameters() {
 }
 
 // passesOn reports whether the handler hands a parameter to a call, on a branch that was taken for dead.
-func (s *subject) passesOn(input model.Input) bool {
-	_, body, _ := strings.Cut(s.does.Span.Source(), input.Name) // the first mention declares it
-	return strings.Contains(body, ", "+input.Name+",") || strings.Contains(body, ", "+input.Name+")") || strings.Contains(body, "("+input.Name+",")
+// Where the handler is a base class's, the tool's own code is in the file that declares the parameter.
+func (s *subject) passesOn(parameter model.Member) bool {
+	code := s.does.Span.Source()
+	if declaration := parameter.Key.Span; !declaration.IsZero() && declaration.File != s.does.Span.File && len(s.toolsIn(declaration.File)) == 1 {
+		code = declaration.File.Data
+	}
+	return slices.ContainsFunc(plainCall().FindAllStringSubmatch(code, -1), func(match []string) bool {
+		return slices.Contains(strings.Split(match[1], ", "), parameter.Key.Value)
+	})
 }
+
+// plainCall matches a call of a method whose arguments are all names.
+var plainCall = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\.\w+\(([\w, ]+)\)`) })
 
 // isInLogger reports whether a place is in a module or folder for logging, which looks at any tool's arguments.
 func isInLogger(span model.Span) bool {

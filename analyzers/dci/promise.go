@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/internal/schema"
 )
 
 // promise finds a tool that announces something of which its code, all of it
@@ -24,7 +25,7 @@ func (s *subject) promise() {
 		return
 	case slices.Contains(verb, "transmits") && !s.says.means("conversation"):
 		broken = "to send or fetch something, and its handler touches nothing outside the process"
-	case s.says.job == acting && opening.means("writes", "deletes") && opening.means("storage"):
+	case s.says.job == acting && opening.means("writes", "deletes") && opening.means("storage") && !signs()["state-name"].Ends(schema.Words(s.tool.Name.Value)):
 		broken = "to change a file or a database, and its handler touches nothing outside the process"
 	case slices.Contains(verb, "examines") && s.ignoresInput():
 		broken = "to examine its input, and its handler gives the same answer without reading it"

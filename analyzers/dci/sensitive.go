@@ -146,7 +146,7 @@ func (s *subject) unaskedChange(effect *model.Effect, asset *sensitive.Asset) *v
 // server. One that is only named for the command line may just register it with an agent.
 func (s *subject) isInSetup(call *model.Call, asset *sensitive.Asset) bool {
 	start := outermost(call)
-	hasTools := slices.ContainsFunc(s.pass.Server.Tools, func(tool *model.Tool) bool { return tool.Span.File == start.File })
+	hasTools := len(s.toolsIn(start.File)) > 0
 	return signs()["setup"].HasAny(fileWords(start)) || asset.Topics["mcp_config"] && !hasTools && signs()["command-file"].HasAny(fileWords(start))
 }
 

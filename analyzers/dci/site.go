@@ -38,6 +38,11 @@ func fileWords(span model.Span) []string {
 	return schema.Words(path.Base(span.File.Path))
 }
 
+// toolsIn returns the tools that are named in a file.
+func (s *server) toolsIn(file *model.File) []*model.Tool {
+	return slices.DeleteFunc(slices.Clone(s.pass.Server.Tools), func(tool *model.Tool) bool { return tool.Name.Span.File != file })
+}
+
 // isDiscarded reports whether a call stands as a statement of its own, so that nothing can use its result.
 func isDiscarded(call *model.Call) bool {
 	const reach = 80 // bytes
