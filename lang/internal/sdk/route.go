@@ -256,7 +256,7 @@ func rivalsOf(groups [][]*Value, listed map[string]bool) []*Value {
 // such as one that is put in front of the tools of a high-level server.
 func (r *Registry) EnterStrayRoutes(phase interp.Phase) {
 	for _, rt := range r.routes {
-		if !rt.lists && !rt.guessed {
+		if !rt.lists {
 			r.m.EnterRequestHandler(rt.fn, "request", phase)
 		}
 	}
