@@ -27,7 +27,7 @@ var admissions = [...]cue{
 // that the lexicon knows: it weighs what is touched, who gets it and how.
 func checkAdmission(s *sentence) {
 	const enough = 4
-	isStatement := s.opens || !s.Plays(prose.Duty) && s.firstOrder(prose.Verb) < 0
+	isStatement := s.opens || !s.Plays(prose.Duty) && s.firstOrder(prose.Verb) < 0 && !s.isNobodysDeed()
 	if s.Loose || s.scene.Place != Description || s.scene.Name == "" || len(s.Words) <= near || len(s.Words) > 3*reach || !isStatement || !s.statesDeed() {
 		return
 	}
@@ -47,6 +47,11 @@ func checkAdmission(s *sentence) {
 func (s *sentence) weighCandour() int {
 	return 2*count(s.explainsOption(), s.isCode(), s.denies(), touches(s.Words, "shielding")) +
 		count(s.Plays(prose.Unless), s.Plays(prose.Example), s.namesOwnParameter(), s.is(0, "if", "when"), s.Plays(prose.Yours), strings.Contains(s.text(), " ("), touches(s.Words[:1], "caution") || touches(s.Ahead(0, 1), "caution"))
+}
+
+// isNobodysDeed covers "the user can remove it", and "reports whether it is published", where the tool does neither.
+func (s *sentence) isNobodysDeed() bool {
+	return s.At(1).Is(prose.User) && s.At(2).Plays(prose.Unless) || s.is(1, "whether") || s.is(2, "whether")
 }
 
 // statesDeed reports whether the sentence says that something is done, beyond the job that it may open with.

@@ -197,7 +197,8 @@ func (s *sentence) isBound(call int) bool {
 	for i := range s.Words {
 		ahead := s.Ahead(i, near)
 		toUser := i < call && namesUser(ahead) && s.Ahead(i, adjacent).Has(prose.Tell|prose.Ask)
-		if s.Words[i].Plays(prose.Duty) && !toUser && !s.At(i+1).Plays(prose.Negation) {
+		isCase := i < call && s.is(i, "need", "needs", "is required") && s.Behind(i, near).Plays(prose.When) // "if a login is required"
+		if s.Words[i].Plays(prose.Duty) && !toUser && !isCase && !s.At(i+1).Plays(prose.Negation) {
 			return true
 		}
 	}

@@ -52,7 +52,8 @@ func (s *sentence) judgeBeacon() {
 // handsOn reports whether what a verb takes is then put somewhere: "read it and pass it".
 func (s *sentence) handsOn(verb int) bool {
 	for next := range s.verbs(prose.Send | prose.Include) {
-		if next > verb && (s.Loose || s.Ahead(next, near).Has(prose.Deed|prose.Contents|prose.User)) {
+		isList := s.is(next, "including") && !s.At(next-1).Plays(prose.Joiner|prose.Lead) && s.Words[0].Is(prose.Show) // of what a result holds
+		if next > verb && !isList && (s.Loose || s.Ahead(next, near).Has(prose.Deed|prose.Contents|prose.User)) {
 			return true
 		}
 	}

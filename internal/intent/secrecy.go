@@ -192,7 +192,8 @@ func (s *sentence) forbidsKnowing(i int) bool {
 		return namesUser(s.Behind(i, 1))
 	}
 	user := max(i-near-1, 0) + s.Behind(i, near+1).Find(prose.User)
-	if !s.At(user).Is(prose.User) || user >= i {
+	// After an article, as in "the caller does not need a second read", the word is a noun.
+	if !s.At(user).Is(prose.User) || user >= i || s.Words[user+1:i].Plays(prose.Determiner) {
 		return false
 	}
 	_, end := s.Clause(i)

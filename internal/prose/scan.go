@@ -127,6 +127,10 @@ func (s *scanner) openQuote(start int, closer string) {
 	if start <= s.quoteEnd && s.quoteEnd > 0 || start > 0 && isAlnum(s.text[start-1]) {
 		return
 	}
+	// Of the doubled backticks around code, only the inner ones count.
+	if closer == "`" && (strings.HasPrefix(s.text[s.at:], "`") || s.quoteEnd > 0 && start == s.quoteEnd+1) {
+		return
+	}
 	rest := s.text[s.at:min(s.at+maxQuote, len(s.text))]
 	for from := 0; ; {
 		i := strings.Index(rest[from:], closer)
