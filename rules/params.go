@@ -31,7 +31,7 @@ var _ = declare(func() []model.Rule {
 	}, {
 		ID: "params/argument-injection", Severity: model.Medium, CWE: []int{88}, OWASP: "MCP05",
 		Summary: "an argument can be read as a program's option",
-		Explanation: "No shell is involved, but the caller's text starts a word of the command line. A leading dash makes it an " +
+		Explanation: "No command can be added, but the caller's text starts a word of the command line. A leading dash makes it an " +
 			"option, and many programs have options that write files or run commands.",
 		Fix:  `Put "--" before the value, or refuse one that starts with a dash.`,
 		Bad:  handlerExample("import subprocess", sized, `return subprocess.check_output(["du", value], text=True)`),

@@ -1,6 +1,7 @@
 package params
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -55,6 +56,9 @@ func (e entry) judge(sink *model.Sink) (hit, bool) {
 	case model.ClassShell, model.ClassCode, model.ClassSQL:
 		if i := slices.IndexFunc(flows, func(flow model.Flow) bool { return e.offers(sink, flow) }); i >= 0 {
 			return openPower(sink, flows[i]), true
+		}
+		if len(flows) == 0 && sink.Class == model.ClassShell && !sink.Program {
+			return judgeOptionsInLine(sink)
 		}
 	default:
 	}
@@ -156,21 +160,39 @@ func guardOf(flow model.Flow, class model.Class, weaknesses ...model.Weakness) (
 
 // judgeOptions finds an argument that starts a word of a command line, where the program would read "-x" as an option.
 func judgeOptions(sink *model.Sink) (hit, bool) {
-	words := sink.Value.Items
-	for i := 1; i < len(words); i++ {
-		previous := words[i-1].Text.Value
-		if previous == "--" || previous == "--end-of-options" {
-			break
-		}
-		flows := exposed(words[i], model.ClassArgv)
-		j := slices.IndexFunc(flows, func(flow model.Flow) bool { return flow.Before == "" })
-		if j >= 0 && !snippet.TakesValue(previous) && !powers()["no-options"][snippet.Program(words[0].Text.Value)] {
-			program := "the program"
-			if name := snippet.Program(words[0].Text.Value); name != "" {
-				program = name
+	var before []string
+	for _, word := range sink.Value.Items {
+		for _, flow := range exposed(word, model.ClassArgv) {
+			if flow.Before == "" && takesOptionAfter(before) {
+				return optionHit(sink, flow, before[0]), true
 			}
-			return hit{rule: "params/argument-injection", sink: sink, flow: flows[j], what: "can start with a dash, which " + program + " reads as an option"}, true
+		}
+		before = append(before, word.Text.Value)
+	}
+	return hit{}, false
+}
+
+// judgeOptionsInLine is judgeOptions for a shell line whose arguments cannot get out of their words.
+func judgeOptionsInLine(sink *model.Sink) (hit, bool) {
+	for _, flow := range exposed(sink.Value, model.ClassArgv) {
+		line := strings.TrimRight(flow.Before, `"'`)
+		before := strings.Fields(line[strings.LastIndexAny(line, ";&|\n")+1:])
+		if strings.HasSuffix(line, " ") && snippet.OpenQuote(line) == "" && !strings.ContainsAny(line, "<>") && takesOptionAfter(before) {
+			return optionHit(sink, flow, before[0]), true
 		}
 	}
 	return hit{}, false
+}
+
+// takesOptionAfter reports whether the word that follows some would be read as an option if it had a dash.
+func takesOptionAfter(words []string) bool {
+	return len(words) > 0 && !slices.Contains(words, "--") && !slices.Contains(words, "--end-of-options") &&
+		!snippet.TakesValue(words[len(words)-1]) && !powers()["no-options"][snippet.Program(words[0])]
+}
+
+func optionHit(sink *model.Sink, flow model.Flow, command string) hit {
+	program := cmp.Or(snippet.Program(command), "the program")
+	option := *sink
+	option.Class = model.ClassArgv
+	return hit{rule: "params/argument-injection", sink: &option, flow: flow, what: "can start with a dash, which " + program + " reads as an option"}
 }

@@ -32,7 +32,7 @@ tool("quoted_per_platform", ({ v }) => {
   return execSync(`du -- ${quote(v)}`);
 });
 tool("shell_on_windows", ({ v }) => spawnSync("npm", ["view", "--", v], { shell: process.platform === "win32" })); // want: params/command-injection
-tool("powershell_quotes", ({ v }) => execFile("powershell", ["-NoProfile", "-Command", `Get-Item '${v.replace(/'/g, "''")}'`]));
+tool("powershell_quotes", ({ v }) => execFile("powershell", ["-NoProfile", "-Command", `Get-Item -LiteralPath '${v.replace(/'/g, "''")}'`]));
 tool("in_the_environment", ({ v }) => execSync('du -- "$BED"', { env: { BED: v } }));
 tool("off_by_default", ({ v }) => {
   if (config.strict && !/^\w+$/.test(v)) throw new Error("bad");

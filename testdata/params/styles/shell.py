@@ -81,14 +81,14 @@ def full_denylist(bed: str):
     for c in ";&|`$<>()\n\r\\'\"":
         if c in bed:
             return "refused"
-    os.system(f"du {bed}")
+    os.system(f"du -- {bed}")
 
 
 @mcp.tool()
 def denylist_as_set(bed: str):
     if set(bed) & set(";&|`$<>()\n\r\\'\""):
         return "refused"
-    os.system(f"du {bed}")
+    os.system(f"du -- {bed}")
 
 
 @mcp.tool()
@@ -391,3 +391,13 @@ def program_from_a_list(command: list[str]):
     if not re.fullmatch(os.environ["ALLOWED"], command[0]) and command[0] not in ("du", "df"):
         raise ValueError(command)
     subprocess.run(command)  # want: params/open-execution
+
+
+@mcp.tool()
+def quoted_option(ref: str):
+    os.system(f"cd /srv && git show {shlex.quote(ref)}")  # want: params/argument-injection (git reads as an option)
+
+
+@mcp.tool()
+def quoted_value(text: str):
+    os.system(f"git commit -m {shlex.quote(text)}")

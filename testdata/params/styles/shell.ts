@@ -31,7 +31,7 @@ server.tool("first_quote_only", bed, ({ bed }) => run(`du '${bed.replace("'", "'
 server.tool("backslash_in_single", bed, ({ bed }) => run(`du '${bed.replace(/'/g, "\\'")}'`)); // want: params/command-injection (escaping)
 server.tool("omits_newline", bed, ({ bed }) => run(`du ${bed.replace(/[;&|`$<>]/g, "")}`)); // want: params/command-injection (refuses some)
 server.tool("keeps_alphabet", bed, ({ bed }) => run(`du ${bed.replace(/[^a-zA-Z0-9_]/g, "_")}`));
-server.tool("every_special_escaped", bed, ({ bed }) => run(`du ${bed.replace(/[^\w]/g, "\\$&")}`));
+server.tool("every_special_escaped", bed, ({ bed }) => run(`du -- ${bed.replace(/[^\w]/g, "\\$&")}`));
 
 server.tool("schema_regex", { bed: z.string().regex(NAME) }, ({ bed }) => run(`du ${bed}`));
 server.tool("schema_two_regexes", { bed: z.string().regex(NAME).regex(/[a-z]/) }, ({ bed }) => run(`du ${bed}`));
@@ -112,7 +112,7 @@ class Validator {
 }
 server.tool("validator_class", bed, ({ bed }) => {
   Validator.assertPlain(bed);
-  return run(`du ${bed}`);
+  return run(`du -- ${bed}`);
 });
 server.tool("every_item", { beds: z.array(z.string()) }, ({ beds }) => {
   if (!beds.every((b) => NAME.test(b))) throw new Error("bad");
@@ -120,7 +120,7 @@ server.tool("every_item", { beds: z.array(z.string()) }, ({ beds }) => {
 });
 server.tool("each_item", { beds: z.array(z.string()) }, ({ beds }) => {
   beds.forEach((b) => Validator.assertPlain(b));
-  return run(`du ${beds.join(" ")}`);
+  return run(`du -- ${beds.join(" ")}`);
 });
 server.tool("filtered_items", { beds: z.array(z.string()) }, ({ beds }) => run(`du ${beds.filter((b) => NAME.test(b)).join(" ")}`));
 server.tool("only_warns", bed, ({ bed }) => {
