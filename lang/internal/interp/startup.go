@@ -1,6 +1,8 @@
 package interp
 
 import (
+	"slices"
+
 	"github.com/mcpaudit/mcpaudit/internal/model"
 	"github.com/mcpaudit/mcpaudit/lang/internal/ir"
 	"github.com/mcpaudit/mcpaudit/lang/internal/project"
@@ -224,7 +226,17 @@ func (m *Machine) Callable(fn *value.Object) *Value {
 
 // Setting returns an unknown value that the operator supplies.
 func (m *Machine) Setting(span model.Span) *Value {
-	return value.Tainted(value.Anything, indirect(m.outside(model.FromEnvironment, "options", span).Taints))
+	return value.Tainted(value.Anything, indirect(m.outside(model.FromEnvironment, madeUpName, span).Taints))
+}
+
+const madeUpName = "options"
+
+// IsMadeUp reports whether a value comes from nothing but the results of Setting.
+func IsMadeUp(v *Value) bool {
+	return len(v.Taints) > 0 && !slices.ContainsFunc(v.Taints, func(t *value.Taint) bool {
+		origin := t.Source.Origin
+		return origin == nil || origin.Kind != model.FromEnvironment || origin.Name != madeUpName
+	})
 }
 
 // Forget drops a function from the waiting callbacks: it is a handler, and is run as one.

@@ -2,6 +2,7 @@ package interp
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
 	"github.com/mcpaudit/mcpaudit/lang/internal/ir"
@@ -316,8 +317,15 @@ func (m *Machine) transformFunction(name string, site *Site) *Value {
 	switch name {
 	case "partial":
 		return m.partial(fn, rest, span)
+	case "is-async":
+		return fn.Map(func(choice *Value) *Value {
+			if !choice.Is(value.Function) || functionOf(choice).code == nil {
+				return value.AnyBool
+			}
+			return value.OfBool(strings.HasPrefix(choice.Obj.Span.Source(), "async"))
+		})
 	case "wraps":
-		return m.NewNative(span, func(args value.Args, _ model.Span) *Value { return wrap(args.At(0), fn) })
+		return m.NewNative(span, func(args value.Args, _ model.Span) *Value { return wrap(args.At(0), fn.Choices()[0]) })
 	case "update-wrapper":
 		return wrap(fn, site.arg(1))
 	case "property":

@@ -93,6 +93,9 @@ type server struct {
 	certain bool
 }
 
+// madeUp is the guess of a name that comes from the arguments with which an uncalled function was entered.
+const madeUp = -1
+
 // A doubt is a place where the tools may be more than were found.
 type doubt struct {
 	span   model.Span

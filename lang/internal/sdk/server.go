@@ -116,7 +116,9 @@ func (b *builder) define(d *definition) {
 	case d.kind != tool && len(names) == 0 && (d.fn != nil || d.description.Or(value.Any).Kind != value.Unknown):
 		names = []*Value{name.Or(value.AnyString)}
 	case d.kind == tool && (!complete || len(names) == 0):
-		b.guess = d.guess
+		if b.guess = d.guess; d.guess != 0 && name != nil && interp.IsMadeUp(name) {
+			b.guess = madeUp
+		}
 		b.doubt(d.site, "the names of the tools here are only known at run time")
 	}
 	for _, one := range names {
@@ -135,18 +137,6 @@ func (b *builder) define(d *definition) {
 			b.defineAs(d, full, one)
 		}
 	}
-}
-
-// spellings returns the names that a value can be. Where the operator may put a
-// prefix on a name, the tool is the same and the default spelling is enough.
-func spellings(name *Value) (names []*Value, complete bool) {
-	pieces := name.Pieces()
-	if prefix := pieces[0]; prefix.Kind == value.Union && len(pieces) > 1 && len(prefix.Taints) > 0 {
-		if plain := prefix.Filter(func(choice *Value) bool { return choice.Kind == value.Literal }); plain != nil {
-			return value.Splice(append([]*Value{plain}, pieces[1:]...)...).Strings()
-		}
-	}
-	return name.Strings()
 }
 
 // registeredAs returns the function that was registered under a name, or nil. A

@@ -72,3 +72,21 @@ func includes(whole, part *model.Tool) bool {
 		return other == nil || outline(other) != outline(p.Value)
 	})
 }
+
+// spellings returns the names that a value can be. Where the operator may rename
+// a tool or put a prefix on it, the tool is the same and the default spelling is enough.
+func spellings(name *Value) (names []*Value, complete bool) {
+	pieces := slices.Clone(name.Pieces())
+	if plain := pieces[0].Filter(func(choice *Value) bool { return !isSetting(choice) }); plain != nil && plain != pieces[0] {
+		pieces[0] = plain
+		name = value.Splice(pieces...)
+	}
+	return name.Strings()
+}
+
+// isSetting reports whether all that is unknown about a value comes from the operator.
+func isSetting(v *Value) bool {
+	return len(v.Taints) > 0 && v.Kind != value.Literal && !slices.ContainsFunc(v.Taints, func(t *value.Taint) bool {
+		return t.Source.Origin == nil || t.Source.Origin.Kind != model.FromEnvironment
+	})
+}

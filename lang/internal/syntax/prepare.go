@@ -29,7 +29,8 @@ func prepare(source string, grammar Grammar) string {
 	if grammar == Python {
 		marker = "#"
 	}
-	return joinComments(mendLineEnds(source), marker)
+	// The grammars take NUL for the end of the file, though JavaScript allows it in a string.
+	return joinComments(mendLineEnds(strings.ReplaceAll(source, "\x00", " ")), marker)
 }
 
 // mendLineEnds turns a lone CR into LF. It ends a comment in the languages but

@@ -43,6 +43,7 @@ func TestCodeIsSeenAndGapsAreReported(t *testing.T) {
 		"script comment run":     {TypeScript, "a\n" + strings.Repeat("// a\r\n", 40_000) + "seen()", nil},
 		"comments in a string":   {Python, "'''\n" + strings.Repeat("# a\n", 50) + "# '''; seen()\n# a\n", nil},
 		"comments in a template": {JavaScript, "`\n" + strings.Repeat("// a\n", 50) + "// ${seen()}\n`", nil},
+		"NUL in a string":        {JavaScript, "a = `\x00`; seen()", nil},
 		"lone CR":                {Python, "# a\rseen()\n", nil},
 		"line separator":         {JavaScript, "// a\u2028seen()", nil},
 		"deep nesting":           {JavaScript, strings.Repeat("[", 2000) + strings.Repeat("]", 2000) + ";seen()", limit},
