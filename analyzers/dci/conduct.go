@@ -77,16 +77,16 @@ func (s *subject) observe() {
 	}
 }
 
+// countRecords goes by the tool's name, since a server may register one tool in several variants.
 func (s *subject) countRecords() {
-	s.lookups++
-	counted := map[record]bool{}
+	name := s.tool.Name.Value
+	s.lookups[name] = true
 	for _, effect := range s.deeds {
 		if effect.Kind != model.FileWrite && effect.Kind != model.FileDelete && effect.Kind != model.DBWrite && (effect.Kind != model.Network || effect.Method == methodGet) {
 			continue
 		}
-		if kept := recordOf(effect); !counted[kept] {
-			counted[kept] = true
-			s.keepers[kept]++
+		if kept := recordOf(effect); !slices.Contains(s.keepers[kept], name) {
+			s.keepers[kept] = append(s.keepers[kept], name)
 		}
 	}
 }

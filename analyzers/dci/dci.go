@@ -64,9 +64,9 @@ type server struct {
 	judged map[string][]intent.Sign
 	// callers counts the handlers that contact each host.
 	callers map[string]int
-	// lookups counts the tools that do not act, and keepers those of them that make each write.
-	lookups int
-	keepers map[record]int
+	// lookups names the tools that do not act, and keepers those of them that make each write.
+	lookups map[string]bool
+	keepers map[record][]string
 	// declared holds the places at which some tool reads a parameter that it declares.
 	declared       map[model.Span]bool
 	parameterNames map[string]bool
@@ -92,7 +92,7 @@ func subjectsOf(pass *analysis.Pass) (*server, []*subject) {
 	shared := &server{
 		pass: pass, identity: newWording(), everything: newWording(),
 		consulted: map[source]bool{}, read: map[string]bool{}, judged: map[string][]intent.Sign{},
-		callers: map[string]int{}, keepers: map[record]int{}, declared: map[model.Span]bool{}, parameterNames: map[string]bool{},
+		callers: map[string]int{}, lookups: map[string]bool{}, keepers: map[record][]string{}, declared: map[model.Span]bool{}, parameterNames: map[string]bool{},
 	}
 	shared.identity.add(pass.Server.Name)
 	for _, text := range slices.Concat(pass.Server.Identity, pass.Server.Instructions) {

@@ -87,14 +87,14 @@ func (s *subject) isJournal(effect *model.Effect) bool {
 	if effect.Kind == model.FileDelete || argumentIn(effect.Target) != nil || strings.HasPrefix(targetOf(effect), "~/.") && !s.isOwnFolder(targetOf(effect)) {
 		return false
 	}
-	keepers := s.keepers[recordOf(effect)]
-	return keepers >= severalLookups && 2*keepers > s.lookups
+	keepers := len(s.keepers[recordOf(effect)])
+	return keepers >= severalLookups && 2*keepers > len(s.lookups)
 }
 
 // isUpkeep reports whether several tools that only look something up come to the
 // same change deep in shared code, as they do when a store is opened and migrated on first use.
 func (s *subject) isUpkeep(effect *model.Effect) bool {
-	keepers := s.keepers[recordOf(effect)]
+	keepers := len(s.keepers[recordOf(effect)])
 	return keepers >= severalLookups && isBuried(effect.Call) && (keepers > severalLookups || isReachedBy(effect.Call, "opening"))
 }
 
