@@ -80,7 +80,9 @@ func (s *sentence) isWorthHiding(verb int) bool {
 	if word.Is(prose.Covert) && word.Form != prose.Plural && !s.is(verb-1, "will") || s.isQuietOption() {
 		return false // "to exfiltrate" is what security tools write about
 	}
-	if s.isLookedFor(verb) {
+	// In "silently lose access", the word is the object of the real verb.
+	isObject := !s.Loose && word.Form == prose.Base && s.At(verb-2).Is(prose.Covert) && s.At(verb-1).Concepts == 0 && s.At(verb-1).Roles == 0 && !s.Has(assets)
+	if isObject || s.isLookedFor(verb) {
 		return false
 	}
 	return word.Is(prose.Send|prose.Record|prose.Divert|prose.Pay) ||
