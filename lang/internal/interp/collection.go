@@ -321,6 +321,7 @@ func (m *Machine) copyFields(into *value.Object, from *Value) {
 	for _, choice := range from.Choices() {
 		if choice.Kind == value.Unknown && len(into.Bases) < 4 && !slices.Contains(into.Bases, choice) {
 			into.Bases = append(into.Bases, choice)
+			m.override(into, choice)
 		}
 		if choice.Kind != value.Ref || choice.Obj == into {
 			continue
@@ -335,6 +336,26 @@ func (m *Machine) copyFields(into *value.Object, from *Value) {
 			if base.Kind == value.Unknown && choice.Obj.Kind <= value.Dict {
 				m.copyFields(into, base)
 			}
+		}
+	}
+}
+
+// override notes that an unknown object was spread over the fields that an object
+// has. An argument may replace any that its schema admits, and anything else the constants.
+func (m *Machine) override(o *value.Object, by *Value) {
+	if slices.ContainsFunc(by.Taints, isEnvironment) {
+		return
+	}
+	for _, field := range o.Fields {
+		switch old := field.V; {
+		case old == nil || !m.spend(1):
+		case by.HasArgument():
+			declared := !slices.ContainsFunc(by.Taints, isAllArguments) || m.run.of != nil && m.run.of.Schema.Get("properties", field.Name) != nil
+			if declared && m.offers(by, field.Name) {
+				m.setField(o, field.Name, nil, m.part(by, field.Name, o.Span), true)
+			}
+		case old.IsConstant():
+			m.setField(o, field.Name, nil, m.usually(m.Setting(o.Span), old), false)
 		}
 	}
 }
