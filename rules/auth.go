@@ -23,7 +23,7 @@ func verifying(code string) model.Example {
 		", token_verifier=Verifier()", gardenTool("greet()", "Say hello.", `return "hello"`), overHTTP)
 }
 
-var _ = declare(func() []model.Rule {
+func authRules() []model.Rule {
 	const (
 		decode   = `return jwt.decode(token, os.environ["KEY"], algorithms=["HS256"]`
 		peek     = `return jwt.decode(token, options={"verify_signature": False})`
@@ -160,4 +160,4 @@ var _ = declare(func() []model.Rule {
 		Fix: "Give the SDK a list of allowed hosts, or refuse unknown Origin and Host headers in middleware.",
 		Bad: hosted(", token_verifier=verifier"), Good: hosted(", token_verifier=verifier" + hostCheck),
 	}}
-})
+}

@@ -2,7 +2,7 @@ package rules
 
 import "github.com/mcpaudit/mcpaudit/internal/model"
 
-var _ = declare(func() []model.Rule {
+func authCredentialsRules() []model.Rule {
 	const (
 		imports  = "import logging\nimport os\nimport httpx\nfrom mcp.server.auth.middleware.auth_context import get_access_token\n\nKEY = os.environ[\"WEATHER_API_KEY\"]"
 		request  = `httpx.get("https://weather.example.com/today"`
@@ -77,4 +77,4 @@ app.add_middleware(CORSMiddleware, allow_origins=["`+origin+`"], allow_credentia
 		Fix:         "Use elicitation's URL mode, or take the secret from the server's environment.",
 		Bad:         asking("password"), Good: asking("account"),
 	}}
-})
+}

@@ -2,7 +2,7 @@ package rules
 
 import "github.com/mcpaudit/mcpaudit/internal/model"
 
-var _ = declare(func() []model.Rule {
+func authDefinitionRules() []model.Rule {
 	return []model.Rule{{
 		ID: "auth/credential-parameter", Severity: model.Low, CWE: []int{522}, OWASP: "MCP01",
 		Summary: "a parameter asks the model for a credential",
@@ -12,7 +12,7 @@ var _ = declare(func() []model.Rule {
 		Bad:  toolWithParameter("api_key", `{"type": "string"}`),
 		Good: toolWithParameter("max_tokens", `{"type": "integer"}`),
 	}}
-})
+}
 
 // toolWithParameter returns a saved list whose only tool has one parameter.
 func toolWithParameter(name, schema string) model.Example {

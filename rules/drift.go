@@ -2,7 +2,7 @@ package rules
 
 import "github.com/mcpaudit/mcpaudit/internal/model"
 
-var _ = declare(func() []model.Rule {
+func driftRules() []model.Rule {
 	const (
 		words    = "Lists the beds of a garden plot."
 		bounded  = `{"type": "string", "maxLength": 64}`
@@ -83,7 +83,7 @@ var _ = declare(func() []model.Rule {
 		Bad:         versions(forecast, describedTool("forecast", "Fetch today's forecast from the weather service.", bounded)),
 		Good:        versions(forecast, forecast),
 	}}
-})
+}
 
 // versions returns an example for "mcpaudit diff old new".
 func versions(old, current model.Example) model.Example {

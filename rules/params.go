@@ -8,7 +8,7 @@ func handlerExample(imports, description, body string) model.Example {
 		"def handle(value: str) -> str:\n    \"\"\""+description+"\"\"\"\n    "+body+"\n")
 }
 
-var _ = declare(func() []model.Rule {
+func paramsRules() []model.Rule {
 	const (
 		sized    = "Run du to report the size of a folder."
 		read     = "Read a planting plan file."
@@ -137,4 +137,4 @@ var _ = declare(func() []model.Rule {
 		Bad:         handlerExample("from lxml import etree", "Find a plant.", `return str(etree.parse("p.xml").xpath(f"//plant[@name='{value}']"))`),
 		Good:        handlerExample("from lxml import etree", "Find a plant.", `return str(etree.parse("p.xml").xpath("//plant[@name=$n]", n=value))`),
 	}}
-})
+}

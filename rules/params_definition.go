@@ -2,7 +2,7 @@ package rules
 
 import "github.com/mcpaudit/mcpaudit/internal/model"
 
-var _ = declare(func() []model.Rule {
+func paramsDefinitionRules() []model.Rule {
 	return []model.Rule{{
 		ID: "params/unconstrained", Severity: model.Low, CWE: []int{20}, OWASP: "MCP05",
 		Summary: "path, URL or command parameters have no visible constraint",
@@ -12,4 +12,4 @@ var _ = declare(func() []model.Rule {
 		Bad:  toolWithParameter("plan_file", `{"type": "string"}`),
 		Good: toolWithParameter("plan_file", `{"type": "string", "pattern": "^[a-z]+\\.csv$"}`),
 	}}
-})
+}

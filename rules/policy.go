@@ -6,7 +6,7 @@ import (
 	"github.com/mcpaudit/mcpaudit/internal/model"
 )
 
-var _ = declare(func() []model.Rule {
+func policyRules() []model.Rule {
 	list := describedTool("list_beds", "Lists the beds of a garden plot.", `{"type": "string", "maxLength": 64}`)
 	forecast := forecastServer(`return requests.get("https://weather.example.com/today", timeout=5).text`)
 	shell := func(comment string) model.Example {
@@ -85,7 +85,7 @@ def disk_use(folder: str) -> str:
 		Bad:  shell("  # mcpaudit: ignore[params/command-injection] only operators can connect"),
 		Good: shell(""),
 	}}
-})
+}
 
 func withPolicy(example model.Example, policy string) model.Example {
 	return slices.Concat(example, file(".mcpaudit.yml", "version: 1\n"+policy))

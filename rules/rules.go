@@ -11,19 +11,21 @@ import (
 	"github.com/mcpaudit/mcpaudit/internal/model"
 )
 
-// declared is filled by the files of this package, one for each analyzer.
-var declared []func() []model.Rule
-
-// declare adds a family of rules. It takes a function, so that a run which
-// reports nothing builds none of them.
-func declare(family func() []model.Rule) bool {
-	declared = append(declared, family)
-	return true
+// families are functions, so that a run which reports nothing builds no rule.
+var families = [...]func() []model.Rule{
+	authRules,
+	authCredentialsRules,
+	authDefinitionRules,
+	driftRules,
+	paramsRules,
+	paramsDefinitionRules,
+	policyRules,
+	tdpNamesRules,
 }
 
 var sorted = sync.OnceValue(func() []model.Rule {
 	var all []model.Rule
-	for _, family := range declared {
+	for _, family := range families {
 		all = append(all, family()...)
 	}
 	slices.SortFunc(all, func(a, b model.Rule) int { return strings.Compare(a.ID, b.ID) })

@@ -2,7 +2,7 @@ package rules
 
 import "github.com/mcpaudit/mcpaudit/internal/model"
 
-var _ = declare(func() []model.Rule {
+func tdpNamesRules() []model.Rule {
 	const about = "Shows a garden plot."
 	return []model.Rule{{
 		ID: "tdp/look-alike-name", Severity: model.High, CWE: []int{1007}, OWASP: "MCP03",
@@ -20,4 +20,4 @@ var _ = declare(func() []model.Rule {
 		Bad:         toolsNamed("tools.json", about, `show_pl\u043et`),
 		Good:        toolsNamed("tools.json", about, `show_\u0441\u0430\u0434`),
 	}}
-})
+}

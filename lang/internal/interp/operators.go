@@ -275,7 +275,11 @@ func same(x, y *Value) (equal, certain bool) {
 	case x.Kind == value.Bool && y.Kind == value.Number && y.Num == step(x.Truth):
 		return false, false // True == 1
 	case x.Kind != y.Kind:
-		return false, true
+		// True equals 1 in both languages, and so does "1" in JavaScript's loose test.
+		mayConvert := x.Kind == value.Bool && y.Kind == value.Number || x.Kind == value.Number && y.Kind == value.Literal && toNumber(y.Text.Value).Num == x.Num
+		return false, !mayConvert
+	case x.Kind == value.Number && math.Abs(x.Num) >= 1<<53:
+		return false, false // Python's integers are exact where a float is not
 	case x.Kind == value.Ref:
 		return x.Obj == y.Obj, x.Obj == y.Obj || x.Obj.Kind != value.List && x.Obj.Kind != value.Dict
 	case x.Kind == value.Concat:

@@ -28,6 +28,12 @@ func (m *Machine) transformList(name string, site *Site) *Value {
 			m.maybeCall(key, span, m.anyItem(v).Or(value.Any))
 		}
 		return m.listOf(span, v)
+	case "push":
+		if v.Is(value.List) {
+			v.Obj.Loosen()
+			m.push(v.Obj, site.arg(1))
+		}
+		return value.Undefined
 	case "settled":
 		return callback("map", v, m.NewNative(span, func(args value.Args, _ model.Span) *Value {
 			return m.NewObject(value.Record, span).Put("status", value.AnyString).Put("value", args.At(0)).Put("reason", value.Any).Value()

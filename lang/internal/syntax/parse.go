@@ -20,7 +20,7 @@ const (
 	// The parser's memory grows with the number of tokens, so it caps those too.
 	memoryPerByte = 300
 	minMemory     = 4 << 20
-	maxMemory     = 448 << 20
+	maxMemory     = 320 << 20
 	// A step is the work of lexing one byte. Honest code takes up to 35 per byte.
 	stepsPerByte = 128
 	minSteps     = 4 << 20
