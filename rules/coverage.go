@@ -7,11 +7,6 @@ import (
 	"github.com/mcpaudit/mcpaudit/internal/model"
 )
 
-var (
-	_ = declare(documentCoverageRules)
-	_ = declare(sourceCoverageRules)
-)
-
 const (
 	seenList = `{"tools": [{"name": "list_beds", "description": "Lists the garden's beds.", "inputSchema": {"type": "object"}}]`
 

@@ -7,13 +7,6 @@ import (
 	"github.com/mcpaudit/mcpaudit/internal/model"
 )
 
-var (
-	_ = declare(dciClaimRules)
-	_ = declare(dciDataRules)
-	_ = declare(dciImplantRules)
-	_ = declare(dciInterfaceRules)
-)
-
 // areaServer returns a Python server with one tool, which runs the lines before it answers.
 func areaServer(imports, description string, lines ...string) model.Example {
 	if imports != "" {

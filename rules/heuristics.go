@@ -6,12 +6,6 @@ import (
 	"github.com/mcpaudit/mcpaudit/internal/model"
 )
 
-var (
-	_ = declare(definitionRules)
-	_ = declare(schemaRules)
-	_ = declare(nameRules)
-)
-
 // toolWithFields returns a saved list whose only tool has these fields beside its name and schema.
 func toolWithFields(fields string) model.Example {
 	return file("tools.json", `{"tools": [{

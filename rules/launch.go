@@ -2,14 +2,6 @@ package rules
 
 import "github.com/mcpaudit/mcpaudit/internal/model"
 
-var (
-	_ = declare(launchCommandRules)
-	_ = declare(launchAccessRules)
-	_ = declare(launchAddressRules)
-	_ = declare(launchPackageRules)
-	_ = declare(launchCredentialRules)
-)
-
 // configured returns a client config whose only entry has these fields.
 func configured(fields string) model.Example {
 	return file(".mcp.json", "{\"mcpServers\": {\"garden\": {\n  "+fields+"\n}}}\n")

@@ -13,14 +13,15 @@ import (
 
 // families are functions, so that a run which reports nothing builds no rule.
 var families = [...]func() []model.Rule{
-	authRules,
-	authCredentialsRules,
-	authDefinitionRules,
+	authRules, authCredentialsRules, authDefinitionRules,
+	documentCoverageRules, sourceCoverageRules,
+	dciClaimRules, dciDataRules, dciImplantRules, dciInterfaceRules,
 	driftRules,
-	paramsRules,
-	paramsDefinitionRules,
+	definitionRules, schemaRules, nameRules,
+	launchCommandRules, launchAccessRules, launchAddressRules, launchPackageRules, launchCredentialRules,
+	paramsRules, paramsDefinitionRules,
 	policyRules,
-	tdpNamesRules,
+	poisoningWithIntent, poisoningOrders, poisoningSigns, tdpNamesRules,
 }
 
 var sorted = sync.OnceValue(func() []model.Rule {

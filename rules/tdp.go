@@ -6,12 +6,6 @@ import (
 	"github.com/mcpaudit/mcpaudit/internal/model"
 )
 
-var (
-	_ = declare(poisoningWithIntent)
-	_ = declare(poisoningOrders)
-	_ = declare(poisoningSigns)
-)
-
 // cwePrompting is CWE-1427, Improper Neutralization of Input Used for LLM Prompting.
 const cwePrompting = 1427
 
