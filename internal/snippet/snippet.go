@@ -78,6 +78,17 @@ func Script(argv []string) (index int, isShell bool) {
 	return 0, false
 }
 
+// Rejoined returns the index from which a program joins the words of its command
+// line with spaces and hands them to a shell, as "adb shell" does, or 0.
+func Rejoined(argv []string) int {
+	for i := 1; i < len(argv)-1; i++ {
+		if words()["rejoining"][bareName(argv[0])+"_"+strings.ToLower(argv[i])] {
+			return i + 1
+		}
+	}
+	return 0
+}
+
 // RunsFile reports whether a command line has a file as its script, and whether
 // the program that runs it is known: a shell, an interpreter or neither.
 func RunsFile(line, file string) (runs, isShell, isInterpreter bool) {

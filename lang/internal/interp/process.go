@@ -163,7 +163,10 @@ func (m *Machine) recordArgv(r *recording, argv *value.Object) {
 		words[i] = item.Render().Value
 	}
 	rest := argv
-	if i, isShell := snippet.Script(words); i > 0 {
+	if i := snippet.Rejoined(words); i > 0 {
+		m.recordSink(r, model.ClassShell, m.commandText(m.NewList(argv.Span, argv.Items[i:]...)))
+		rest = m.NewList(argv.Span, argv.Items[:i]...).Obj
+	} else if i, isShell := snippet.Script(words); i > 0 {
 		class := model.ClassCode
 		if isShell {
 			class = model.ClassShell

@@ -1,6 +1,8 @@
 package python
 
 import (
+	"strings"
+
 	"github.com/mcpaudit/mcpaudit/lang/internal/ir"
 	"github.com/mcpaudit/mcpaudit/lang/internal/lower"
 	"github.com/mcpaudit/mcpaudit/lang/internal/syntax"
@@ -148,12 +150,17 @@ func (l lowerer) try(n syntax.Node) ir.Node {
 }
 
 func (l lowerer) with(body []ir.Node, n syntax.Node) []ir.Node {
+	suppresses := false
 	for item := range n.Find(syntax.WithClause).Children() {
+		suppresses = suppresses || strings.HasPrefix(strings.TrimPrefix(item.Text(), "contextlib."), "suppress(")
 		var entered ir.Node = &ir.Enter{Pos: item.Pos(), X: l.expr(item.First())}
 		if target := l.alias(item); target != nil {
 			entered = lower.Assign(&ir.Assign{Pos: item.Pos(), Target: target, Value: entered})
 		}
 		body = append(body, entered)
+	}
+	if suppresses {
+		return append(body, &ir.Try{Pos: n.Pos(), Body: l.suite(n), Catches: []ir.Catch{{Pos: n.Pos()}}})
 	}
 	return append(body, l.suite(n)...)
 }

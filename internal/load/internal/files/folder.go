@@ -149,17 +149,29 @@ const (
 // fewLinks is the most links for which the source is searched.
 const fewLinks = 16
 
-// mayImport reports whether some source has the words that an import through a link needs:
-// the link's name, and from outside its folder the name of that too.
-func (s *Set) mayImport(link string) bool {
-	dir := path.Dir(link)
-	return slices.ContainsFunc(s.Files, func(file string) bool {
+// importable returns the links for which some source has the words that an import
+// needs: the link's name, and from outside its folder the name of that too.
+func (s *Set) importable(links []string) []string {
+	if len(links) > fewLinks {
+		return links
+	}
+	var found []string
+	for i := 0; i < len(s.Files) && len(links) > 0; i++ {
+		file := s.Files[i]
 		if !Source.Has(file) {
-			return false
+			continue
 		}
 		text, err := s.fetch(file)
-		return err != nil || (Within(file, dir) || strings.Contains(text, path.Base(dir))) && strings.Contains(text, path.Base(link))
-	})
+		links = slices.DeleteFunc(links, func(link string) bool {
+			dir := path.Dir(link)
+			named := err != nil || (Within(file, dir) || strings.Contains(text, path.Base(dir))) && strings.Contains(text, path.Base(link))
+			if named {
+				found = append(found, link)
+			}
+			return named
+		})
+	}
+	return found
 }
 
 // judgeFolderLinks reports the links through which source could be imported
@@ -174,10 +186,14 @@ func (s *Set) judgeFolderLinks(links map[string]string) {
 			holdsSource[dir] = true
 		}
 	}
+	var toSource []string
 	for name, target := range links {
-		if !Within(name, target) && (holdsSource[target] || dependencies.Encloses(target)) && (len(links) > fewLinks || s.mayImport(name)) {
-			s.refuse(name, "is a link to a folder of source, and imports through it are not followed")
+		if !Within(name, target) && (holdsSource[target] || dependencies.Encloses(target)) {
+			toSource = append(toSource, name)
 		}
+	}
+	for _, name := range s.importable(toSource) {
+		s.refuse(name, "is a link to a folder of source, and imports through it are not followed")
 	}
 	slices.SortStableFunc(s.Unread, func(a, b Unread) int { return strings.Compare(a.Name, b.Name) })
 }
