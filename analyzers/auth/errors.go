@@ -31,12 +31,12 @@ func (s *server) errors() outcome {
 			}
 		}
 		for _, result := range u.Results {
-			for _, flow := range shownIn(result) {
+			eachShown(result, func(flow model.Flow) {
 				if finding, leaks := disclosure(flow, raw); leaks {
 					o.missing = true
 					s.report(u, finding)
 				}
-			}
+			})
 		}
 	}
 	if masked := s.masksErrors(); !masked.IsZero() {
@@ -51,17 +51,25 @@ func (s *server) errors() outcome {
 	return o
 }
 
-// shownIn returns the flows of a result, with those that went into an exception or a block of content.
-func shownIn(result model.Data) []model.Flow {
-	flows := slices.Clone(result.Flows)
-	if endsIn(result.Name, "carrier") || result.Name == "" {
-		for _, part := range append(fieldValues(result), result.Items...) {
-			if len(part.Items)+len(part.Fields) > 0 || result.Name != "" {
-				flows = append(flows, shownIn(part)...)
-			}
+// eachShown visits the flows of a result, with those that went into an exception or a block of content.
+func eachShown(result model.Data, visit func(model.Flow)) {
+	for _, flow := range result.Flows {
+		visit(flow)
+	}
+	if result.Name != "" && !endsIn(result.Name, "carrier") {
+		return
+	}
+	descend := func(part model.Data) {
+		if len(part.Items)+len(part.Fields) > 0 || result.Name != "" {
+			eachShown(part, visit)
 		}
 	}
-	return flows
+	for _, field := range result.Fields {
+		descend(field.Data)
+	}
+	for _, item := range result.Items {
+		descend(item)
+	}
 }
 
 func isWholeQuery(sink *model.Sink) bool {

@@ -44,16 +44,19 @@ func walk(name string, data model.Data, visit func(name string, data model.Data)
 
 // option returns the shallowest keyword or field of one of the names that is not null.
 func option(data model.Data, names ...string) (model.Data, bool) {
-	for level := []model.Data{data}; len(level) > 0; {
-		var next []model.Data
+	for level := []*model.Data{&data}; len(level) > 0; {
+		var next []*model.Data
 		for _, one := range level {
-			for _, field := range one.Fields {
+			for i := range one.Fields {
+				field := &one.Fields[i]
 				if slices.Contains(names, field.Name) && !isNull(field.Data) {
 					return field.Data, true
 				}
-				next = append(next, field.Data)
+				next = append(next, &field.Data)
 			}
-			next = append(next, one.Items...)
+			for i := range one.Items {
+				next = append(next, &one.Items[i])
+			}
 		}
 		level = next
 	}

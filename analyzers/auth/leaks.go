@@ -60,9 +60,6 @@ func isTokenFromURL(flow model.Flow) bool {
 }
 
 func (s *server) logged(u *unit, call *model.Call) {
-	if mentions(call.Span.Source(), "masking") {
-		return
-	}
 	for _, flow := range flowsOf(call) {
 		// Of a value that may be one of several texts, source does not show which is logged.
 		if flow.Before != "" && !slices.ContainsFunc(call.Args, func(arg model.Data) bool {
@@ -80,6 +77,9 @@ func (s *server) logged(u *unit, call *model.Call) {
 			what = "argument \"" + name + "\""
 		default:
 			continue
+		}
+		if mentions(call.Span.Source(), "masking") {
+			return
 		}
 		s.reportUnlessOptIn(u, call, model.Finding{
 			Rule: "auth/logged-credential", Span: call.Span, Message: what + " is written to the log",
@@ -135,7 +135,9 @@ func (s *server) passedOn(u *unit, effect *model.Effect) bool {
 var queryKey = regexp.MustCompile(`[?&][\w.-]+=$`)
 
 func (s *server) sentInURL(u *unit, effect *model.Effect) {
-	flows := slices.DeleteFunc(slices.Clone(effect.Target.Flows), func(flow model.Flow) bool { return !queryKey.MatchString(flow.Before) })
+	flows := slices.DeleteFunc(slices.Clone(effect.Target.Flows), func(flow model.Flow) bool {
+		return !strings.HasSuffix(flow.Before, "=") || !queryKey.MatchString(flow.Before)
+	})
 	given := model.Data{Fields: effect.Call.Keywords}
 	for _, arg := range effect.Call.Args[min(1, len(effect.Call.Args)):] {
 		given.Fields = slices.Concat(given.Fields, arg.Fields)

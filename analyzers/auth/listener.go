@@ -109,7 +109,11 @@ func testsOrigin(check *model.Check) bool {
 var originHeader = regexp.MustCompile(`(?i)(?:headers?|\.get|\*)\.(?:origin|host)\b|^request(?:\.url)?\.hostname$`)
 
 func isOriginHeader(flow model.Flow) bool {
-	return flow.Origin.Kind == model.FromRequest && originHeader.MatchString(flow.Origin.Name)
+	if flow.Origin.Kind != model.FromRequest {
+		return false
+	}
+	name := strings.ToLower(flow.Origin.Name)
+	return (strings.Contains(name, ".origin") || strings.Contains(name, ".host")) && originHeader.MatchString(name)
 }
 
 // sdkOriginCheck returns where the SDK's own check is on. Otherwise it returns a clause that says why it is not.

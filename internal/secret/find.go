@@ -57,7 +57,7 @@ type scanner struct {
 
 func scan(text string, eager bool) []Match {
 	var matches []Match
-	s := scanner{text: text, eager: eager}
+	s, k := scanner{text: text, eager: eager}, known()
 	for at := 0; at < len(text); {
 		if !isWordByte(text[at]) {
 			at++
@@ -66,6 +66,10 @@ func scan(text string, eager bool) []Match {
 		end := at
 		for end < len(text) && isWordByte(text[end]) {
 			end++
+		}
+		if s.name == "" && !k.mayMatter(text, at, end) {
+			at = end
+			continue
 		}
 		if match, found := s.match(at, end); found {
 			matches, end, s.name = append(matches, match), max(end, match.End), ""
@@ -79,9 +83,29 @@ func scan(text string, eager bool) []Match {
 	return matches
 }
 
-func isWordByte(c byte) bool {
-	return 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9' || c == '_' || c == '-' || c == '.'
+func isWordByte(c byte) bool { return wordBytes[c] }
+
+var wordBytes = func() (is [256]bool) {
+	for c := range is {
+		is[c] = 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9' || c == '_' || c == '-' || c == '.'
+	}
+	return is
+}()
+
+// mayMatter is false for most words of a source file: those at [start, end)
+// that can be no token, option or scheme, and that do not end as a name does.
+func (k *knowledge) mayMatter(text string, start, end int) bool {
+	if text[start] == '-' || strings.HasPrefix(text[end:], "://") || end-start >= k.shortestToken[text[start]] {
+		return true
+	}
+	for end > start && (text[end-1] < 'A' || text[end-1] == '_') {
+		end--
+	}
+	return end-start >= 2 && k.lastLetters[letterPair(text[:end])]
 }
+
+// letterPair numbers the last two letters of a word, in either case.
+func letterPair(word string) int { return int(word[len(word)-2]&31)<<5 | int(word[len(word)-1]&31) }
 
 // mayBeName spares most words the cost of IsName, by looking only at their last part.
 func mayBeName(word string) bool {

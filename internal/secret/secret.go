@@ -3,6 +3,7 @@
 package secret
 
 import (
+	"math"
 	"strconv"
 	"strings"
 	"sync"
@@ -23,6 +24,9 @@ type knowledge struct {
 	blanks []string
 	// endings has the last words that a name may have, without their numbering.
 	endings map[string]bool
+	// lastLetters marks how those end, and shortestToken is by a token's first byte.
+	lastLetters   [1 << 10]bool
+	shortestToken [256]int
 }
 
 var known = sync.OnceValue(func() *knowledge {
@@ -46,6 +50,17 @@ var known = sync.OnceValue(func() *knowledge {
 					k.endings[strings.TrimRight(word, "0123456789")] = true
 				}
 			}
+		}
+	}
+	for ending := range k.endings {
+		if len(ending) >= 2 {
+			k.lastLetters[letterPair(ending)] = true
+		}
+	}
+	for first, shapes := range k.shapes {
+		k.shortestToken[first] = math.MaxInt
+		for _, shape := range shapes {
+			k.shortestToken[first] = min(k.shortestToken[first], len(shape.prefix)+shape.length)
 		}
 	}
 	return k

@@ -209,7 +209,9 @@ func (m *Machine) callMethod(recv *Value, name string, args value.Args, span mod
 		}
 		return present.Map(func(choice *Value) *Value { return m.callMethod(choice, name, args, span) })
 	}
-	if result := m.builtinMethod(&method{recv: recv, name: name, args: args, span: span}); result != nil {
+	c := m.spareMethods.take(method{recv: recv, name: name, args: args, span: span})
+	result := m.builtinMethod(c)
+	if m.spareMethods.give(c); result != nil {
 		return result
 	}
 	if recv.Kind == value.None {
@@ -289,7 +291,7 @@ func (m *Machine) enter(fn *function, this *Value, args value.Args, span model.S
 	code := fn.code.Code()
 	outerFrame := m.frame
 	m.clock++
-	call := &activation{outer: m.call, stack: m.call.stack, depth: m.call.depth + 1, started: m.clock, entered: m.path}
+	call := m.spareCalls.take(activation{outer: m.call, stack: m.call.stack, depth: m.call.depth + 1, started: m.clock, entered: m.path})
 	if !span.IsZero() {
 		call.stack = &value.Step{Span: span, Message: fn.code.Name, Prev: call.stack}
 	}
@@ -303,6 +305,7 @@ func (m *Machine) enter(fn *function, this *Value, args value.Args, span model.S
 	}
 	m.call = call.outer
 	result := m.resume(call)
+	m.spareCalls.give(call)
 	if code.Returns != nil && !fn.code.Generator {
 		result = m.typed(result, code.Returns)
 	}

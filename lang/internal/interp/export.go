@@ -95,6 +95,8 @@ func (x *exporter) addContents(d *model.Data, v *Value, depth int) {
 }
 
 func (x *exporter) addObject(d *model.Data, o *value.Object, depth int) {
+	room := max(x.nodes, 0)
+	d.Items, d.Fields = slices.Grow(d.Items, min(len(o.Items), room)), slices.Grow(d.Fields, min(len(o.Fields), room))
 	for _, item := range o.Items {
 		x.addItem(d, item, depth)
 	}
@@ -178,7 +180,9 @@ func (x *exporter) textFlows(d *model.Data, v *Value, before, after string) {
 }
 
 func (x *exporter) addFlows(d *model.Data, taints []*value.Taint, before, after string) {
-	d.Flows = slices.Grow(d.Flows, len(taints))
+	if d.Flows == nil && len(taints) > 0 {
+		d.Flows = make([]model.Flow, 0, len(taints))
+	}
 	for _, t := range taints {
 		origin := t.Source.Origin
 		if t.Escape(); origin == nil {

@@ -113,7 +113,26 @@ type Machine struct {
 	// progress counts all that evaluation has taught, and defined the part that concerns definitions.
 	progress, defined int
 	run               *run
+
+	spareCalls   spares[activation]
+	spareMethods spares[method]
 }
+
+// spares are records that nothing refers to once their call has ended. Fresh
+// memory is the interpreter's largest cost, so they are used again.
+type spares[T any] []*T
+
+func (s *spares[T]) take(contents T) (record *T) {
+	if n := len(*s) - 1; n >= 0 {
+		record, *s = (*s)[n], (*s)[:n]
+	} else {
+		record = new(T)
+	}
+	*record = contents
+	return record
+}
+
+func (s *spares[T]) give(record *T) { *s = append(*s, record) }
 
 // program is what has been learnt of the audited code as a whole.
 type program struct {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/internal/needles"
 	"github.com/mcpaudit/mcpaudit/lang/internal/interp"
 	"github.com/mcpaudit/mcpaudit/lang/internal/value"
 )
@@ -38,12 +39,12 @@ func (r *Registry) Discover(phase interp.Phase) {
 // evaluation took for decided is far likelier a setting that it misjudged, and a
 // tool too many is audited in vain where a tool too few is not audited.
 func (r *Registry) enterSkipped(phase interp.Phase) {
-	marks := map[*model.File][]model.Span{}
+	marks, ofTools := map[*model.File][]model.Span{}, markers("tool-markers")
 	for i := 0; i < len(r.m.Skipped); i++ { //nolint:intrange // the list grows meanwhile
 		arm := r.m.Skipped[i]
 		file := arm.Span.File
 		if _, known := marks[file]; !known {
-			marks[file] = r.marks(file, "tool-markers")
+			marks[file] = r.marks(file, ofTools)
 		}
 		if slices.ContainsFunc(marks[file], arm.Span.Contains) &&
 			!slices.ContainsFunc(r.definitions, func(d *definition) bool { return arm.Span.Contains(d.site) }) {
@@ -56,11 +57,11 @@ func (r *Registry) enterSkipped(phase interp.Phase) {
 // enterUncalled enters the functions that can register, each through its
 // outermost caller, so that it gets the arguments that it would really get.
 func (r *Registry) enterUncalled(phase interp.Phase) {
-	index := r.newIndex()
+	index, ofAny := r.newIndex(), markers("tool-markers", "markers")
 	var marks []model.Span
 	for scanned, progress := 0, true; progress; {
 		for ; scanned < len(r.m.Modules); scanned++ {
-			marks = append(marks, r.marks(r.m.Modules[scanned].Code.File, "tool-markers", "markers")...)
+			marks = append(marks, r.marks(r.m.Modules[scanned].Code.File, ofAny)...)
 		}
 		progress = false
 		for _, mark := range marks {
@@ -96,22 +97,23 @@ func (r *Registry) enterHooks(phase interp.Phase) {
 	}
 }
 
-// marks returns the places in a file whose text suggests a registration.
-func (r *Registry) marks(file *model.File, sections ...string) []model.Span {
-	var found []model.Span
-	var markers []string
+// markers returns the texts in some sections of the table, ready to be searched for.
+func markers(sections ...string) *needles.Set {
+	var texts []string
 	for _, section := range sections {
-		markers = append(markers, list(section)...)
+		texts = append(texts, list(section)...)
 	}
-	for _, marker := range markers {
-		for at := range occurrences(file.Data, marker) {
-			mark := model.Span{File: file, Start: at, End: at + len(marker)}
-			if !r.isInlined(mark) {
-				found = append(found, mark)
-			}
+	return needles.New(texts...)
+}
+
+// marks returns the places in a file whose text suggests a registration.
+func (r *Registry) marks(file *model.File, wanted *needles.Set) []model.Span {
+	var found []model.Span
+	for marker, at := range wanted.In(file.Data) {
+		if mark := (model.Span{File: file, Start: at, End: at + len(marker)}); !r.isInlined(mark) {
+			found = append(found, mark)
 		}
 	}
-	slices.SortFunc(found, func(a, b model.Span) int { return a.Start - b.Start })
 	return found
 }
 

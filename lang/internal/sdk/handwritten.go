@@ -15,12 +15,13 @@ import (
 // readHandwritten looks for such a server. It is for a package in which no SDK was seen.
 func (r *Registry) readHandwritten(phase interp.Phase) {
 	var lists, calls, schemas []model.Span
+	listMethod, callMethod, schemaKey := markers("list-method"), markers("call-method"), markers("schema-key")
 	for _, module := range r.m.Modules {
-		lists = append(lists, r.marks(module.Code.File, "list-method")...)
+		lists = append(lists, r.marks(module.Code.File, listMethod)...)
 	}
 	for i := 0; len(lists) > 0 && i < len(r.m.Modules); i++ {
 		file := r.m.Modules[i].Code.File
-		calls, schemas = append(calls, r.marks(file, "call-method")...), append(schemas, r.marks(file, "schema-key")...)
+		calls, schemas = append(calls, r.marks(file, callMethod)...), append(schemas, r.marks(file, schemaKey)...)
 	}
 	index := r.newIndex()
 	var dispatcher *value.Object

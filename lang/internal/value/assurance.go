@@ -173,11 +173,16 @@ func (a Assurance) withAll(more *guards, classes model.Class) Assurance {
 	case more.covers(a.weak) && more.classes()&^classes == 0:
 		a.weak = more
 	default:
+		shared := a.weak
 		for weakness, guard := range more {
 			if model.Weakness(weakness) != model.OptionalRoot {
 				guard.classes &= classes
 			}
-			a = a.With(guard.classes, model.Weakness(weakness), guard.span)
+			if a.weak == shared {
+				a = a.With(guard.classes, model.Weakness(weakness), guard.span)
+			} else if own := &a.weak[weakness]; guard.classes&^own.classes != 0 {
+				own.classes, own.span = own.classes|guard.classes, guard.span
+			}
 		}
 	}
 	return a

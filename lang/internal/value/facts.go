@@ -13,6 +13,9 @@ type Facts struct {
 	setting *setting
 }
 
+// maxFacts bounds the sources that one path knows anything about.
+const maxFacts = 48
+
 type fact struct {
 	source *Source
 	Assurance
@@ -81,19 +84,34 @@ func (f *fact) inherited(cut bool) Assurance {
 
 // Add returns the facts with one more.
 func (f *Facts) Add(source *Source, assurance Assurance) *Facts {
-	const maxFacts = 48
+	return f.with([]fact{{source, assurance}}, nil)
+}
+
+// with returns the facts with more, under the inner of the two settings, and f itself where nothing is new.
+func (f *Facts) with(more []fact, inner *setting) *Facts {
 	list, setting := f.parts()
-	i := slices.IndexFunc(list, func(known fact) bool { return known.source == source })
-	switch {
-	case assurance.IsZero(), i >= 0 && list[i].Implies(assurance), i < 0 && len(list) >= maxFacts:
-		return f
-	case i >= 0:
-		list = slices.Clone(list)
-		list[i].Assurance = list[i].And(assurance)
-	default:
-		list = append(slices.Clip(list), fact{source, assurance})
+	owned := false
+	for n, known := range more {
+		i := slices.IndexFunc(list, func(mine fact) bool { return mine.source == known.source })
+		if known.IsZero() || i >= 0 && list[i].Implies(known.Assurance) || i < 0 && len(list) >= maxFacts {
+			continue
+		}
+		if !owned {
+			list, owned = append(make([]fact, 0, len(list)+len(more)-n), list...), true
+		}
+		if i >= 0 {
+			list[i].Assurance = list[i].And(known.Assurance)
+		} else {
+			list = append(list, known)
+		}
 	}
-	return &Facts{list, setting}
+	switch {
+	case inner.level() > setting.level():
+		return &Facts{list, inner}
+	case owned:
+		return &Facts{list, setting}
+	}
+	return f
 }
 
 // Under returns what a path with these facts adds by taking a stance on a setting.
@@ -118,14 +136,7 @@ func (f *Facts) And(other *Facts) *Facts {
 	if other == nil {
 		return f
 	}
-	list, setting := other.parts()
-	for _, known := range list {
-		f = f.Add(known.source, known.Assurance)
-	}
-	if setting.level() > f.setting.level() {
-		f = &Facts{f.list, setting}
-	}
-	return f
+	return f.with(other.list, other.setting)
 }
 
 // Meet returns what holds after two paths join.
@@ -330,9 +341,16 @@ func (o Outcome) Meet(other Outcome) Outcome {
 
 func mergeMatches(a, b []*Value) []*Value {
 	const maxMatches = 16
-	for _, match := range b {
+	if len(a) == 0 && len(b) <= maxMatches {
+		return b
+	}
+	shared := len(a)
+	for i, match := range b {
 		if len(a) < maxMatches && !slices.Contains(a, match) {
-			a = append(slices.Clip(a), match)
+			if len(a) == shared {
+				a = append(make([]*Value, 0, min(shared+len(b)-i, maxMatches)), a...)
+			}
+			a = append(a, match)
 		}
 	}
 	return a

@@ -105,28 +105,6 @@ func Hint(documents []*model.Value) string {
 	return ""
 }
 
-// Mentions reports, without parsing, whether text could be an MCP document.
-func Mentions(text string) bool {
-	text = strings.ToLower(text)
-	has := func(words ...string) bool {
-		for _, word := range words {
-			if strings.Contains(text, word) {
-				return true
-			}
-		}
-		return false
-	}
-	// An escaped ASCII letter may be there only to get a key past this test.
-	escaped := has(`\u004`, `\u005`, `\u006`, `\u007`, `\x4`, `\x5`, `\x6`, `\x7`, `\u000000`)
-	return escaped ||
-		has("inputschema", "input_schema", `"tools"`, "tools:", `"prompts"`, `"resourcetemplates"`, `"jsonrpc"`, "serverinfo") ||
-		has("mcpservers", "mcp_servers", "context_servers", `"mcp"`, `"mcp.servers"`, "enableallprojectmcp") ||
-		has("startcommand", "entry_point", "mcp_config", "server.schema.json", "registrytype", "registry_type", "registry_name", `"remotes"`) ||
-		has(`"resources"`) && has(`"uri"`) || has(`"parameters"`, `"arguments"`) && has(`"description"`, `"function"`) && !has(`"openapi"`, `"swagger"`) ||
-		has(`"servers"`) && has(`"command"`, `"url"`) || has("extensions:") && has("cmd:", "uri:", "inline_python") ||
-		has("type: server", "type: remote", "type: poci", "about:")
-}
-
 // IsUnmistakable reports whether text, even if it cannot be parsed, was meant as an MCP document.
 func IsUnmistakable(text string) bool {
 	return strings.Contains(text, `"inputSchema"`) || strings.Contains(text, `"mcpServers"`) || strings.Contains(text, "[mcp_servers.")
