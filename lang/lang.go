@@ -52,17 +52,23 @@ func Understand(ctx context.Context, tree *model.Tree) (Result, error) {
 	return result, ctx.Err()
 }
 
-// isLibraryOf reports whether a package that defines nothing only serves
-// another of the tree, whose audit has followed the same code.
+// isLibraryOf reports whether a package that defines nothing only serves another
+// of the tree, whose audit has followed all that made it look like a server.
 func isLibraryOf(s *study, all []*study) bool {
-	if len(s.server.Tools)+len(s.server.Prompts) > 0 || len(s.own) == 0 {
+	if len(s.server.Tools)+len(s.server.Prompts) > 0 {
 		return false
 	}
 	return slices.ContainsFunc(all, func(other *study) bool {
-		return other.server != nil && len(other.server.Tools) > 0 && !slices.ContainsFunc(s.own, func(file string) bool {
+		isImported := slices.ContainsFunc(s.own, func(file string) bool {
 			_, read := slices.BinarySearch(other.read, file)
-			return !read
+			return read
 		})
+		if !isImported || other.server == nil || len(other.server.Tools) == 0 {
+			return false
+		}
+		followed := other.server.Program.Sources
+		return slices.Contains(followed, s.server.Span.File) &&
+			!slices.ContainsFunc(s.server.Gaps, func(gap model.Gap) bool { return !slices.Contains(followed, gap.Span.File) })
 	})
 }
 

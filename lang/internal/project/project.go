@@ -46,7 +46,7 @@ type Package struct {
 	Sources []string
 	// Built holds the files that are build output of source that is present.
 	Built map[string]bool
-	// Auxiliary holds the Sources that are scripts for developers or for a browser.
+	// Auxiliary holds the Sources that are scripts for developers.
 	Auxiliary map[string]bool
 	// InstallFiles are setup.py and the source files that install scripts name.
 	InstallFiles []string

@@ -31,9 +31,11 @@ func (p *Project) sortFiles(pkg *Package) {
 			p.Skipped = append(p.Skipped, model.Skip{Path: output, Reason: "build output"})
 		case skip.Reason != "":
 			p.Skipped = append(p.Skipped, skip)
+		case language == ir.JavaScript && isPageScript(p.text(file)):
+			p.Skipped = append(p.Skipped, model.Skip{Path: file, Reason: "browser assets"})
 		default:
 			pkg.Sources = append(pkg.Sources, file)
-			if p.folderAt(file).auxiliary || language == ir.JavaScript && isPageScript(p.text(file)) {
+			if p.folderAt(file).auxiliary {
 				pkg.Auxiliary[file] = true
 			}
 		}

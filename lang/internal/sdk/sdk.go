@@ -131,6 +131,9 @@ func (r *Registry) Call(site *interp.Site) *Value {
 	if result := r.schemaCall(site); result != nil {
 		return result
 	}
+	if site.Name.Last == "model_copy" && wrappedFunction(site.Recv) != nil {
+		return updated(site.Recv, site.Args.Keyword("update"))
+	}
 	role := knowledge().roles[site.Name.Last]
 	if role == "" && strings.HasSuffix(site.Name.Last, "Tool") && site.Recv != nil && !r.m.Python() {
 		role = "tool"
@@ -169,7 +172,7 @@ func (r *Registry) Call(site *interp.Site) *Value {
 			r.m.RecordCall(site, "serve")
 		}
 	default:
-		if site.Name.Resolved() && r.option(site, "tools") != nil && !site.Name.Instance && strings.Contains(site.Name.Last, "Server") {
+		if site.Name.Resolved() && r.option(site, "tools") != nil && !site.Name.Instance && isServerName(site.Name.Last) {
 			return r.newServer(site)
 		}
 		r.noteHandOver(site)
@@ -343,6 +346,28 @@ func (r *Registry) Attribute(of *Value, name string) *Value {
 		}
 	}
 	return nil
+}
+
+// isServerName reports whether a library's function that is given tools makes a server of them.
+func isServerName(name string) bool {
+	return strings.Contains(name, "Server") && !strings.HasSuffix(name, "Capabilities")
+}
+
+// updated returns a library's tool object as if it had been made with the fields of a dict too.
+func updated(object, fields *Value) *Value {
+	if !fields.Is(value.Dict) {
+		return object
+	}
+	made := *object.Made
+	made.Args.Keywords = slices.Clone(made.Args.Keywords)
+	for _, field := range fields.Obj.Fields {
+		if v := field.V.Present(); v != nil {
+			made.Args.Keywords = append(made.Args.Keywords, value.Keyword{Name: field.Name, Value: v})
+		}
+	}
+	object = object.Copy()
+	object.Made = &made
+	return object
 }
 
 // wrappedFunction returns the function that a library's tool object was made from, or nil.
