@@ -50,6 +50,9 @@ func (e entry) judge(sink *model.Sink) (hit, bool) {
 	case model.ClassArgv:
 		return judgeOptions(sink)
 	case model.ClassPath:
+		if sink.Call.Tag == "list" {
+			flows = slices.DeleteFunc(flows, e.confinesMatches)
+		}
 		return judgePath(sink, flows)
 	case model.ClassURL:
 		flows = slices.DeleteFunc(flows, func(flow model.Flow) bool { return !choosesHost(flow) })
@@ -148,6 +151,21 @@ func judgePath(sink *model.Sink, flows []model.Flow) (hit, bool) {
 	return hit{rule: "params/path-traversal", sink: sink, flow: flows[0], what: leavesBase}, true
 }
 
+// confinesMatches reports whether an argument is a pattern whose matches are confined before they are used.
+func (e entry) confinesMatches(pattern model.Flow) bool {
+	used := slices.Clone(e.behavior.Results)
+	for _, sink := range e.behavior.Sinks {
+		if sink.Class == model.ClassPath && sink.Call.Tag != "list" {
+			used = append(used, sink.Value)
+		}
+	}
+	return slices.ContainsFunc(used, func(data model.Data) bool {
+		return slices.ContainsFunc(data.Flows, func(flow model.Flow) bool {
+			return flow.Origin == pattern.Origin && flow.Field == pattern.Field && flow.Uncertain && !flow.Indirect && flow.Safe&model.ClassPath != 0
+		})
+	})
+}
+
 // guardOf returns the first guard of a class on a flow. If weaknesses are given, it must have one of them.
 func guardOf(flow model.Flow, class model.Class, weaknesses ...model.Weakness) (model.Guard, bool) {
 	for _, guard := range flow.Guards {
@@ -186,8 +204,14 @@ func judgeOptionsInLine(sink *model.Sink) (hit, bool) {
 
 // takesOptionAfter reports whether the word that follows some would be read as an option if it had a dash.
 func takesOptionAfter(words []string) bool {
-	return len(words) > 0 && !slices.Contains(words, "--") && !slices.Contains(words, "--end-of-options") &&
-		!snippet.TakesValue(words[len(words)-1]) && !powers()["no-options"][snippet.Program(words[0])]
+	return len(words) > 0 && !slices.Contains(words, "--") && !slices.Contains(words, "--end-of-options") && !snippet.NamesScript(words) &&
+		!takesValue(words[0], words[len(words)-1]) && !powers()["no-options"][snippet.Program(words[0])]
+}
+
+// takesValue reports whether an option of a program consumes the next word.
+func takesValue(command, option string) bool {
+	key := snippet.Program(command) + "_" + option
+	return powers()["options-with-value"][key] || !powers()["options-without-value"][key] && snippet.TakesValue(option)
 }
 
 func optionHit(sink *model.Sink, flow model.Flow, command string) hit {

@@ -23,10 +23,20 @@ type entry struct {
 
 func run(pass *analysis.Pass) {
 	unconstrained(pass)
+	var causes []cause
 	for _, e := range entries(pass.Server) {
-		for _, finding := range e.findings() {
-			pass.Report(finding)
+		var unconfined []hit
+		for _, h := range e.hits() {
+			if h.rule == "params/unconfined-path" {
+				unconfined = append(unconfined, h)
+			} else {
+				pass.Report(e.finding(h))
+			}
 		}
+		causes = append(causes, e.causes(unconfined)...)
+	}
+	for _, finding := range merged(causes) {
+		pass.Report(finding)
 	}
 }
 
@@ -52,9 +62,9 @@ func entries(server *model.Server) []entry {
 	return slices.DeleteFunc(all, func(e entry) bool { return e.behavior == nil })
 }
 
-// findings judges each sink. A power that is offered openly is one finding,
+// hits judges each sink. A power that is offered openly is one finding,
 // and covers whatever else the same caller could do with it.
-func (e entry) findings() []model.Finding {
+func (e entry) hits() []hit {
 	var hits []hit
 	var covered model.Class
 	for _, sink := range slices.Concat(e.behavior.Sinks, e.scripts(), e.operands()) {
@@ -65,7 +75,7 @@ func (e entry) findings() []model.Finding {
 		covered |= h.covers
 		hits = append(hits, h)
 	}
-	var findings []model.Finding
+	var kept []hit
 	for _, h := range hits {
 		// An argument that may be a whole path was never meant to stay under the base that it is sometimes put below.
 		if h.what == leavesBase && slices.ContainsFunc(hits, func(other hit) bool {
@@ -74,8 +84,8 @@ func (e entry) findings() []model.Finding {
 			h.rule, h.what = "params/unconfined-path", namesAnyPath
 		}
 		if h.covers != 0 || h.sink.Class&covered == 0 {
-			findings = append(findings, e.finding(h))
+			kept = append(kept, h)
 		}
 	}
-	return findings
+	return kept
 }

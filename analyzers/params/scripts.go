@@ -49,7 +49,7 @@ func (e entry) operands() []*model.Sink {
 			continue
 		}
 		for i := 1; i < len(words); i++ {
-			if previous := words[i-1].Text.Value; previous == "--" || !snippet.TakesValue(previous) {
+			if previous := words[i-1].Text.Value; previous == "--" || !takesValue(words[0].Text.Value, previous) {
 				sinks = append(sinks, &model.Sink{Class: class, Call: sink.Call, Value: words[i]})
 			}
 		}

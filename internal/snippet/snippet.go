@@ -81,12 +81,41 @@ func Script(argv []string) (index int, isShell bool) {
 // Rejoined returns the index from which a program joins the words of its command
 // line with spaces and hands them to a shell, as "adb shell" does, or 0.
 func Rejoined(argv []string) int {
+	if len(argv) > 0 && words()["remote-shells"][bareName(argv[0])] {
+		return remoteCommand(argv)
+	}
 	for i := 1; i < len(argv)-1; i++ {
 		if words()["rejoining"][bareName(argv[0])+"_"+strings.ToLower(argv[i])] {
 			return i + 1
 		}
 	}
 	return 0
+}
+
+// remoteCommand returns the index of a constant command that follows ssh's destination, or 0.
+func remoteCommand(argv []string) int {
+	isOperand := func(i int) bool {
+		return !strings.HasPrefix(argv[i], "-") && (argv[i-1] == "--" || !TakesValue(argv[i-1]))
+	}
+	for i := 2; i < len(argv)-1; i++ {
+		if isOperand(i-1) && isOperand(i) && !strings.ContainsAny(argv[i], "@."+model.HoleMark) {
+			return i
+		}
+	}
+	return 0
+}
+
+// InnerScript returns what a shell line has so far of a script that it hands to another shell, and whether it does.
+func InnerScript(line string) (string, bool) {
+	before, script, found := strings.Cut(line, " -c ")
+	return script, found && words()["shells"][bareName(before[strings.LastIndexByte(before, ' ')+1:])]
+}
+
+// NamesScript reports whether the words of a command line start an interpreter
+// and name its script. The interpreter reads no option after that.
+func NamesScript(argv []string) bool {
+	return len(argv) > 1 && (words()["interpreters"][bareName(argv[0])] || words()["shells"][bareName(argv[0])]) &&
+		!strings.HasPrefix(argv[1], "-") && strings.Trim(path.Ext(argv[1]), "."+model.HoleMark) != ""
 }
 
 // RunsFile reports whether a command line has a file as its script, and whether

@@ -11,6 +11,9 @@ import (
 
 // argumentPart returns the taint of a field or an item of an argument.
 func (m *Machine) argumentPart(t *value.Taint, key string, span model.Span) *value.Taint {
+	if key == "host" && t.Schema.Get("format").Str() == "uri" {
+		return t.As(value.Host, 0) // pydantic hands on an object for a URL
+	}
 	source, added := t.Source.Child(key)
 	switch {
 	case added && t.Source.Origin == nil:

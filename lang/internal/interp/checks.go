@@ -48,8 +48,14 @@ func public(span model.Span) value.Assurance {
 
 // equality is the proof of subject == other.
 func (m *Machine) equality(subject, other *Value, span model.Span) *value.Proof {
+	if subject.Is(value.List) && other.Is(value.List) {
+		return m.sameItems(subject.Obj.Items, other.Obj.Items, span)
+	}
 	if other.HasArgument() {
 		return m.unchanged(subject, other, span)
+	}
+	if isMeasure(subject) && subject.Num == 1 && other.Kind == value.Number && other.Num >= 1 && subject.Taints != nil && subject.Taints[0].View == value.Derived {
+		return &value.Proof{True: subject.Proof.True}
 	}
 	text, _ := other.Str()
 	return m.proof(subject, func(t *value.Taint) (ifTrue, ifFalse value.Assurance) {
@@ -68,6 +74,20 @@ func (m *Machine) equality(subject, other *Value, span model.Span) *value.Proof 
 		}
 		return none, none
 	}, other.Choices()...)
+}
+
+// sameItems is the proof of an equality of two tuples.
+func (m *Machine) sameItems(a, b []*Value, span model.Span) *value.Proof {
+	var all *value.Facts
+	for i := 0; i < len(a) && len(a) == len(b) && m.spend(1); i++ {
+		if x, y := a[i], b[i]; x.HasArgument() != y.HasArgument() {
+			all = all.And(m.outcome(m.equal(x, y, span), true).Facts)
+		}
+	}
+	if all == nil {
+		return nil
+	}
+	return &value.Proof{True: value.Outcome{Facts: all.Proved()}}
 }
 
 // unchanged is the proof of an equality with an argument on both sides. That
@@ -239,6 +259,9 @@ func (m *Machine) ordering(x, y *Value, span model.Span) *value.Proof {
 
 // contains is "item in container", for text and for collections.
 func (m *Machine) contains(container, item *Value, span model.Span) *Value {
+	if test := m.nodeTest(item, span); test != nil && item.Taints[0].View == value.TypeName {
+		return test
+	}
 	return container.Map(func(c *Value) *Value {
 		switch {
 		case c.Kind == value.Ref:
@@ -290,6 +313,10 @@ func (m *Machine) holdsText(c, item *Value, span model.Span) *Value {
 			return none, none
 		case strings.Contains(text, ".") && !strings.ContainsAny(text, `/\`) || text == "localhost":
 			return weak(model.ClassURL, model.LoosePattern, span), weak(model.ClassURL, model.HostText, span).With(model.ClassPath, model.Denylist, &span)
+		case text == "://":
+			return none, value.Assurance{Lacks: value.OwnScheme}
+		case text == "//":
+			return none, value.Assurance{Lacks: value.OwnScheme | value.OwnHost}
 		case strings.Contains(text, "://"):
 			return none, none
 		case strings.ContainsAny(text, `/\`):

@@ -111,6 +111,8 @@ func textPrefix(text string, span model.Span) (ifTrue, ifFalse value.Assurance) 
 	ifTrue = value.Assurance{Lacks: value.LeadingDash}
 	_, authority, isURL := strings.Cut(text, "://")
 	switch {
+	case text == "//":
+		return ifTrue, value.Assurance{Lacks: value.OwnHost}
 	case strings.HasPrefix(text, "file:"):
 		return ifTrue, none
 	case isURL && strings.Contains(authority, "/"):
@@ -118,7 +120,7 @@ func textPrefix(text string, span model.Span) (ifTrue, ifFalse value.Assurance) 
 	case isURL && authority != "":
 		return ifTrue.And(weak(model.ClassURL, model.PrefixOnly, span)), weak(model.ClassURL, model.HostText, span)
 	case isURL || strings.HasPrefix(text, "http"):
-		return ifTrue.And(weak(model.ClassURL, model.SchemeOnly, span)), none
+		return ifTrue.And(weak(model.ClassURL, model.SchemeOnly, span)), value.Assurance{Lacks: value.OwnScheme}
 	case strings.Trim(text, `~./\`) == "":
 		return ifTrue, none
 	case strings.HasPrefix(text, model.HoleMark) && strings.Contains(text, "/"):
@@ -162,4 +164,16 @@ func (m *Machine) endsWith(subject, suffix *Value, span model.Span) *Value {
 		}
 		return none, none
 	}, suffix), subject, suffix)
+}
+
+// matchesWildcard is a test against a pattern such as "*.example.com".
+func (m *Machine) matchesWildcard(subject, pattern *Value, span model.Span) *Value {
+	text, _ := pattern.Str()
+	switch suffix, open := strings.CutPrefix(text, "*"); {
+	case strings.ContainsAny(suffix, "*?[") || !slices.ContainsFunc(subject.Taints, func(t *value.Taint) bool { return t.View == value.Host }):
+		return verdict(nil, subject, pattern)
+	case open:
+		return m.endsWith(subject, value.OfString(suffix, span), span)
+	}
+	return m.equal(subject, pattern, span)
 }

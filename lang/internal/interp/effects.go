@@ -53,6 +53,9 @@ func (m *Machine) record(site *Site, row *calls.Row) (detail string) {
 		m.recordUnknown(r)
 		return ""
 	}
+	if bindsOptions(site) {
+		return ""
+	}
 	if row.Tag != "" {
 		m.recordTagged(r)
 	}
@@ -101,7 +104,7 @@ func (m *Machine) withBase(r *recording, url *Value) *Value {
 		return url
 	}
 	return url.Map(func(choice *Value) *Value {
-		if start := choice.Pieces()[0]; start.HasArgument() || strings.Contains(start.Render().Value, "://") {
+		if m.leavesBase(choice) && !m.staysOnBase(r) {
 			return choice
 		}
 		return below(base, choice, r.site.Span)
@@ -169,12 +172,13 @@ func (m *Machine) recordSinks(r *recording) {
 		for _, v := range m.at(r.site, sink.At) {
 			switch {
 			case sink.Class == model.ClassURL:
-				v = m.guardedByClient(r, m.withBase(r, v))
+				v = m.guardedByClient(r, m.withBase(r, v.Map(requested)))
 			case sink.Class == model.ClassArchive:
-				v = value.Derive(value.Anything, 0, m.earlier(r.site.Callee, calls.Place{Keyword: "name"})...).Or(v)
-				v = value.Join(v, value.JoinAll(append(m.earlier(r.site.Callee, calls.Place{}), r.site.Args.At(0))))
+				v = m.extracted(r.site, v).Or(value.Any)
 			case v.Is(value.List) && sink.Class == model.ClassPath:
 				v = m.anyItem(v).Or(v)
+			case sink.Class == model.ClassPath:
+				v = m.withoutEntries(r, v)
 			}
 			if r.site.Tagged && v.Is(value.List) {
 				continue // a tag function gets the values apart from the text, and binds them

@@ -19,6 +19,10 @@ func (m *Machine) replace(subject, old, with *Value, everywhere bool, span model
 		with = m.perhaps(func() *Value { return m.Call(with, m.unknownArgs(value.Derive(value.AString, 0, subject)), span) }).Or(value.Any)
 		return m.replaced(value.Derive(value.AString, 0, subject), old, value.Derive(value.AString, 0, with), everywhere, span)
 	}
+	if old.Is(value.Pattern) && !subject.IsConstant() && endsWithSeparator(with) && (strings.HasSuffix(p.source, "?$") || strings.HasSuffix(p.source, "*$")) {
+		// The pattern always matches at the end, so this makes sure of a last separator.
+		return value.Splice(asText(subject), with)
+	}
 	return subject.Map(func(choice *Value) *Value {
 		parts := slices.Clone(asText(choice).Pieces())
 		for i, part := range parts {
@@ -132,4 +136,14 @@ func (m *Machine) isOnWindows() bool {
 		}
 	}
 	return false
+}
+
+// translate notes the characters that the third argument of str.maketrans removes.
+func (m *Machine) translate(c *method) *Value {
+	table := c.arg(0)
+	if !table.IsLibrary() || table.Name.Last != "maketrans" || table.Made == nil {
+		return nil
+	}
+	removed, _ := table.Made.Args.At(2).Str()
+	return assure(value.Derive(value.AString, 0, c.recv), excluding(value.Characters(removed), model.Denylist, c.span))
 }

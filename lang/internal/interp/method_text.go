@@ -21,12 +21,14 @@ func textMethod(name string) methodFunc {
 		return (*Machine).split
 	case "startswith", "startsWith", "endswith", "endsWith":
 		return (*Machine).testEnd
-	case "isalnum", "isalpha", "isdigit", "isdecimal", "isnumeric", "isidentifier":
+	case "isalnum", "isalpha", "isdigit", "isdecimal", "isnumeric", "isidentifier", "isspace":
 		return (*Machine).testAlphabet
 	case "replace", "replaceAll":
 		return func(m *Machine, c *method) *Value {
 			return m.replace(c.recv, c.arg(0), c.arg(1), m.Python() || c.name == "replaceAll", c.span)
 		}
+	case "translate":
+		return (*Machine).translate
 	case "format", "format_map":
 		return (*Machine).format
 	case "join":
@@ -160,12 +162,19 @@ func (m *Machine) changeCase(c *method) *Value {
 }
 
 func (m *Machine) testAlphabet(c *method) *Value {
+	absent := plainWord
+	switch c.name {
+	case "isdigit", "isdecimal", "isnumeric":
+		absent |= value.AllCharacters
+	case "isspace":
+		absent = (absent | value.AllCharacters) &^ value.Characters(spaces)
+	}
 	return verdict(m.proof(c.recv, func(t *value.Taint) (a, b value.Assurance) {
 		if !holdsAll(t) {
 			return none, none
 		}
 		// What was removed before the test may still be there.
-		return excluding(plainWord, model.LoosePattern, c.span), none
+		return excluding(absent, model.LoosePattern, c.span), none
 	}), c.recv)
 }
 

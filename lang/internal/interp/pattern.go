@@ -180,13 +180,27 @@ func (p *pattern) unmatched(how anchoring, span model.Span) value.Assurance {
 		return none
 	}
 	if how != search {
-		return excluding(leadingTraits(singles(tree)), model.Denylist, span)
+		return excluding(leadingTraits(singles(tree))|p.absolutes(), model.Denylist, span)
 	}
-	a := excluding(singles(tree), model.Denylist, span)
+	a := excluding(singles(tree)|p.absolutes(), model.Denylist, span)
 	if anchored(tree, syntax.OpBeginText) {
 		return a
 	}
 	return a.And(weak(textClasses, model.Denylist, span))
+}
+
+// absolutes returns the ways of starting an absolute URL that the pattern finds.
+func (p *pattern) absolutes() (traits value.Traits) {
+	if !strings.ContainsAny(p.source, ":/") || p.regexp() == nil {
+		return 0
+	}
+	if p.compiled.MatchString("http://example.com") && p.compiled.MatchString("https://example.com") {
+		traits |= value.OwnScheme
+	}
+	if p.compiled.MatchString("//example.com") {
+		traits |= value.OwnHost
+	}
+	return traits
 }
 
 // match applies a pattern to a string. The result is true where it matches,

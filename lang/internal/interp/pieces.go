@@ -38,6 +38,8 @@ func proveOfWhole(facts *value.Facts, piece *value.Source, a value.Assurance) *v
 	switch {
 	case piece.Key() == value.DecodedKey:
 		return facts.Add(piece.Parent, a)
+	case !piece.Piece && each && a.Safe == numeric.Safe:
+		return facts.Add(piece.Parent, a)
 	case !piece.Piece && (!each || a.Check == nil || a.Safe == model.AllClasses):
 	case !piece.Piece && a.Lacks&value.AllCharacters == 0:
 		// A list whose items have each been confined may be handed on whole.
@@ -46,6 +48,9 @@ func proveOfWhole(facts *value.Facts, piece *value.Source, a value.Assurance) *v
 		lacks := a.Lacks & value.AllCharacters &^ value.Characters(separators)
 		if separators != "" && !strings.Contains(separators, ".") {
 			lacks |= a.Lacks & (value.DotDot | value.LeadingDash | value.LeadingSlash)
+		}
+		if separators == "." {
+			lacks |= a.Lacks & value.LeadingDash
 		}
 		whole := value.Assurance{Lacks: lacks}
 		if a.Check != nil {

@@ -12,7 +12,7 @@ import (
 // describeProcess works out which program a call starts, and records where an
 // argument reaches its command line.
 func (m *Machine) describeProcess(r *recording, e *effect) {
-	e.detail = strings.TrimSuffix(r.row.Program, "+")
+	e.detail = strings.TrimRight(r.row.Program, "+"+builtUp)
 	if r.row.Argv == nil {
 		if e.target != nil && e.detail == "" {
 			e.detail = snippet.Program(m.commandText(e.target).Render().Value)
@@ -24,7 +24,7 @@ func (m *Machine) describeProcess(r *recording, e *effect) {
 		shell, _ = m.truth(flag.Typical().Or(flag))
 	}
 	var lines *Value
-	for _, argv := range m.commandLines(r) {
+	for _, argv := range m.commandLines(r, shell) {
 		if len(argv.Items) == 1 && !shell {
 			argv = m.wordsOfLine(argv)
 		}
@@ -43,11 +43,13 @@ func (m *Machine) describeProcess(r *recording, e *effect) {
 }
 
 // commandLines returns the lists that a call's program and arguments can be.
-func (m *Machine) commandLines(r *recording) []*value.Object {
+func (m *Machine) commandLines(r *recording, shell bool) []*value.Object {
 	const maxLines = 6
 	span := r.site.Span
 	start := m.NewObject(value.List, span)
-	if program, subcommand := strings.CutSuffix(r.row.Program, "+"); program != "" {
+	if r.row.Program == builtUp {
+		m.addBuiltUp(start, r.site.Callee, 0)
+	} else if program, subcommand := strings.CutSuffix(r.row.Program, "+"); program != "" {
 		m.push(start, value.OfString(program, span))
 		if subcommand {
 			m.push(start, value.OfString(strings.ReplaceAll(r.site.Name.Last, "_", "-"), span))
@@ -56,13 +58,7 @@ func (m *Machine) commandLines(r *recording) []*value.Object {
 	lines := []*value.Object{start}
 	given := m.at(r.site, r.row.Argv)
 	if r.site.Tagged {
-		// A template tag keeps each value as one word.
-		words := *r.site
-		words.Args.List = slices.Clone(words.Args.List)
-		for i := 1; i < len(words.Args.List); i++ {
-			words.Args.List[i] = quoted(asText(words.Args.List[i]), 0)
-		}
-		given = []*Value{m.splitWords(m.interleave(&words), span)}
+		given = []*Value{m.taggedWords(r.site, shell)}
 	}
 	for _, v := range given {
 		choices := []*Value{v}
@@ -80,6 +76,61 @@ func (m *Machine) commandLines(r *recording) []*value.Object {
 		lines = longer
 	}
 	return lines
+}
+
+// builtUp is the program of a row whose library spells a command as attributes,
+// subscripts and calls, as in sh.git.log and local["git"]["log"].
+const builtUp = "*"
+
+// addBuiltUp adds the words that went into a command object, outermost first.
+func (m *Machine) addBuiltUp(argv *value.Object, command *Value, depth int) {
+	if command == nil || command.Name == nil || depth > maxDepth {
+		return
+	}
+	made := command.Made
+	if made != nil {
+		m.addBuiltUp(argv, made.From, depth+1)
+	}
+	switch name := command.Name; {
+	case made != nil && (made.Call || made.Subscript):
+		for _, word := range made.Args.List {
+			m.addWords(argv, word)
+		}
+	case name.Text != name.Module && !hooks()["command-builders"][name.Last]:
+		argv.Items = append(argv.Items, value.OfString(strings.ReplaceAll(name.Last, "_", "-"), argv.Span))
+	}
+}
+
+// taggedWords returns the words of a tagged template. Each value stays in one
+// word and each item of a list is one, unless a shell reads them all again.
+func (m *Machine) taggedWords(site *Site, shell bool) *Value {
+	if shell {
+		return m.interleave(site)
+	}
+	argv := m.NewObject(value.List, site.Span)
+	literals, _ := m.Items(site.arg(0))
+	joined := false
+	add := func(word *Value) {
+		if last := len(argv.Items) - 1; joined && last >= 0 {
+			argv.Items[last] = value.Splice(argv.Items[last], word)
+		} else {
+			m.addWords(argv, word)
+		}
+		joined = false
+	}
+	for i, literal := range literals {
+		text, _ := literal.Str()
+		joined = strings.TrimLeft(text, " \t\n") == text
+		words, _ := m.Items(m.splitWords(literal, site.Span))
+		for _, word := range words {
+			add(word)
+		}
+		if v := site.Args.At(i + 1); v != nil {
+			joined = strings.TrimRight(text, " \t\n") == text
+			add(v)
+		}
+	}
+	return argv.Value()
 }
 
 // wordsOfLine returns the words of a command that was given in one piece: as a
@@ -192,4 +243,9 @@ func firstWord(source *value.Source) *value.Source {
 		}
 	}
 	return source
+}
+
+// bindsOptions reports whether a call only sets the options of a later one, as in execa({cwd}).
+func bindsOptions(site *Site) bool {
+	return len(site.Args.List) == 1 && site.Args.List[0].Is(value.Record) && site.Name.Row().Gives == "bound"
 }

@@ -29,6 +29,12 @@ func judge(t *value.Taint, before, after string, redirects bool) (model.Class, [
 		}
 		a.Safe &^= model.ClassShell | model.ClassCode
 	}
+	// Quoting a whole script only gets it to the inner shell intact.
+	if a.Safe&textClasses == model.ClassShell && a.Check == nil {
+		if script, inner := snippet.InnerScript(before); inner && (script == "" || t.Marks&value.Quoted == 0) {
+			a.Safe &^= model.ClassShell
+		}
+	}
 	if a.Lacks == 0 && a.Escaped == 0 || a.Safe == model.AllClasses {
 		return a.Safe, a.Guards()
 	}

@@ -33,6 +33,10 @@ func (m *Machine) transform(word string, site *Site) *Value {
 		return m.transformFunction(name, site)
 	case "regex":
 		return m.transformRegex(name, site)
+	case "syntax":
+		return m.transformSyntax(name, site)
+	case "file":
+		return m.transformFile(name, site)
 	}
 	return m.transformPlain(word, site)
 }
@@ -61,6 +65,10 @@ func (m *Machine) transformPlain(word string, site *Site) *Value {
 		return site.arg(1)
 	case "self":
 		return site.Recv
+	case "bound":
+		if bindsOptions(site) {
+			return &Value{Name: site.Name.Call(), Made: &value.Made{From: site.Callee, Args: site.Args, Span: site.Span, Call: true}}
+		}
 	case "undefined":
 		return value.Undefined
 	case "exit":
@@ -219,6 +227,10 @@ func (m *Machine) transformText(name string, site *Site) *Value {
 		return m.formatQuery(site)
 	case "is-word":
 		return m.passes(v, excluding(plainWord&^value.Characters("-.:"), model.LoosePattern, site.Span))
+	case "is-in-catalogue":
+		return m.passes(site.arg(len(site.Args.List)-1), sufficient(model.ClassSQL, site.Span))
+	case "wildcard":
+		return site.arg(1).Map(func(pattern *Value) *Value { return m.matchesWildcard(v, pattern, site.Span) })
 	case "quote-filter":
 		if site.Tagged {
 			v = m.interleave(site)

@@ -244,6 +244,9 @@ func (m *Machine) reflect(name string, site *Site) *Value {
 	v, span := site.arg(0), site.Span
 	switch name {
 	case "is-instance":
+		if test := m.nodeTest(v, span); test != nil {
+			return test
+		}
 		return m.isInstance(v, site.arg(1))
 	case "is-subclass":
 		return derives(v, site.arg(1))
@@ -373,6 +376,8 @@ func (m *Machine) transformFunction(name string, site *Site) *Value {
 		return m.proxy(fn, site.arg(1), span)
 	case "promise":
 		return m.promise(fn, span)
+	case "rejected":
+		return m.rejected(fn, span)
 	}
 	return nil
 }
@@ -386,16 +391,4 @@ func wrap(wrapper, wrapped *Value) *Value {
 		}
 	}
 	return wrapper
-}
-
-// promise runs an executor, and returns all that it may resolve to.
-func (m *Machine) promise(executor *Value, span model.Span) *Value {
-	var result *Value
-	resolve := m.NewNative(span, func(args value.Args, _ model.Span) *Value {
-		result = value.Join(result, m.facts.Apply(args.At(0)))
-		return value.Undefined
-	})
-	reject := m.NewNative(span, func(value.Args, model.Span) *Value { return value.Undefined })
-	m.Call(executor, value.Positional(resolve, reject), span)
-	return result.Or(value.Any)
 }

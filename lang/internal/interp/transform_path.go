@@ -47,6 +47,18 @@ func resolved(v *Value, absolute bool) *Value {
 	})
 }
 
+// fromRoot returns a canonical path, given its first segment. Nothing lies above "/", so there every ".." is used up.
+func fromRoot(path, start *Value) *Value {
+	if text, _ := start.Str(); text != "/" {
+		return path
+	}
+	return assure(path, value.Assurance{Lacks: value.DotDot}).Retaint(func(t *value.Taint) *value.Taint {
+		t = t.Copy()
+		t.Marks &^= value.Rebased
+		return t
+	})
+}
+
 func (m *Machine) transformPath(name string, site *Site) *Value {
 	result := m.pathResult(name, site)
 	if result != nil && strings.HasPrefix(site.Name.Text, "pathlib.") && result.IsText() &&
@@ -74,9 +86,9 @@ func (m *Machine) pathResult(name string, site *Site) *Value {
 		if len(parts) == 1 {
 			return withView(v, value.Canonical)
 		}
-		return resolved(m.joinPath(span, false, parts...), false)
+		return fromRoot(resolved(m.joinPath(span, false, parts...), false), v)
 	case "resolve":
-		return resolved(m.joinPath(span, true, parts...), true)
+		return fromRoot(resolved(m.joinPath(span, true, parts...), true), v)
 	case "join-inside":
 		confined := slices.Clone(parts)
 		for i := 1; i < len(confined); i++ {
@@ -86,11 +98,7 @@ func (m *Machine) pathResult(name string, site *Site) *Value {
 	case "real":
 		return resolved(v, true)
 	case "canonical":
-		if start, _ := v.Pieces()[0].Str(); start == "/" {
-			// Nothing lies above the root, so every ".." is used up.
-			return assure(withView(v, value.Canonical), value.Assurance{Lacks: value.DotDot})
-		}
-		return withView(v, value.Canonical)
+		return fromRoot(withView(v, value.Canonical), v.Pieces()[0])
 	case "relative":
 		path, root := site.arg(0), site.Args.Either(1, "start").Or(value.Empty)
 		if !m.Python() {

@@ -2,9 +2,11 @@ package interp
 
 import (
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/lang/internal/calls"
 	"github.com/mcpaudit/mcpaudit/lang/internal/value"
 )
 
@@ -13,11 +15,11 @@ func (m *Machine) transformURL(name string, site *Site) *Value {
 	switch name {
 	case "parse":
 		if base := site.Args.At(1); base != nil && !m.Python() {
-			v = joinURL(base, site.arg(0), span)
+			v = m.joinURL(base, site.arg(0), span)
 		}
 		return m.urlObject(v, site)
 	case "join":
-		return joinURL(site.arg(0), site.arg(1), span)
+		return m.joinURL(site.arg(0), site.arg(1), span)
 	case "requested":
 		if v.Made == nil || v.Made.Args.At(0) == nil {
 			return nil
@@ -25,6 +27,11 @@ func (m *Machine) transformURL(name string, site *Site) *Value {
 		return asText(v.Made.Args.At(0))
 	case "text":
 		return withAbsorbed(v)
+	case "with-host":
+		if host := site.Args.Keyword("netloc").Or(site.Args.Keyword("host")); host != nil {
+			return m.withHost(v, host, span)
+		}
+		return v
 	case "host", "scheme", "path", "rest":
 		return m.urlPart(v, name, span)
 	case "escape":
@@ -65,19 +72,46 @@ func (m *Machine) urlObject(v *Value, site *Site) *Value {
 	})
 }
 
-// withAbsorbed returns a URL object's text, with the query that was added to it.
+// staysOnBase reports whether a client was told to put even an absolute URL below its base.
+func (m *Machine) staysOnBase(r *recording) bool {
+	const option = "allowAbsoluteUrls"
+	allowed := m.first(r.site, calls.Positions{{{Index: 1, Fields: []string{option}}, {Earlier: true, Fields: []string{option}}}})
+	return allowed != nil && allowed.Kind == value.Bool && !allowed.Truth
+}
+
+// requested returns a URL that is handed to a client, as text if it is an object that was changed.
+func requested(v *Value) *Value {
+	if v.IsText() && v.Made != nil && v.Made.Fields != nil {
+		return withAbsorbed(v)
+	}
+	return v
+}
+
+// withAbsorbed returns a URL object's text, with the path and the query that it was given.
 func withAbsorbed(v *Value) *Value {
 	if v.Made == nil || v.Made.Fields == nil {
 		return asText(v)
 	}
 	added := assure(value.Derive(value.AString, 0, v.Made.Fields.Value()), value.Harmless)
-	return value.Splice(asText(v), value.OfString("?", v.Made.Span), added)
+	return value.Splice(asText(v.Made.Fields.Get("href").Present().Or(v)), value.OfString("?", v.Made.Span), added)
 }
 
-// joinURL resolves a reference. One that starts with an argument may bring its own host.
-func joinURL(base, reference *Value, span model.Span) *Value {
+// leavesBase reports whether a reference has a host of its own, or starts with an argument that may bring one.
+func (m *Machine) leavesBase(reference *Value) bool {
+	start := reference.Pieces()[0]
+	return strings.Contains(start.Render().Value, "://") || slices.ContainsFunc(start.Taints, func(t *value.Taint) bool {
+		if !t.Direct() {
+			return false
+		}
+		lacks := m.proved(t).Lacks
+		return lacks&(value.OwnScheme|value.Unrooted|value.Characters(":")) == 0 || lacks&(value.OwnHost|value.LeadingSlash|value.Characters("/")) == 0
+	})
+}
+
+// joinURL resolves a reference.
+func (m *Machine) joinURL(base, reference *Value, span model.Span) *Value {
 	return reference.Map(func(choice *Value) *Value {
-		if start := choice.Pieces()[0]; start.HasArgument() || strings.Contains(start.Render().Value, "://") {
+		if m.leavesBase(choice) {
 			return asText(choice)
 		}
 		return below(asText(base), choice, span)
@@ -133,13 +167,17 @@ func (m *Machine) addressResult(name string, site *Site) *Value {
 		}))
 		return named(value.Derive(value.Anything, 0, v).Retaint(address), m.resultName(site.Name))
 	case "is-address":
-		return verdict(m.proof(v, func(t *value.Taint) (a, b value.Assurance) {
+		is := verdict(m.proof(v, func(t *value.Taint) (a, b value.Assurance) {
 			if t.View == value.Address {
 				// What a lookup gives is an address, of this family or of the one that is tested next.
 				return none, value.Assurance{Lacks: value.PrivateAddress}
 			}
 			return m.writtenAsAddress(t, span), none
 		}), v)
+		if site.Name.Text == "net.isIP" && is.Proof != nil {
+			return measure(is, 1, is.Taints) // 0, or the number of the family
+		}
+		return is
 	}
 	if site.Recv != nil && len(site.Args.List) == 0 {
 		v = site.Recv
@@ -176,7 +214,7 @@ func failedLookup(addresses *Value) *value.Facts {
 	return prove(addresses, func(*value.Taint) value.Assurance { return value.Assurance{Lacks: value.PrivateAddress} })
 }
 
-// withHost returns a URL object after an assignment to its host.
+// withHost returns a URL object with another host.
 func (m *Machine) withHost(address, host *Value, span model.Span) *Value {
 	text := value.Splice(value.OfString("https://", span), host, value.OfString("/", span), m.urlPart(address, "path", span))
 	return named(text, address.Name).Map(func(choice *Value) *Value {

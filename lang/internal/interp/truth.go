@@ -69,6 +69,10 @@ func (m *Machine) outcome(v *Value, holds bool) value.Outcome {
 		if canHold, canFail := m.truth(choice); holds && !canHold || !holds && !canFail {
 			continue
 		}
+		// In "odd() || !valid(x)", the left side is the result only where it is true.
+		if !holds && choice.Kind == value.Unknown && choice.Truth && slices.ContainsFunc(v.Parts, hasProof) {
+			continue
+		}
 		one := choice.Proof.Of(holds)
 		switch {
 		case choice.Kind == value.Ref && m.Python():
@@ -107,12 +111,14 @@ func (m *Machine) settleTest(result *Value, before *value.Facts) {
 
 // isTest reports whether a value, which may be nil, can go either way and proves something when it does.
 func (m *Machine) isTest(v *Value) bool {
-	if !slices.ContainsFunc(v.Choices(), func(choice *Value) bool { return choice.Proof != nil }) {
+	if !slices.ContainsFunc(v.Choices(), hasProof) {
 		return false
 	}
 	canHold, canFail := m.truth(v)
 	return canHold && canFail
 }
+
+func hasProof(v *Value) bool { return v.Proof != nil }
 
 // isPlainArgument reports whether a value is one argument, as it was given.
 func isPlainArgument(v *Value) bool {
@@ -132,6 +138,8 @@ func (m *Machine) emptiness(v *Value) *value.Facts {
 			return value.Harmless
 		case t.View == value.Address:
 			return value.Assurance{Lacks: value.PrivateAddress}
+		case t.View == value.Host:
+			return value.Assurance{Lacks: value.OwnScheme | value.OwnHost}
 		}
 		return none
 	})
@@ -257,7 +265,7 @@ func (m *Machine) toBool(v *Value) *Value {
 	return verdict(proof, v)
 }
 
-// narrow returns the choices of v that have the given truth.
+// narrow returns the choices of v that have the given truth. An unknown one keeps that in its Truth.
 func (m *Machine) narrow(v *Value, holds bool) *Value {
 	return v.Map(func(choice *Value) *Value {
 		canHold, canFail := m.truth(choice)
@@ -270,6 +278,9 @@ func (m *Machine) narrow(v *Value, holds bool) *Value {
 			return nil
 		case !holds && choice.Kind != value.Bool && choice.Kind != value.Number && choice.Kind != value.Literal:
 			return value.Falsy
+		case holds && canFail && choice.Kind == value.Unknown && m.run.handler:
+			choice = choice.Copy()
+			choice.Truth = true
 		}
 		return choice
 	})

@@ -26,6 +26,9 @@ const (
 	FreeStart
 	// Unrooted is ruled out by a test for a leading slash.
 	Unrooted
+	// OwnScheme and OwnHost are "https:" and "//" at the start, by which a reference leaves its base URL.
+	OwnScheme
+	OwnHost
 	// HostName is ruled out by a test that a URL's host is written as an IP address.
 	HostName
 	// PrivateAddress is ruled out by resolving the host and testing the address.
@@ -34,7 +37,7 @@ const (
 	AllTraits     = PrivateAddress<<1 - 1
 	AllCharacters = DotDot - 1
 	// Leading are the traits that a string does not share with its pieces.
-	Leading = LeadingDash | LeadingSlash | Unrooted
+	Leading = LeadingDash | LeadingSlash | Unrooted | OwnScheme | OwnHost
 )
 
 // Characters returns the traits of the special characters in text.

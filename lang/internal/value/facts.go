@@ -57,13 +57,16 @@ func (f *Facts) parts() ([]fact, *setting) {
 	return f.list, f.setting
 }
 
+// EntryKey is the key of the names in an archive, of which nothing that is proved of the archive holds.
+const EntryKey = "#entry"
+
 // About returns what is proved about a source, through its parents too.
 func (f *Facts) About(source *Source) Assurance {
 	var known Assurance
 	list, _ := f.parts()
 	for i := range list {
 		s, cut, decoded := source, false, false
-		for s.depth > list[i].source.depth {
+		for s.depth > list[i].source.depth && s.key != EntryKey {
 			s, cut, decoded = s.Parent, cut || s.Piece, decoded || s.key == DecodedKey
 		}
 		if s == list[i].source && (!decoded || list[i].Lacks&Characters("%") != 0) {
