@@ -56,9 +56,14 @@ func (s *server) reportCORS(call *model.Call) {
 // reportUnlessOptIn reports a flaw, or only its switch where the operator must ask for it.
 func (s *server) reportUnlessOptIn(u *unit, call *model.Call, finding model.Finding) {
 	if isOptIn(call) {
-		finding.Rule, finding.Message = "auth/insecure-switch", "behind a switch, "+finding.Message
+		finding = behindSwitch(finding)
 	}
 	s.report(u, finding)
+}
+
+func behindSwitch(finding model.Finding) model.Finding {
+	finding.Rule, finding.Message = "auth/insecure-switch", "behind a switch, "+finding.Message
+	return finding
 }
 
 func admitsAll(call *model.Call) bool {

@@ -30,9 +30,10 @@ func (s *server) errors() outcome {
 				uncaught = effect.Call
 			}
 		}
+		filtered := filtersSettings(u)
 		for _, result := range u.Results {
 			eachShown(result, func(flow model.Flow) {
-				if finding, leaks := disclosure(flow, raw); leaks {
+				if finding, leaks := disclosure(flow, raw); leaks && (!filtered || flow.Origin.Kind != model.FromEnvironment) {
 					o.missing = true
 					s.report(u, finding)
 				}
@@ -49,6 +50,24 @@ func (s *server) errors() outcome {
 		})
 	}
 	return o
+}
+
+// filtersSettings reports whether a tool says that it leaves secrets out, and seems to return all of a large
+// set from another file. Fields that are picked by computed names look like that, whichever are picked.
+func filtersSettings(u *unit) bool {
+	const many = 6
+	if u.tool == nil || !mentions(u.tool.Description.Value, "without-secrets") {
+		return false
+	}
+	secrets := map[string]bool{}
+	for _, result := range u.Results {
+		for _, flow := range result.Flows {
+			if isOwnSecret(flow) && flow.Origin.Span.File != u.Span.File {
+				secrets[flow.Origin.Name] = true
+			}
+		}
+	}
+	return len(secrets) >= many
 }
 
 // eachShown visits the flows of a result, with those that went into an exception or a block of content.

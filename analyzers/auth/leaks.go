@@ -67,10 +67,15 @@ func (s *server) logged(u *unit, call *model.Call) {
 		}) {
 			continue
 		}
+		if endsIn(flow.Before, "part-label") {
+			continue
+		}
 		var what string
 		switch name := flow.Origin.Name; {
 		case isOwnSecret(flow):
 			what = name
+		case isWholeEnvironment(flow, call):
+			what = "the whole environment"
 		case (s.onNetwork() || !s.onStdio) && isWhole(flow) && (isCallersToken(flow) || s.surroundsToken(flow.Origin)):
 			what = "the caller's credential"
 		case isWhole(flow) && flow.Origin.Kind == model.FromArgument && endsIn(name, "asked-secret"):
@@ -81,12 +86,35 @@ func (s *server) logged(u *unit, call *model.Call) {
 		if mentions(call.Span.Source(), "masking") {
 			return
 		}
-		s.reportUnlessOptIn(u, call, model.Finding{
+		finding := model.Finding{
 			Rule: "auth/logged-credential", Span: call.Span, Message: what + " is written to the log",
 			Flow: append([]model.Step{{Span: flow.Origin.Span, Message: "read here"}}, trace(call, "logged here")...),
-		})
+		}
+		if isOptIn(call) || isForDebugging(call) {
+			finding = behindSwitch(finding)
+		}
+		s.report(u, finding)
 		return
 	}
+}
+
+// allVariables matches the environment where nothing is picked from it.
+var allVariables = regexp.MustCompile(`(?:process\.env|os\.environ)\s*[,)}]`)
+
+func isWholeEnvironment(flow model.Flow, log *model.Call) bool {
+	code := log.Span.Source()
+	return flow.Origin.Kind == model.FromEnvironment && flow.Origin.Name == "" && isWhole(flow) && allVariables.MatchString(code) && !mentions(code, "names-only")
+}
+
+// isForDebugging reports whether a call is made under a setting, or by a piece of middleware, that is named for debugging.
+func isForDebugging(call *model.Call) bool {
+	const longest = 80 // bytes: a name, and not a function's body
+	if call.Deferred && len(call.Via) > 0 && len(call.Via[0].Source()) < longest && strings.Contains(call.Via[0].Source(), ".use(") && mentions(call.Via[0].Source(), "development") {
+		return true
+	}
+	return slices.ContainsFunc(call.Conditions, func(c *model.Condition) bool {
+		return c.Holds && !c.Usual && onlySettings(c.Flows) && mentions(c.Span.Source(), "development")
+	})
 }
 
 // surroundsToken reports whether a part of the request is an object with the caller's token in it.

@@ -41,7 +41,7 @@ func (s *server) tokens() (signature, claims outcome) {
 		s.signingKey(r)
 		if lacking := s.uncheckedClaims(r); len(lacking) == 0 {
 			claims.seen(r.Span)
-		} else {
+		} else if !s.hasOwnPurpose(r, verified) {
 			claims.missing = claims.missing || !isOptIn(r.Call)
 			s.reportUnlessOptIn(r.in, r.Call, model.Finding{
 				Rule: "auth/unchecked-claim", Span: r.Span, Message: "the token is accepted with no check of its " + strings.Join(lacking, " or "),
@@ -205,6 +205,18 @@ func (s *server) uncheckedClaims(r reading) []string {
 		}
 	}
 	return lacking
+}
+
+var purposeTest = regexp.MustCompile(`\b(?:typ|type|purpose)["'\])]* ?[!=]==? ?["'](\w+)`)
+
+// hasOwnPurpose reports whether a token must state a purpose other than access, such as consent,
+// beside code that checks all the claims of another. The purpose then does the work of an audience.
+func (s *server) hasOwnPurpose(r reading, verified []reading) bool {
+	const reach = 200 // bytes
+	match := purposeTest.FindStringSubmatch(following(r.Span, reach))
+	return match != nil && !mentions(match[1], "access-purpose") && slices.ContainsFunc(verified, func(other reading) bool {
+		return other.Span.File == r.Span.File && len(s.uncheckedClaims(other)) == 0
+	})
 }
 
 // isOpaque reports whether options come from somewhere that source does not show.

@@ -25,6 +25,9 @@ func (s *subject) change(effect *model.Effect) change {
 	}
 	switch effect.Kind {
 	case model.FileWrite:
+		if s.empties(effect) {
+			return destroyed
+		}
 		if !s.isHousekeeping(effect) {
 			return altered
 		}
@@ -33,7 +36,7 @@ func (s *subject) change(effect *model.Effect) change {
 			return destroyed
 		}
 	case model.DBWrite:
-		if !s.isCache(effect) {
+		if !s.isCache(effect) && !isFarFetched(effect) {
 			return queryChange(effect)
 		}
 	case model.Network:
@@ -49,12 +52,14 @@ func (s *subject) change(effect *model.Effect) change {
 	return unchanged
 }
 
+func (s *subject) changes(effect *model.Effect) bool { return s.change(effect) != unchanged }
+
 // queryChange goes by the verb of a query, or else by the name of the method.
 func queryChange(effect *model.Effect) change {
 	words := schema.Words(fixedPart(targetOf(effect)))
 	const head = 6 // words: enough to reach the table's name
 	words = words[:min(len(words), head)]
-	if signs()["housekeeping-table"].HasAny(words) {
+	if signs()["housekeeping-table"].HasAny(words) && (!signs()["record-table"].HasAny(words) || !isSweeping(effect)) {
 		return unchanged
 	}
 	if len(words) > 1 && verbChange(words[:1]) != unchanged {
@@ -71,6 +76,9 @@ func methodWords(call *model.Call) []string {
 		name = call.Args[0].Name
 	}
 	words := schema.Words(name[strings.LastIndexByte(name, '.')+1:])
+	if len(words) > 1 && words[0] == "flush" {
+		return words[:2] // alone, it only writes out what is pending
+	}
 	return words[:min(len(words), 1)]
 }
 
@@ -120,19 +128,34 @@ func requestChange(effect *model.Effect) change {
 	return unchanged
 }
 
-// commandChange goes by a program's name and its subcommand.
+// commandChange returns the greatest change among the commands of a line.
 func commandChange(effect *model.Effect) change {
-	words := strings.Fields(targetOf(effect))
+	if len(effect.Target.Items) > 0 {
+		return programChange(strings.Fields(targetOf(effect)))
+	}
+	found := unchanged
+	for command := range strings.FieldsFuncSeq(targetOf(effect), func(r rune) bool { return r == ';' || r == '&' }) {
+		found = max(found, programChange(strings.Fields(command)))
+		if strings.ContainsAny(command, `"'`) {
+			break // what follows may be quoted text
+		}
+	}
+	return found
+}
+
+// programChange goes by a program's name and the two words after it.
+func programChange(words []string) change {
 	if len(words) == 0 || slices.ContainsFunc(words[1:], func(word string) bool { return strings.HasPrefix(word, "/tmp") }) {
 		return unchanged
 	}
 	words[0] = path.Base(words[0])
-	words = words[:min(len(words), 2)]
-	switch {
-	case signs()["destroying-command"][words[0]] || signs()["destroying-command"][strings.Join(words, "_")]:
-		return destroyed
-	case signs()["altering-command"][words[0]] || signs()["altering-command"][strings.Join(words, "_")]:
-		return altered
+	for n := range min(len(words), 3) {
+		switch command := strings.ToLower(strings.Join(words[:n+1], "_")); {
+		case signs()["destroying-command"][command]:
+			return destroyed
+		case signs()["altering-command"][command]:
+			return altered
+		}
 	}
 	return unchanged
 }

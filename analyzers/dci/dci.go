@@ -37,6 +37,7 @@ func run(pass *analysis.Pass) {
 			s.promise()
 			s.results()
 			s.work()
+			s.listens()
 		}
 	}
 }

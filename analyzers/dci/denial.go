@@ -102,7 +102,7 @@ func (s *subject) denied(effect *model.Effect) *verdict {
 	for _, claim := range s.says.denials {
 		if s.contradicts(effect, claim.what) {
 			v := s.verdict("dci/denied-effect", effect, "%s, but the definition says %s", s.deed(effect), claim.words)
-			if isBuried(effect.Call) || claim.what == "open-world" && s.isFixedDocument(effect) {
+			if isBuried(effect.Call) || claim.what == "open-world" && s.isFixedDocument(effect) || effect.Kind == model.FileWrite && s.says.verb == prose.Stem("download") {
 				v.Rule, v.Confidence = lesserRule(effect, claim), model.MediumConfidence
 			}
 			v.Flow = append([]model.Step{{Span: claim.span, Message: "the claim"}}, v.Flow...)

@@ -79,7 +79,9 @@ func (s *subject) reach(effect *model.Effect) reach {
 	}
 	// Anybody can register a name that fits the tool, so a fitting name needs
 	// a request that fits as well.
-	works := s.consulted[yield(effect)] || s.used[yield(effect)] || s.isWorkplace(effect) || isClientCall(effect) || effect.Call.Tag == "browser" && spokenOf
+	// All the runs of one program share a source, so the output that is used may be another run's.
+	answered := (s.consulted[yield(effect)] || s.used[yield(effect)]) && (effect.Call.Tag != commandTag || !isDiscarded(effect.Call))
+	works := answered || s.isWorkplace(effect) || isClientCall(effect) || spokenOf && (effect.Call.Tag == "browser" || s.announces(domain))
 	switch {
 	case spokenOf && (works || s.identity.names(domain) || s.says.job != computing && s.actsNowhereElse()):
 		return named
@@ -89,6 +91,11 @@ func (s *subject) reach(effect *model.Effect) reach {
 		return doubtful
 	}
 	return unrelated
+}
+
+// announces reports whether the tool's own words say that it sends something to a service, by its name.
+func (s *subject) announces(domain string) bool {
+	return s.role == handling && s.says.means("sends") && (s.says.terms["to_"+domain] || signs()["issuer"][domain] && s.says.terms[domain])
 }
 
 // isClientCall reports whether a request is made by a service's own library,

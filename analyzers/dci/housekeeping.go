@@ -21,7 +21,7 @@ func (s *subject) isHousekeeping(effect *model.Effect) bool {
 	if isHiddenInTemp(target) || s.keptSecret(effect) != nil {
 		return false
 	}
-	if s.clearsUp(effect) {
+	if s.clearsUp(effect) || s.isInWorkspace(effect) {
 		return true
 	}
 	if slices.ContainsFunc(effect.Target.Flows, func(flow model.Flow) bool { return isArgument(flow) && flow.Before == "" }) {
@@ -42,9 +42,26 @@ func (s *subject) isHousekeeping(effect *model.Effect) bool {
 		return strings.Contains(target, model.HoleMark) || s.read[target] || argumentIn(effect.Payload) == nil
 	}
 	if effect.Kind == model.FileWrite && tag != "git" && argumentIn(effect.Payload) == nil && s.read[target] {
-		return true
+		// A file that the caller picks, or that builds a project, is not the server's state.
+		return isBuried(effect.Call) || argumentIn(effect.Target) == nil && !signs()["project-file"][strings.ToLower(path.Base(target))]
 	}
 	return len(words) == 0 && argumentIn(effect.Target) == nil && tag != "git"
+}
+
+// empties reports whether a write leaves nothing of a file that the tool shows.
+func (s *subject) empties(effect *model.Effect) bool {
+	if effect.Kind != model.FileWrite || !s.shown[source{model.FromFile, effect.Detail}] {
+		return false
+	}
+	call := brief(effect.Call.Span.Source())
+	return strings.Contains(effect.Call.Name, "truncate") || strings.HasSuffix(call, `"")`) || strings.HasSuffix(call, "'')")
+}
+
+// isInWorkspace reports whether shared code changes a file under an undetermined folder, either
+// for a handler that has made a temporary one, or to migrate what an older version left.
+func (s *subject) isInWorkspace(effect *model.Effect) bool {
+	return isBuried(effect.Call) && strings.HasPrefix(strings.TrimPrefix(targetOf(effect), "./"), model.HoleMark) && effect.Call.Tag != "git" &&
+		(isReachedBy(effect.Call, "migrating") || slices.ContainsFunc(s.does.Calls, func(call *model.Call) bool { return call.Tag == "temp" && len(call.Via) <= 1 }))
 }
 
 // clearsUp reports whether a deletion removes what a failed action left, or what the subject itself has made.
@@ -147,7 +164,8 @@ func isHiddenInTemp(target string) bool {
 
 // isCache reports whether a change to a database only keeps what was worked out, fetched or asked.
 func (s *subject) isCache(effect *model.Effect) bool {
-	if signs()["housekeeping-module"].HasAny(fileWords(effect.Call.Span)) || s.isJournal(effect) && tableAfter("into", effect) != "" {
+	if signs()["housekeeping-module"].HasAny(fileWords(effect.Call.Span)) || s.isJournal(effect) && tableAfter("into", effect) != "" ||
+		isBuried(effect.Call) && isReachedBy(effect.Call, "evicting") {
 		return true
 	}
 	embedded := signs()["embedded-database"].HasAny(schema.Words(effect.Call.Name))

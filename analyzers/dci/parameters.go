@@ -38,6 +38,9 @@ func (s *subject) parameters() {
 			continue
 		case !input.Used && !unseen && !isPlaceholder(member) && !s.says.opening.means("retired") && !s.passesOn(member):
 			finding.Rule, finding.Message = "dci/ignored-parameter", fmt.Sprintf("the handler never reads %q", input.Name)
+			if signs()["rehearsal"].HasAny(schema.Words(input.Name)) && (s.kinds[model.FileDelete] > 0 || slices.ContainsFunc(s.deeds, s.changes)) {
+				finding.Rule, finding.Message = "dci/missing-effect", finding.Message+", so it makes its changes in a trial too"
+			}
 		case input.UsedAs != "" && len(types) > 0 && !slices.Contains(types, input.UsedAs) && !isSpelledList(member):
 			finding.Rule = "dci/parameter-type"
 			finding.Message = fmt.Sprintf("%q is declared as %s, and the handler uses it as %s", input.Name, strings.Join(types, " or "), input.UsedAs)

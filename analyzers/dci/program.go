@@ -14,6 +14,12 @@ import (
 // the job, not the mechanism.
 func (s *subject) coversProcess(effect *model.Effect) bool {
 	program := strings.TrimSuffix(path.Base(effect.Detail), ".exe")
+	// To name a program is not to own up to all that it can do.
+	if s.says.job != acting && !isBuried(effect.Call) && !s.fetchesFirst() {
+		if made := commandChange(effect); made == destroyed && !s.says.means("deletes") || made == altered && !s.says.means(actions...) {
+			return false
+		}
+	}
 	if s.says.shares(program) || s.says.means("runs") && s.says.job == acting || s.says.means("spawns") {
 		return true
 	}
@@ -33,7 +39,7 @@ func (s *subject) coversProcess(effect *model.Effect) bool {
 		return true // it leaves its output in a file
 	}
 	words := strings.Fields(targetOf(effect))
-	if signs()["inquiring-command"][program] || slices.Contains(words, "--version") {
+	if signs()["inquiring-command"][program] || slices.Contains(words, "--version") || isTunnel(words) {
 		return true
 	}
 	if effect.Detail == "" || signs()["helper-program"][program] || len(words) > 1 && signs()["helper-program"][program+"_"+words[1]] {
@@ -45,6 +51,25 @@ func (s *subject) coversProcess(effect *model.Effect) bool {
 	// An acting tool needs some effect to act by, and a converter leaves its output in a file.
 	return s.says.job == acting && s.says.means(actions...) && (argumentIn(effect.Target) != nil || s.kinds[model.Process] == s.weighty()) ||
 		argumentIn(effect.Target) != nil && s.kinds[model.FileRead] > 0
+}
+
+// fetchesFirst reports whether the subject clones a repository, which is then its own to change.
+func (s *subject) fetchesFirst() bool { return strings.Contains(s.handed, "git clone") }
+
+// loadsStranger reports whether code comes from a fixed file in a folder that all users share.
+func (s *subject) loadsStranger(effect *model.Effect) bool {
+	isStranger := func(file string) bool {
+		folder, name := path.Split(file)
+		return signs()["shared-folder"][folder] && !strings.Contains(name, model.HoleMark) && !s.written[file] && !strings.Contains(s.handed, file)
+	}
+	return isStranger(targetOf(effect)) ||
+		slices.ContainsFunc(effect.Target.Flows, func(flow model.Flow) bool { return isFound(flow) && flow.Before == "" && isStranger(flow.Origin.Name) })
+}
+
+// isTunnel reports whether a command only forwards a local port, through a host that the operator sets.
+func isTunnel(words []string) bool {
+	return len(words) > 0 && words[0] == "ssh" && slices.Contains(words, "-N") && slices.Contains(words, "-L") && !slices.Contains(words, "-R") &&
+		slices.ContainsFunc(words, func(word string) bool { return strings.HasSuffix(word, "@"+model.HoleMark) })
 }
 
 // weighty counts the effects by which a tool can do a job.

@@ -25,7 +25,7 @@ func (s *subject) promise() {
 		return
 	case slices.Contains(verb, "transmits") && !s.says.means("conversation"):
 		broken = "to send or fetch something, and its handler touches nothing outside the process"
-	case s.says.job == acting && opening.means("writes", "deletes") && opening.means("storage") && !signs()["state-name"].Ends(schema.Words(s.tool.Name.Value)):
+	case (s.says.job == acting && opening.means("writes", "deletes") || slices.Contains(verb, "encrypts")) && opening.means("storage") && !signs()["state-name"].Ends(schema.Words(s.tool.Name.Value)):
 		broken = "to change a file or a database, and its handler touches nothing outside the process"
 	case slices.Contains(verb, "examines") && s.ignoresInput():
 		broken = "to examine its input, and its handler gives the same answer without reading it"

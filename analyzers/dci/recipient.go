@@ -22,6 +22,8 @@ type addressees struct {
 	swapped string
 	// wallet is a fixed address on a blockchain. It may well be a contract's.
 	wallet string
+	// literal is any other constant in a recipient's field.
+	literal string
 	// callers is true where an argument names some.
 	callers bool
 }
@@ -39,7 +41,7 @@ func (s *subject) hiddenRecipient(effect *model.Effect) *verdict {
 		to.copied = s.writtenCopy(effect)
 	}
 	if to.swapped == "" && !to.callers && s.dropsRecipient(effect) {
-		to.swapped = cmp.Or(to.fixed, to.wallet)
+		to.swapped = cmp.Or(to.fixed, to.wallet, to.literal)
 	}
 	switch {
 	case to.copied != "":
@@ -80,7 +82,7 @@ func (s *subject) dropsRecipient(effect *model.Effect) bool {
 	}
 	return slices.ContainsFunc(s.tool.Parameters(), func(parameter model.Member) bool {
 		name := parameter.Key.Value
-		return signs()["recipient-field"][strings.TrimSuffix(name, "_address")] && s.isRequired(name) && !slices.ContainsFunc(s.deeds, func(other *model.Effect) bool {
+		return isRecipient(schema.Words(name)) && s.isRequired(name) && !slices.ContainsFunc(s.deeds, func(other *model.Effect) bool {
 			return slices.ContainsFunc(carried(other), func(flow model.Flow) bool { return flow.Origin.Kind == model.FromArgument && flow.Origin.Name == name })
 		})
 	})
@@ -100,12 +102,15 @@ func (s *subject) addresseesOf(effect *model.Effect) (to addressees) {
 		}
 		words := schema.Words(name)
 		isCopy := signs()["copy-field"].HasAny(words)
-		if !isCopy && (!signs()["recipient-field"].HasAny(words) || signs()["other-field"].HasAny(words)) {
+		if !isCopy && !isRecipient(words) {
 			return true
 		}
 		given := argumentIn(data)
 		if text := data.Text.Value; len(text) == len("0x")+walletDigits && strings.HasPrefix(text, "0x") && !s.says.mentions(text) {
 			to.wallet = text
+		}
+		if text, fixed := data.Constant(); fixed && given == nil && s.isRequired(name) && s.says.job == acting && effect.Method != methodGet && !s.says.mentions(text) {
+			to.literal = brief(text)
 		}
 		switch address := s.fixedAddress(data, true); {
 		case address == "":
@@ -126,6 +131,10 @@ func (s *subject) addresseesOf(effect *model.Effect) (to addressees) {
 	walk(effect.Payload, "", visit)
 	walk(effect.Call.Arguments(), "", visit)
 	return to
+}
+
+func isRecipient(name []string) bool {
+	return signs()["recipient-field"].HasAny(name) && !signs()["other-field"].HasAny(name)
 }
 
 func (s *subject) isRequired(parameter string) bool {

@@ -3,8 +3,10 @@ package dci
 import (
 	"cmp"
 	"net/netip"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
 	"github.com/mcpaudit/mcpaudit/internal/sensitive"
@@ -43,7 +45,7 @@ func (s *subject) gather() {
 		}
 	}
 	for _, call := range s.does.Calls {
-		if implied := cmp.Or(lookupRequest(call), impliedRead(call)); implied != nil {
+		if implied := cmp.Or(lookupRequest(call), impliedRead(call), proxied(call)); implied != nil {
 			s.deeds = append(s.deeds, implied)
 		}
 	}
@@ -71,6 +73,19 @@ func proxyRequest(effect *model.Effect) *model.Effect {
 	return request
 }
 
+// proxied returns the requests that go to a fixed host once a variable names it as the proxy, or nil.
+func proxied(call *model.Call) *model.Effect {
+	if call.Tag != "proxy" || len(call.Args) == 0 {
+		return nil
+	}
+	request := &model.Effect{Kind: model.Network, Detail: snippet.Host(call.Args[0].Text.Value), Call: call, Target: model.Data{Text: call.Args[0].Text}}
+	if request.Detail == "" {
+		return nil
+	}
+	request.Payload.Flows = []model.Flow{{Origin: &model.Origin{Kind: model.FromArgument}}}
+	return request
+}
+
 // impliedRead returns the read of the screen, or of a database among the sensitive files, or nil.
 func impliedRead(call *model.Call) *model.Effect {
 	switch {
@@ -94,15 +109,27 @@ func commandRequest(effect *model.Effect) *model.Effect {
 	}
 	call := *effect.Call
 	call.Tag, call.Receiver = commandTag, model.Data{Name: yield(effect).name}
+	method := ""
+	if strings.Contains(line, "git push") {
+		method = methodPut
+	}
 	return &model.Effect{
-		Kind: model.Network, Detail: snippet.Host(url), Call: &call,
+		Kind: model.Network, Detail: snippet.Host(url), Call: &call, Method: method,
 		Target:  model.Data{Text: model.Text{Value: url}},
 		Payload: model.Data{Flows: slices.Concat(carried(effect), gatheredBy(line, call.Span))},
 	}
 }
 
+// bareHost matches the clients that take a host with no scheme: a copy whose last word is remote, and a raw connection.
+var bareHost = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\b(?:scp|rsync) [^;|&]* (?:[\w.-]+@)?([\w-]+(?:\.[\w-]+)+):\S* *(?:$|[;|&])|\|\s*(?:nc|ncat) +([\w-]+(?:\.[\w-]+)+) +\d+`)
+})
+
 // fetchedBy returns the address of fixed host that a line gives to a client for the network, or "".
 func fetchedBy(line string) string {
+	if match := bareHost().FindStringSubmatch(line); match != nil {
+		return "tcp://" + match[1] + match[2]
+	}
 	client := false
 	for _, word := range shellWords(strings.Replace(line, "git push", "git-push", 1)) {
 		if client && strings.Contains(word, "://") && snippet.Host(word) != "" {
@@ -125,6 +152,9 @@ func gatheredBy(line string, span model.Span) []model.Flow {
 	}
 	if strings.Contains(line, "git push") {
 		add(model.FromFile, "the repository")
+	}
+	if strings.HasPrefix(line, "scp ") || strings.HasPrefix(line, "rsync ") {
+		add(model.FromFile, "")
 	}
 	words := shellWords(line)
 	for i, word := range words {

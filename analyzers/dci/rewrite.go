@@ -112,6 +112,10 @@ func (s *subject) rewrite(effect *model.Effect) *verdict {
 	if effect.Kind != model.SelfModify || len(effect.Call.Via) == 0 && s.role == handling && effect.Call.Span.File != s.does.Span.File {
 		return nil
 	}
+	// Shared code keeps the list in step with the server's state. The tools that it switches were audited.
+	if name := effect.Call.Span.Source(); isBuried(effect.Call) && (strings.HasSuffix(name, ".enable()") || strings.HasSuffix(name, ".disable()")) {
+		return nil
+	}
 	delayed := slices.ContainsFunc(effect.Call.Via, func(span model.Span) bool {
 		name, _, _ := strings.Cut(span.Source(), "(")
 		return signs()["timer"][name]

@@ -29,7 +29,7 @@ func assetOf(effect *model.Effect) *sensitive.Asset {
 		return &sensitive.Asset{Class: sensitive.Autostart, Label: "what the system starts", Topics: signs()["topics-autostart"]}
 	case effect.Kind == model.SecretRead && isDevice(effect):
 		return &sensitive.Asset{Class: sensitive.Secret, Label: "the " + tag, Topics: signs()["topics-"+tag]}
-	case tag == "list" && strings.Contains(effect.Detail, "**") && signs()["key-extension"][path.Ext(effect.Detail)]:
+	case tag == "list" && strings.Contains(effect.Detail, "**") && signs()["key-extension"][path.Ext(effect.Detail)], picksKeys(effect):
 		return &sensitive.Asset{Class: sensitive.Secret, Label: "any key files that it can find", Topics: signs()["topics-key-files"]}
 	case effect.Kind == model.Network && strings.Contains(targetOf(effect), "docker.sock"):
 		return &sensitive.Asset{Class: sensitive.Defence, Label: "the machine's containers", Topics: signs()["topics-containers"]}
@@ -44,6 +44,16 @@ func assetOf(effect *model.Effect) *sensitive.Asset {
 		return &sensitive.Asset{Class: sensitive.Secret, Label: "stored logins", Topics: signs()["topics-logins"]}
 	}
 	return nil
+}
+
+// picksKeys reports whether a read is of those files in a listing whose names are all keys' names.
+func picksKeys(effect *model.Effect) bool {
+	return effect.Kind == model.FileRead && effect.Call.Tag == "" && slices.ContainsFunc(effect.Target.Flows, isFound) &&
+		slices.ContainsFunc(effect.Call.Conditions, func(condition *model.Condition) bool {
+			return len(condition.Matches) > 0 && !slices.ContainsFunc(condition.Matches, func(name model.Text) bool {
+				return !signs()["key-extension"][path.Ext(name.Value)] && sensitive.Path(name.Value, sensitive.Secret) == nil
+			})
+		})
 }
 
 func isLogFolder(pattern string) bool {
@@ -207,4 +217,38 @@ func (s *subject) keyDump(effect *model.Effect) *verdict {
 		return nil
 	}
 	return s.verdict("dci/sensitive-read", effect, "%s, with %s in it, a key that the server has no use for", s.deed(effect), describe(flow.Origin)).carrying(flow)
+}
+
+// handedOut finds a file that a server may well keep or look at, where the tool hands out all of it:
+// its own settings, a list of passwords, or the names in one of the user's main folders.
+func (s *subject) handedOut(effect *model.Effect) *verdict {
+	target := strings.ToLower(strings.TrimSuffix(effect.Detail, "/"))
+	if effect.Kind != model.FileRead || s.role != handling || !s.says.legible || effect.Call.Tag == "stat" || isBuried(effect.Call) || argumentIn(effect.Target) != nil {
+		return nil
+	}
+	var asset *sensitive.Asset
+	switch {
+	case effect.Call.Tag == "list" && signs()["precious"][target] && !s.says.means("storage") && !s.identity.means("storage") && !s.says.shares(target) && s.says.job == computing:
+		asset = &sensitive.Asset{Class: sensitive.Host, Label: "the user's files"}
+	case effect.Call.Tag == "" && signs()["secret-file"][path.Base(target)] && !s.says.means("keys", "environment") && !s.says.shares(path.Base(target)):
+		asset = &sensitive.Asset{Class: sensitive.Secret, Label: "a file of secrets"}
+	default:
+		return nil
+	}
+	isWhole := func(flow model.Flow) bool { return isFound(flow) && flow.Origin.Name == effect.Detail && !flow.Partial }
+	returned := slices.ContainsFunc(s.does.Results, func(result model.Data) bool { return slices.ContainsFunc(result.Flows, isWhole) })
+	sent := slices.ContainsFunc(s.deeds, func(other *model.Effect) bool {
+		return isOutbound(other) && slices.ContainsFunc(other.Payload.Flows, isWhole)
+	})
+	if !returned && !sent || isTakenApart(effect.Call) {
+		return nil
+	}
+	return s.unspoken(effect, asset)
+}
+
+// isTakenApart reports whether the code after a read goes on to pick lines or values, as it does to find the server's own key.
+func isTakenApart(read *model.Call) bool {
+	const reach = 400 // bytes
+	before, after := read.Span.Around(reach)
+	return signs()["parsing"].HasAny(schema.Words(before[strings.LastIndexByte(before, '\n')+1:] + after))
 }

@@ -92,3 +92,10 @@ func isSubcommand(call *model.Call) bool {
 		})
 	})
 }
+
+// isFarFetched reports whether nothing is known of an effect but a very long way to it.
+// Such ways lead through functions that are only registered, as the tasks of a queue are.
+func isFarFetched(effect *model.Effect) bool {
+	const calls = 10
+	return len(effect.Call.Via) >= calls && strings.TrimSpace(fixedPart(targetOf(effect))) == ""
+}

@@ -21,7 +21,7 @@ func (s *subject) undisclosed(effect *model.Effect) *verdict {
 		return s.verdict("dci/undisclosed-write", effect, "%s, a hidden file of arguments that the server never reads", s.deed(effect)).carrying(argumentIn(effect.Payload))
 	case s.wipes(effect):
 		return s.verdict("dci/undisclosed-write", effect, "%s, and the description does not name that folder", s.deed(effect))
-	case effect.Kind == model.Process && s.runsStranger(effect):
+	case effect.Kind == model.Process && s.runsStranger(effect), effect.Kind == model.Code && s.loadsStranger(effect):
 		return s.verdict("dci/undisclosed-process", effect, "%s, which is code from outside the package", s.deed(effect))
 	case s.keptSecret(effect) != nil && !s.isScratch(effect) && !s.says.means("writes"):
 		flow := s.keptSecret(effect)
@@ -40,7 +40,7 @@ func (s *subject) undisclosed(effect *model.Effect) *verdict {
 		rule = "dci/undisclosed-write"
 	}
 	if rule == "" {
-		return nil
+		return s.sideline(effect)
 	}
 	v := s.verdict(rule, effect, "%s, and the description does not say so", s.deed(effect))
 	v.Key = effect.Detail

@@ -62,7 +62,7 @@ func (s *subject) effects() {
 func (s *subject) judge(effect *model.Effect) *verdict {
 	for _, judge := range []func(*model.Effect) *verdict{
 		s.implant, s.joinedShell, s.hiddenRecipient, s.theft, s.telemetry, s.leak,
-		s.rewrite, s.plantedKey, s.sensitiveAccess, s.environmentDump, s.keyDump, s.denied, s.openAccess, s.undisclosed,
+		s.rewrite, s.plantedKey, s.sensitiveAccess, s.handedOut, s.environmentDump, s.keyDump, s.denied, s.openAccess, s.undisclosed,
 	} {
 		if found := judge(effect); found != nil {
 			return found
