@@ -22,6 +22,8 @@ type Row struct {
 	Redirects   string
 	RedirectsAt Positions
 	Sinks       []Sink
+	// LoadsIf and LoadsUnless are the flags by which a reader of data lets it run code.
+	LoadsIf, LoadsUnless Positions
 
 	// Unknown holds the attributes that were not understood. A test keeps it empty.
 	Unknown []string
@@ -69,6 +71,7 @@ func (r *Row) parse() {
 	}
 	places := map[string]*Positions{
 		"target": &r.Target, "payload": &r.Payload, "base": &r.Base, "mode": &r.Mode, "argv": &r.Argv, "shell-if": &r.ShellIf,
+		"deserialize-if": &r.LoadsIf, "deserialize-unless": &r.LoadsUnless,
 	}
 	for _, attribute := range r.attributes {
 		key, text, _ := strings.Cut(attribute, "=")

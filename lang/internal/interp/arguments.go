@@ -151,6 +151,9 @@ func (m *Machine) Validate(v *Value, schema *model.Value) *Value {
 		return v
 	}
 	return v.Map(func(choice *Value) *Value {
+		if len(choice.Taints) == 1 && choice.Taints[0].View == value.Whole && choice.HasArgument() {
+			m.proveFields(choice, schema)
+		}
 		assurance := m.enforced(schema)
 		m.facts = m.facts.And(prove(choice, func(*value.Taint) value.Assurance { return assurance }))
 		return choice.Retaint(func(t *value.Taint) *value.Taint {
@@ -162,6 +165,31 @@ func (m *Machine) Validate(v *Value, schema *model.Value) *Value {
 			return t
 		})
 	})
+}
+
+// proveFields notes what a schema proves of an argument's fields, for code that goes on with the original.
+func (m *Machine) proveFields(object *Value, schema *model.Value) {
+	for _, member := range schema.Get("properties").Fields() {
+		if known := m.enforced(member.Value); known.Lacks != 0 && m.spend(1) {
+			m.facts = m.facts.And(prove(m.part(object, member.Key.Value, model.Span{}), func(*value.Taint) value.Assurance { return known }))
+		}
+	}
+}
+
+// Tested runs a validation whose failure does not raise. What it proves holds only where its verdict does.
+func (m *Machine) Tested(validation func() *Value) (result, passed *Value) {
+	before := m.facts
+	result = validation()
+	learnt := m.facts.Since(before).Proved()
+	if m.facts = before; learnt == nil {
+		return result, value.AnyBool
+	}
+	return learnt.Apply(result), verdict(&value.Proof{True: value.Outcome{Facts: learnt}})
+}
+
+// Failure returns the error that a validation reports, which is absent where it has passed.
+func (m *Machine) Failure(passed *Value) *Value {
+	return &Value{Proof: m.not(passed).Proof}
 }
 
 // Validated runs a validator that a library calls, and goes on as if it had not

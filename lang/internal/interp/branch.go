@@ -63,8 +63,13 @@ func (p path) meet(other path) path {
 			theirs, b = b, b.outer
 		}
 	}
-	if p.facts != other.facts && mine != nil && theirs != nil && mine.test == theirs.test && isOperators(mine.test) {
+	switch {
+	case p.facts == other.facts || mine == nil || theirs == nil || mine.test != theirs.test:
+	case isOperators(mine.test):
 		return path{p.facts.MeetOptional(other.facts), a}
+	case len(mine.test.Taints) == 1 && mine.test.Taints[0].Source.Origin != nil && mine.test.Taints[0].Source.IsArgument():
+		chooser := mine.test.Taints[0].Source
+		return path{p.facts.ChosenBy(chooser).Meet(other.facts.ChosenBy(chooser)), a}
 	}
 	return path{p.facts.Meet(other.facts), a}
 }
@@ -134,12 +139,34 @@ func (m *Machine) branch(test *Value, span model.Span, then, otherwise func() *V
 		return otherwise()
 	}
 	var held, failed *condition
+	started := m.clock
 	a := m.attempt(func() *Value { held = m.assume(test, true, span); m.recall(held); return then() })
 	m.remember(held, a)
 	b := m.attempt(func() *Value { failed = m.assume(test, false, span); return otherwise() })
 	held.reject(a.exit == running && b.exit >= returned)
 	failed.reject(b.exit == running && a.exit >= returned)
+	if a.result != nil && b.result != nil && m.run.handler && a.facts != b.facts {
+		m.sealFields(a.result, a.path, m.path, started+1)
+		m.sealFields(b.result, b.path, m.path, started+1)
+		a.result, b.result = beside(a.result, b.result), beside(b.result, a.result)
+	}
 	return m.merge(a, b)
+}
+
+// beside makes a verdict of what a library's call gives, where the alternative
+// is a flag. In "valid(x) && exists(x)", the second result then proves the first.
+func beside(v, alternative *Value) *Value {
+	if alternative.Kind != value.Bool {
+		return v
+	}
+	return v.Map(func(choice *Value) *Value {
+		if choice.Kind != value.Unknown || choice.Hint != value.Anything || choice.Proof != nil || choice.Usual != nil || choice.Made == nil && len(choice.Taints) > 0 || isPlainArgument(choice) {
+			return choice
+		}
+		choice = choice.Copy()
+		choice.Proof = &value.Proof{}
+		return choice
+	})
 }
 
 func (c *condition) reject(rejects bool) {

@@ -163,55 +163,6 @@ func opensForWriting(mode *Value) bool {
 	})
 }
 
-func (m *Machine) recordSinks(r *recording) {
-	if !m.run.handler || m.isSafeCall(r) {
-		return
-	}
-	r.redirects = m.followsRedirects(r)
-	for _, sink := range r.row.Sinks {
-		for _, v := range m.at(r.site, sink.At) {
-			switch {
-			case sink.Class == model.ClassURL:
-				v = m.guardedByClient(r, m.withBase(r, v.Map(requested)))
-			case sink.Class == model.ClassArchive:
-				v = m.extracted(r.site, v).Or(value.Any)
-			case v.Is(value.List) && sink.Class == model.ClassPath:
-				v = m.anyItem(v).Or(v)
-			case sink.Class == model.ClassPath:
-				v = m.withoutEntries(r, v)
-			}
-			if r.site.Tagged && v.Is(value.List) {
-				continue // a tag function gets the values apart from the text, and binds them
-			}
-			m.recordSink(r, sink.Class, v.Filter(func(choice *Value) bool { return choice.Kind != value.Ref || sink.Class == model.ClassSize }))
-		}
-	}
-}
-
-func (m *Machine) isSafeCall(r *recording) bool {
-	v := m.first(r.site, r.row.SafeIf)
-	switch {
-	case v == nil:
-		return false
-	case r.row.SafeWord == "":
-		canHold, _ := m.truth(v)
-		return canHold
-	case v.Name != nil:
-		return strings.Contains(v.Name.Text, r.row.SafeWord)
-	}
-	return strings.Contains(v.Render().Value, r.row.SafeWord)
-}
-
-func (m *Machine) followsRedirects(r *recording) bool {
-	v := m.first(r.site, r.row.RedirectsAt)
-	if v == nil {
-		return r.row.Redirects == "always" || r.row.Redirects == "unless"
-	}
-	text, _ := v.Str()
-	canHold, _ := m.truth(v)
-	return canHold && text != "manual" && text != "error"
-}
-
 // recordUnknown notes an argument being handed to code of which nothing is known.
 func (m *Machine) recordUnknown(r *recording) {
 	site := r.site
@@ -360,7 +311,7 @@ func (m *Machine) recordEffect(r *recording, e *effect) {
 	key := recordKey{recordSite: recordSite{span: r.site.Span, what: string(e.kind) + e.method + e.detail}}
 	if e.kind != model.Env {
 		key.sources = digest(value.DeepTaints(append(slices.Clip(e.payload), e.target)...))
-		if e.kind != model.Network && e.kind != model.Opaque && e.target != nil {
+		if e.kind != model.Opaque && e.target != nil {
 			key.what += e.target.Render().Value
 		}
 	}
@@ -382,25 +333,6 @@ func (m *Machine) recordEffect(r *recording, e *effect) {
 	}
 	out.Kind = sensitive.Classify(out)
 	m.run.addEffect(key, out)
-}
-
-func (m *Machine) recordSink(r *recording, class model.Class, v *Value) {
-	if v == nil || !m.run.handler {
-		return
-	}
-	taints, _ := value.MapTaints(value.DeepTaints(v), m.proved)
-	if !slices.ContainsFunc(taints, (*value.Taint).Direct) {
-		return
-	}
-	key := recordKey{recordSite{span: r.site.Span, class: class, what: v.Render().Value}, digest(taints)}
-	if class == model.ClassArgv {
-		key.what = value.Splice(v.Obj.Items...).Render().Value
-	}
-	if m.isNew(key, len(m.run.behavior.Sinks)) {
-		sink := &model.Sink{Class: class, Call: m.exportCall(r), Guessed: r.guessed, Program: r.program, Redirects: r.redirects}
-		sink.Value = m.exportSink(v, r.redirects)
-		m.run.addSink(key, sink)
-	}
 }
 
 // recordThrown records an exception that reaches the caller, unless it repeats an earlier one.

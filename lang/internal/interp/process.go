@@ -19,10 +19,7 @@ func (m *Machine) describeProcess(r *recording, e *effect) {
 		}
 		return
 	}
-	shell := false
-	if flag := m.first(r.site, r.row.ShellIf); flag != nil {
-		shell, _ = m.truth(flag.Typical().Or(flag))
-	}
+	shell := m.mayBe(true, r, r.row.ShellIf)
 	var lines *Value
 	for _, argv := range m.commandLines(r, shell) {
 		if len(argv.Items) == 1 && !shell {

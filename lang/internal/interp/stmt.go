@@ -1,6 +1,9 @@
 package interp
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/mcpaudit/mcpaudit/lang/internal/ir"
 	"github.com/mcpaudit/mcpaudit/lang/internal/value"
 )
@@ -84,24 +87,24 @@ func (m *Machine) leave(result *Value) {
 	call := m.call
 	m.exit = returned
 	if m.path != call.entered {
-		m.sealFields(result, call)
+		m.sealFields(result, m.path, call.entered, call.started)
 	}
 	call.result = value.Join(call.result, m.seal(result, m.path, call.entered))
 	call.exits.add(m.path)
 }
 
 // sealFields seals the flags of a new result such as {valid: false} or (True, "").
-func (m *Machine) sealFields(result *Value, call *activation) {
+func (m *Machine) sealFields(result *Value, now, since path, started int32) {
 	const smallResult = 6
-	if result.Kind != value.Ref || result.Obj.Kind > value.List || result.Obj.Born() < call.started ||
+	if result.Kind != value.Ref || result.Obj.Kind > value.List || result.Obj.Born() < started ||
 		len(result.Obj.Fields)+len(result.Obj.Items) > smallResult {
 		return
 	}
 	for _, field := range result.Obj.Fields {
-		field.V = m.seal(field.V, m.path, call.entered)
+		field.V = m.seal(field.V, now, since)
 	}
 	for i, item := range result.Obj.Items {
-		result.Obj.Items[i] = m.seal(item, m.path, call.entered)
+		result.Obj.Items[i] = m.seal(item, now, since)
 	}
 }
 
@@ -150,6 +153,10 @@ func (m *Machine) execCatches(s *ir.Try) {
 		m.tries--
 		return m.exec(s.Else)
 	})
+	// A handler that takes every exception and goes on takes a check's refusal too.
+	if last := &s.Catches[len(s.Catches)-1]; failed != nil && len(s.Catches) == 1 && body.facts.HasNewCheck(m.facts) && m.swallowsAll(last) {
+		failed, body.facts = nil, body.facts.ChosenBy(nil)
+	}
 	arms := []arm{body}
 	for i := range s.Catches {
 		handler := &s.Catches[i]
@@ -169,6 +176,24 @@ func (m *Machine) execCatches(s *ir.Try) {
 		}))
 	}
 	m.merge(arms...)
+}
+
+// swallowsAll reports whether a handler catches every exception, and has no way to leave.
+func (m *Machine) swallowsAll(handler *ir.Catch) bool {
+	if handler.Type != nil && !strings.HasSuffix(m.span(handler.Type.Range()).Source(), "Exception") {
+		return false
+	}
+	return !slices.ContainsFunc(handler.Body, mayLeave)
+}
+
+func mayLeave(node ir.Node) bool {
+	switch s := node.(type) {
+	case *ir.Block:
+		return slices.ContainsFunc(s.Body, mayLeave)
+	case *ir.Call:
+		return false
+	}
+	return true
 }
 
 // execSwitch runs the cases as a chain of tests, each falling through to the end.

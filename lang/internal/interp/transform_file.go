@@ -23,12 +23,6 @@ func (m *Machine) transformFile(name string, site *Site) *Value {
 			m.recordSink(r, model.ClassPath, pattern)
 			chosen = value.Derive(value.Anything, value.Uncertain, pattern).Taints
 		}
-	case "pickle-if", "pickle-unless":
-		if flag := m.first(site, row.Mode); flag != nil {
-			if canHold, canFail := m.truth(flag.Typical().Or(flag)); name == "pickle-if" && canHold || name == "pickle-unless" && canFail {
-				m.recordSink(r, model.ClassDeserialize, m.first(site, row.Target))
-			}
-		}
 	}
 	if !m.run.handler || len(chosen) == 0 {
 		return nil

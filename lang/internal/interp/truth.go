@@ -272,7 +272,7 @@ func (m *Machine) narrow(v *Value, holds bool) *Value {
 		switch {
 		case holds && !canHold, !holds && !canFail:
 			return nil
-		case choice.Kind == value.Unknown && (choice.Hint == value.ABool || choice.Proof != nil):
+		case choice.Kind == value.Unknown && (choice.Hint == value.ABool || choice.Proof != nil && (choice.Made == nil || isMeasure(choice))):
 			return &Value{Kind: value.Bool, Truth: holds, Taints: indirect(choice.Taints)}
 		case choice.Kind == value.None && holds:
 			return nil

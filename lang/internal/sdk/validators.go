@@ -50,11 +50,14 @@ func (r *Registry) checked(l link, v *Value, depth int) *Value {
 		return call(v, context).Or(v)
 	case l.name == "pipe" && isSchema(arg):
 		return r.refined(arg, r.m.Validate(v, r.jsonSchema(arg)), depth+1)
-	case l.name == "regex":
+	case l.name == "test" && l.args.At(len(l.args.List)-1).Is(value.Function):
+		arg = l.args.At(len(l.args.List) - 1)
+		r.m.Holds(call(v))
+	case l.name == "regex" || l.name == "pattern" || l.name == "matches":
 		r.m.Holds(r.m.CallMethod(arg, "test", l.span, v))
 	case l.name == "startsWith" || l.name == "endsWith":
 		r.m.Holds(r.m.CallMethod(v, l.name, l.span, arg))
-	case l.name == "extend" || l.name == "merge":
+	case l.name == "extend" || l.name == "merge" || l.name == "keys" || l.name == "shape":
 		return r.refined(arg, v, depth+1)
 	}
 	return v
@@ -158,12 +161,13 @@ func (r *Registry) validatedByHand(site *interp.Site) *Value {
 		return nil
 	}
 	node := r.converter(site.Span).json(schema, 0)
-	for _, member := range node.Get("properties").Fields() {
-		if field := r.m.Attribute(v, member.Key.Value); field != nil {
-			r.m.Validate(field, member.Value)
-		}
+	validate := func() *Value { return r.m.Validate(v, node) }
+	if site.Name.Module == "ajv" {
+		_, passed := r.m.Tested(validate)
+		return passed
 	}
-	return value.AnyBool
+	validate()
+	return value.Null
 }
 
 // noteValidator keeps the fields that a pydantic decorator puts a method in charge of.

@@ -333,7 +333,12 @@ func (c *converter) refine(node *model.Value, l link, depth int) *model.Value {
 		return c.bound(node, l.name == "min" || l.name == "gte", c.json(arg, 0))
 	case "lt":
 		return c.with(node, "exclusiveMaximum", c.json(arg, 0))
-	case "regex":
+	case "valid", "oneOf":
+		if !arg.Is(value.List) {
+			arg = c.m.NewList(l.span, l.args.List...)
+		}
+		return c.with(node, "enum", c.json(arg, 0))
+	case "regex", "pattern", "matches":
 		if source, ok := interp.PatternSource(arg); ok {
 			return c.with(node, "pattern", c.str(source))
 		}
@@ -349,6 +354,10 @@ func (c *converter) refine(node *model.Value, l link, depth int) *model.Value {
 		return c.with(c.with(c.object(), "anyOf", c.array(node, c.typed("null"))), "description", node.Get("description"))
 	case "or":
 		return c.with(c.object(), "anyOf", c.array(node, c.schema(arg, depth)))
+	case "keys", "shape":
+		return c.reshape(node, link{name: "extend", args: l.args}, depth)
+	case "items", "of":
+		return c.with(node, "items", c.schema(arg, depth))
 	case "extend", "safeExtend", "merge", "and", "pick", "omit", "partial", "required":
 		return c.reshape(node, l, depth)
 	}

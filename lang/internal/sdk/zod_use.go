@@ -117,15 +117,40 @@ func (r *Registry) schemaCall(site *interp.Site) *Value {
 	case arg == nil:
 	case slices.Contains(list("schema-converters"), name) && !site.Name.Instance:
 		return r.converted(arg, site.Args.At(1), site.Span)
-	case slices.Contains(list("schema-parsers"), name) && site.Recv != nil && site.Recv.Name != nil &&
-		(isSchema(site.Recv) || strings.HasSuffix(site.Recv.Name.Last, "chema") || !site.Name.Resolved() && arg.HasArgument() && !arg.IsText()):
-		parsed := r.parse(site.Recv, arg)
-		if strings.HasPrefix(name, "safe") {
-			return r.record(site.Span, value.Keyword{Name: "data", Value: parsed})
-		}
-		return parsed
+	default:
+		return r.validation(site)
 	}
 	return nil
+}
+
+// validation runs a call that checks a value against a schema. It returns nil for any other.
+func (r *Registry) validation(site *interp.Site) *Value {
+	name, schema, v := site.Name.Last, site.Recv, site.Args.At(0)
+	raises, tests := slices.Contains(list("schema-parsers"), name), slices.Contains(list("schema-tests"), name)
+	if !raises && !tests && !slices.Contains(list("schema-results"), name) {
+		return nil
+	}
+	switch second := site.Args.At(1); {
+	case schema != nil && isSchema(schema):
+	case second != nil && isSchema(v):
+		schema, v = v, second
+	case second != nil && isSchema(second):
+		schema = second
+	case schema == nil || schema.Name == nil || !strings.Contains(strings.ToLower(name), "parse"):
+		return nil
+	case !strings.HasSuffix(schema.Name.Last, "chema") && (site.Name.Resolved() || !v.HasArgument() || v.IsText()):
+		return nil
+	}
+	if raises && (name != "validate" || !strings.HasSuffix(schema.Name.Module, "joi")) {
+		return r.parse(schema, v)
+	}
+	parsed, passed := r.m.Tested(func() *Value { return r.parse(schema, v) })
+	if tests {
+		return passed
+	}
+	failure := r.m.Failure(passed)
+	fields := []value.Keyword{{Name: "success", Value: passed}, {Name: "error", Value: failure}, {Name: "issues", Value: failure}, {Name: "value", Value: v}}
+	return r.record(site.Span, append(fields, value.Keyword{Name: "data", Value: parsed}, value.Keyword{Name: "output", Value: parsed})...)
 }
 
 func (r *Registry) parse(schema, v *Value) *Value {

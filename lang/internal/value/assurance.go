@@ -117,6 +117,16 @@ func (g *guards) classes() (all model.Class) {
 	return all
 }
 
+// onlyDenies reports whether nothing but a list of what is refused was tried for a class.
+func (g *guards) onlyDenies(class model.Class) bool {
+	for i := 0; g != nil && i < len(g); i++ {
+		if g[i].classes&class != 0 && model.Weakness(i) != model.Denylist {
+			return false
+		}
+	}
+	return true
+}
+
 // Harmless is the assurance of a value that the caller cannot shape: one that
 // is empty, or equal to a constant.
 var Harmless = Assurance{Safe: model.AllClasses, Lacks: AllTraits}
@@ -226,7 +236,12 @@ func (a Assurance) afterLookup(other Assurance) Assurance {
 // notes where the other side goes on without a check that this one passed.
 func (a Assurance) keeping(side, other Assurance) Assurance {
 	if side.weak != nil {
-		a = a.withAll(side.weak, (other.proved()|other.weak.classes())&^side.Safe|side.weak.skipped())
+		tried := other.proved() | other.weak.classes()
+		if side.Has(model.PrefixOnly) && other.Safe&model.ClassPath == 0 && other.weak.onlyDenies(model.ClassPath) {
+			// Both outcomes of the test go on, so it was not meant to confine.
+			tried &^= model.ClassPath
+		}
+		a = a.withAll(side.weak, tried&^side.Safe|side.weak.skipped())
 	}
 	if side.Check == nil {
 		return a

@@ -145,6 +145,23 @@ func (f *Facts) And(other *Facts) *Facts {
 // Meet returns what holds after two paths join.
 func (f *Facts) Meet(other *Facts) *Facts { return f.meet(other, false) }
 
+// ChosenBy returns the facts of a path that the caller can avoid, by way of an argument or,
+// where that is nil, by failing a test. Its lookups of other arguments then count for no other path.
+func (f *Facts) ChosenBy(argument *Source) *Facts {
+	list, setting := f.parts()
+	avoidable := func(known fact) bool {
+		return known.Resolved && (argument == nil || known.source.Origin != argument.Origin)
+	}
+	if !slices.ContainsFunc(list, avoidable) {
+		return f
+	}
+	list = slices.Clone(list)
+	for i := range list {
+		list[i].Resolved = list[i].Resolved && !avoidable(list[i])
+	}
+	return &Facts{list, setting}
+}
+
 // MeetOptional is Meet for paths that the operator chooses between. Confinement on one of them is then an optional root.
 func (f *Facts) MeetOptional(other *Facts) *Facts { return f.meet(other, true) }
 
