@@ -2,6 +2,7 @@ package lang
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 
@@ -18,6 +19,7 @@ import (
 type loader struct {
 	*project.Project
 	tree *model.Tree
+	pkg  *project.Package
 	// lowered maps a file to a func() *ir.Module that does the work once.
 	lowered sync.Map
 }
@@ -47,6 +49,14 @@ func (l *loader) lower(name string) (module *ir.Module) {
 		return python.Lower(file)
 	}
 	return javascript.Lower(file)
+}
+
+// Plugins implements interp.Loader.
+func (l *loader) Plugins() []string {
+	return slices.DeleteFunc(slices.Clone(l.pkg.Sources), func(name string) bool {
+		text := l.Lower(name).File.Data
+		return l.pkg.Auxiliary[name] || strings.HasPrefix(text, "#!") || strings.Contains(text, "__main__")
+	})
 }
 
 // Data implements interp.Loader.

@@ -24,7 +24,7 @@ type study struct {
 
 func studyPackage(ctx context.Context, tree *model.Tree, layout *project.Project, pkg *project.Package) *study {
 	s := &study{gaps: slices.Clone(pkg.Gaps)}
-	files := &loader{Project: layout, tree: tree}
+	files := &loader{Project: layout, tree: tree, pkg: pkg}
 	starts := slices.Concat(pkg.Entries, pkg.Sources)
 	inParallel(len(starts), func(i int) {
 		if ctx.Err() == nil {

@@ -9,11 +9,8 @@ import (
 
 // An audit keeps most of what it allocates and then exits, so early
 // collections are wasted. The heap may grow to freeHeap without one; after
-// that it may exceed what is live by half.
-const (
-	freeHeap     = 320 << 20 // bytes
-	leastPercent = 50
-)
+// that it may exceed what is live by as much again up to freeHeap, or by half.
+const freeHeap = 320 << 20 // bytes
 
 // tuneCollector leaves the collector alone where the user has set it.
 func tuneCollector() {
@@ -25,7 +22,9 @@ func tuneCollector() {
 // pace sets the next collection by the live heap, and runs again after it.
 func pace(live uint64) {
 	const smallestHeap = 4 << 20 // the runtime's own, at 100 percent
-	debug.SetGCPercent(max(int(freeHeap*100/max(live, smallestHeap))-100, leastPercent))
+	live = max(live, smallestHeap)
+	goal := max(freeHeap, live+min(live, freeHeap), live+live/2)
+	debug.SetGCPercent(int(goal*100/live) - 100)
 	runtime.AddCleanup(new(*byte), func(struct{}) {
 		sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 		metrics.Read(sample)

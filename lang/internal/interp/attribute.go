@@ -153,7 +153,8 @@ func (m *Machine) foreignMember(o *value.Object, base, recv *Value, name string,
 	if o.Kind != value.Class {
 		return m.unknownAttribute(base, name, span)
 	}
-	if base.Name != nil && base.Name.Row() != nil && base.Name.Row().Gives == "marker" {
+	isOwn := name == "__name__" || name == "__qualname__" || name == "__doc__" || name == "__class__"
+	if isOwn || base.Name != nil && base.Name.Row() != nil && base.Name.Row().Gives == "marker" {
 		return nil
 	}
 	owner := m.nameOf(base)

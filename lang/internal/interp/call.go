@@ -204,6 +204,10 @@ func (m *Machine) callMethod(recv *Value, name string, args value.Args, span mod
 	}
 	if recv.Kind == value.Union {
 		present := recv.Present().Or(value.Any)
+		if m.isPromiseMethod(present, name) {
+			// One run of the callback serves all that the promise may give.
+			return m.universalMethod(&method{recv: present, name: name, args: args, span: span})
+		}
 		if present.Kind == value.Union && !present.IsText() {
 			return m.eachOf(present, func(choice *Value) *Value { return m.callMethod(choice, name, args, span) }).Or(value.Any)
 		}
@@ -224,6 +228,11 @@ func (m *Machine) callMethod(recv *Value, name string, args value.Args, span mod
 	return m.invoke(callee, Site{Args: args, Span: span}, false)
 }
 
+func (m *Machine) isPromiseMethod(recv *Value, name string) bool {
+	return (name == "then" || name == "catch" || name == "finally") && !m.Python() &&
+		!slices.ContainsFunc(recv.Choices(), func(v *Value) bool { return v.Is(value.Record) && v.Obj.Get(name) != nil })
+}
+
 // callFunction runs a function of the program.
 func (m *Machine) callFunction(object *value.Object, this *Value, args value.Args, span model.Span) *Value {
 	fn := functionOf(object.Value())
@@ -241,7 +250,7 @@ func (m *Machine) callFunction(object *value.Object, this *Value, args value.Arg
 	// Recursion is followed twice, which shows each of its paths with what the outer call passes.
 	const maxRecursion, maxWrapping = 2, 6
 	if fn.active >= maxRecursion || notes.active >= maxWrapping {
-		return value.Derive(value.Anything, 0, args.Values()...)
+		return value.Derive(value.Anything, value.Uncertain, args.Values()...)
 	}
 	if !m.depthLeft() {
 		m.gap(model.GapLimit, span, "calls nest too deeply here to be followed")

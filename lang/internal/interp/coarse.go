@@ -278,13 +278,7 @@ func (m *Machine) representatives(items []*Value) []*Value {
 
 func holdsFunction(v *Value, depth int) bool {
 	return slices.ContainsFunc(v.Choices(), func(choice *Value) bool {
-		if choice.Kind != value.Ref || choice.Obj.Kind > value.List || depth == 0 {
-			return choice.Is(value.Function) || choice.Is(value.Class) || choice.Is(value.Module)
-		}
-		const looked = 16
-		o := choice.Obj
-		return slices.ContainsFunc(o.Items[:min(len(o.Items), looked)], func(item *Value) bool { return holdsFunction(item, depth-1) }) ||
-			slices.ContainsFunc(o.Fields[:min(len(o.Fields), looked)], func(f *value.Field) bool { return holdsFunction(f.V, depth-1) })
+		return choice.Kind == value.Ref && choice.Obj.Reaches(depth, func(o *value.Object, _ int) bool { return o.Kind > value.List && o.Kind != value.Pattern })
 	})
 }
 

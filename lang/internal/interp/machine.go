@@ -152,6 +152,8 @@ type program struct {
 	// pending are callbacks that start-up code handed to libraries.
 	pending []callback
 	timers  []callback
+
+	pluginsLoaded bool
 }
 
 // path is what is known only on the way that control has taken.

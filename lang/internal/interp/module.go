@@ -19,6 +19,8 @@ type Loader interface {
 	Shipped(from, tail string) string
 	// ShippedSources does the same for a folder, and returns the names of the source files in it.
 	ShippedSources(from, tail string) []string
+	// Plugins returns the package's source files that are no program of their own.
+	Plugins() []string
 	// File returns any file of the tree, or nil.
 	File(name string) *model.File
 	// Data returns the content of an imported JSON or text file, or nil.
@@ -183,9 +185,24 @@ func (m *Machine) importValue(specifier *Value, span model.Span) *Value {
 		modules = value.Join(modules, module)
 	}
 	if !complete {
+		m.loadPlugins()
 		modules = value.Join(modules, m.shippedModule(specifier, span).Or(value.Any))
 	}
 	return modules.Or(value.Any)
+}
+
+// loadPlugins evaluates the files that an import of an unknown name may mean. All
+// are evaluated in the end, but what they add to a registry is needed from here on.
+func (m *Machine) loadPlugins() {
+	if m.run.handler || m.run.muted || m.pluginsLoaded {
+		return
+	}
+	m.pluginsLoaded = true
+	for _, file := range m.loader.Plugins() {
+		if m.exit == running && m.loader.Lower(file).Language == m.frame.module.Code.Language {
+			m.load(project.Module{File: file})
+		}
+	}
 }
 
 // requireData unwraps required JSON. Node runs a file of any other ending as code.

@@ -77,6 +77,7 @@ var layouts = []struct{ name, files, want string }{
 		src/tools/docs/search.ts
 		src/tools/test/run.ts
 		src/public/page.js
+		src/view.ts document.getElementById("root")
 		scripts/release.mjs
 		docs/site.js
 		vite.config.ts`, `
@@ -89,6 +90,7 @@ var layouts = []struct{ name, files, want string }{
 		skipped docs documentation
 		skipped src/public/page.js browser assets
 		skipped src/types.d.ts declarations
+		skipped src/view.ts browser assets
 		skipped src/water.test.ts tests
 		skipped vite.config.ts configuration`},
 	{"a build alone is the source", `

@@ -78,6 +78,16 @@ func (r *Registry) register(site *interp.Site, k kind) *Value {
 		handled = true
 	case len(args) == 1 || first.Kind == value.Ref:
 		handled = r.registerObject(site, k, recv, args)
+	case len(args) == 2 && first.IsText() && args[1].Is(value.Record) && r.field(args[1], "handler-fields").Is(value.Function):
+		// tool(name, {description, handler})
+		d := r.newDefinition(k, r.serverOf(recv, site), site.Span)
+		r.readObject(d, args[1])
+		if d.alwaysArguments, handled = true, true; k == resource {
+			d.uri = d.uri.Or(first)
+		} else {
+			d.name = first
+		}
+		r.add(d)
 	default:
 		handled = r.registerPositional(site, k, recv, args)
 	}

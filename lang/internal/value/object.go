@@ -144,18 +144,48 @@ func (o *Object) Certain() int {
 	return len(o.Items)
 }
 
-// IsPlain reports whether an object holds only data, as far down as depth. It looks at the first few entries.
+// IsPlain reports whether an object holds only data, as far as [Object.Reaches] looks.
 func (o *Object) IsPlain(depth int) bool {
-	const looked = 16
-	return o.Kind <= List && !slices.ContainsFunc(o.Bases, func(base *Value) bool { return base.Kind == Ref }) &&
-		!slices.ContainsFunc(o.Items[:min(len(o.Items), looked)], func(item *Value) bool { return item.holdsCode(depth) }) &&
-		!slices.ContainsFunc(o.Fields[:min(len(o.Fields), looked)], func(f *Field) bool { return f.V.holdsCode(depth) })
+	isInstance := func(o *Object) bool {
+		return slices.ContainsFunc(o.Bases, func(base *Value) bool { return base.Kind == Ref })
+	}
+	return !o.Reaches(depth+1, func(o *Object, depthLeft int) bool { return o.Kind > List || depthLeft > 0 && isInstance(o) })
 }
 
-func (v *Value) holdsCode(depth int) bool {
-	return slices.ContainsFunc(v.Choices(), func(choice *Value) bool {
-		return choice.Kind == Ref && (choice.Obj.Kind > List || depth > 0 && !choice.Obj.IsPlain(depth-1))
-	})
+// Reaches reports whether an object, or one as far down in it as depth, passes a test.
+// It looks at the first few entries of each, the nearest first, and at a bounded number in all.
+func (o *Object) Reaches(depth int, test func(o *Object, depthLeft int) bool) bool {
+	const entries, objects, choices = 16, 48, 400
+	var room [objects]*Object
+	queue, left := append(room[:0], o), choices
+	passes := func(v *Value) bool {
+		for _, choice := range v.Choices() {
+			if left--; choice.Kind != Ref {
+				continue
+			}
+			if test(choice.Obj, depth) {
+				return true
+			}
+			if depth > 0 && choice.Obj.Kind <= List && len(queue) < objects {
+				queue = append(queue, choice.Obj)
+			}
+		}
+		return false
+	}
+	if test(o, depth) {
+		return true
+	}
+	for i, levelEnd := 0, 0; i < len(queue) && left > 0; i++ {
+		if i == levelEnd {
+			depth, levelEnd = depth-1, len(queue)
+		}
+		o := queue[i]
+		if slices.ContainsFunc(o.Items[:min(len(o.Items), entries)], passes) ||
+			slices.ContainsFunc(o.Fields[:min(len(o.Fields), entries)], func(f *Field) bool { return passes(f.V) }) {
+			return true
+		}
+	}
+	return false
 }
 
 // isNamed reports whether an object has a name, or is a list that starts with such an object.

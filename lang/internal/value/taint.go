@@ -17,6 +17,8 @@ func (t *Taint) peers() int {
 		return 4
 	case t.Marks&Indirect != 0 || origin != nil && origin.Kind == model.FromError:
 		return 2
+	case t.Source.isDeep():
+		return 4
 	case t.Source.IsArgument() && !t.Source.stored:
 		return maxTaints
 	case origin == nil || origin.Kind == model.FromEnvironment || origin.Kind == model.FromFile || origin.Kind == model.FromRequest:
@@ -35,9 +37,16 @@ func (s *Source) group() uint8 {
 		if s.stored || s.Origin != nil && s.Origin.Kind == model.FromError && s.Origin.Name != "" {
 			s.sort++
 		}
+		if s.isDeep() {
+			s.sort += 2
+		}
 	}
 	return s.sort
 }
+
+// isDeep reports whether the source lies below the fields of the running handler's
+// argument. Code that walks a value of any shape makes hundreds of these.
+func (s *Source) isDeep() bool { return s.depth > 3 && !s.stored && s.IsArgument() }
 
 // A Source is an outside value, or a part of one. Checks prove things about
 // sources, not variables, so that a check on a copy or on a derived value counts.
