@@ -146,27 +146,9 @@ func (m *Machine) branch(test *Value, span model.Span, then, otherwise func() *V
 	held.reject(a.exit == running && b.exit >= returned)
 	failed.reject(b.exit == running && a.exit >= returned)
 	if a.result != nil && b.result != nil && m.run.handler && a.facts != b.facts {
-		m.sealFields(a.result, a.path, m.path, started+1)
-		m.sealFields(b.result, b.path, m.path, started+1)
-		a.result, b.result = beside(a.result, b.result), beside(b.result, a.result)
+		return m.mergeResults(a, b, started)
 	}
 	return m.merge(a, b)
-}
-
-// beside makes a verdict of what a library's call gives, where the alternative
-// is a flag. In "valid(x) && exists(x)", the second result then proves the first.
-func beside(v, alternative *Value) *Value {
-	if alternative.Kind != value.Bool {
-		return v
-	}
-	return v.Map(func(choice *Value) *Value {
-		if choice.Kind != value.Unknown || choice.Hint != value.Anything || choice.Proof != nil || choice.Usual != nil || choice.Made == nil && len(choice.Taints) > 0 || isPlainArgument(choice) {
-			return choice
-		}
-		choice = choice.Copy()
-		choice.Proof = &value.Proof{}
-		return choice
-	})
 }
 
 func (c *condition) reject(rejects bool) {
@@ -193,7 +175,7 @@ func (m *Machine) eachOf(v *Value, body func(choice *Value) *Value) *Value {
 	}
 	arms := make([]arm, 0, len(v.Parts))
 	for _, choice := range v.Parts {
-		arms = append(arms, m.attempt(func() *Value { return body(choice) }))
+		arms = append(arms, m.attempt(func() *Value { return from(choice, body(choice)) }))
 	}
 	return m.merge(arms...)
 }
@@ -280,47 +262,6 @@ func (m *Machine) contribution(a *arm, c change, written *Value, before path, li
 		return c.cell.V
 	}
 	return m.seal(written, a.path, before)
-}
-
-// seal makes a value carry what its path has learnt since an earlier point,
-// for when the two part. A flag or verdict remembers why it was set, so that a
-// later test of it proves the same again.
-func (m *Machine) seal(v *Value, now, since path) *Value {
-	if v == nil || now == since || !m.run.handler {
-		return v
-	}
-	hasVerdict := slices.ContainsFunc(v.Choices(), isVerdict)
-	if !hasVerdict && len(v.Taints) == 0 {
-		return v
-	}
-	learnt := value.Outcome{Facts: now.facts.Since(since.facts)}
-	if v = learnt.Facts.Apply(v); !hasVerdict {
-		return v
-	}
-	var reasons []*value.Taint
-	for c := now.conditions; c.level() > since.conditions.level(); c = c.outer {
-		learnt = learnt.And(value.Outcome{Matches: c.matches})
-		reasons = value.MergeTaints(reasons, indirect(c.test.Taints))
-	}
-	if learnt.Facts == nil && len(reasons) == 0 {
-		return v
-	}
-	return v.Map(func(choice *Value) *Value {
-		if !isVerdict(choice) {
-			return choice
-		}
-		sealed := choice.Copy()
-		sealed.Proof = &value.Proof{True: choice.Proof.Of(true).And(learnt), False: choice.Proof.Of(false).And(learnt)}
-		if choice.Kind != value.None {
-			sealed.Taints = value.MergeTaints(sealed.Taints, reasons)
-		}
-		return sealed
-	})
-}
-
-func isVerdict(v *Value) bool {
-	return v.Kind == value.Bool || v.Kind == value.None && v.Absence < value.IsMissing ||
-		v.Kind == value.Unknown && (v.Hint == value.ABool || v.Proof != nil)
 }
 
 // indirect returns the taints of a value that only depends on these.

@@ -265,7 +265,7 @@ func (m *Machine) contains(container, item *Value, span model.Span) *Value {
 	return container.Map(func(c *Value) *Value {
 		switch {
 		case c.Kind == value.Ref:
-			return m.hasMember(c, item, span)
+			return from(c, m.hasMember(c, item, span))
 		case c.Kind == value.Literal && item.Kind == value.Literal:
 			m.scan(c)
 			return value.OfBool(strings.Contains(c.Text.Value, item.Text.Value))

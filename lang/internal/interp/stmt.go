@@ -89,23 +89,12 @@ func (m *Machine) leave(result *Value) {
 	if m.path != call.entered {
 		m.sealFields(result, m.path, call.entered, call.started)
 	}
+	// An object that several paths return says nothing of which one was taken.
+	if (result.Is(value.Record) || result.Is(value.Dict)) && slices.ContainsFunc(call.result.Choices(), func(earlier *Value) bool { return earlier.Obj == result.Obj }) {
+		result.Obj.Proof = nil
+	}
 	call.result = value.Join(call.result, m.seal(result, m.path, call.entered))
 	call.exits.add(m.path)
-}
-
-// sealFields seals the flags of a new result such as {valid: false} or (True, "").
-func (m *Machine) sealFields(result *Value, now, since path, started int32) {
-	const smallResult = 6
-	if result.Kind != value.Ref || result.Obj.Kind > value.List || result.Obj.Born() < started ||
-		len(result.Obj.Fields)+len(result.Obj.Items) > smallResult {
-		return
-	}
-	for _, field := range result.Obj.Fields {
-		field.V = m.seal(field.V, now, since)
-	}
-	for i, item := range result.Obj.Items {
-		result.Obj.Items[i] = m.seal(item, now, since)
-	}
 }
 
 func (m *Machine) execThrow(s *ir.Throw) {

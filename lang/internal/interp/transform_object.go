@@ -247,7 +247,7 @@ func (m *Machine) reflect(name string, site *Site) *Value {
 		if test := m.nodeTest(v, span); test != nil {
 			return test
 		}
-		return m.isInstance(v, site.arg(1))
+		return v.Map(func(choice *Value) *Value { return from(choice, m.isInstance(choice, site.arg(1))) })
 	case "is-subclass":
 		return derives(v, site.arg(1))
 	case "is-callable", "is-class":
@@ -266,7 +266,7 @@ func (m *Machine) reflect(name string, site *Site) *Value {
 		}
 		return viewed(markTested(v), value.Anything, value.TypeName, value.Indirect)
 	case "names", "members":
-		return m.members(v, name == "members", site.arg(1), span)
+		return m.members(v, name == "members", site.Args.Either(1, "predicate"), span)
 	case "globals":
 		return m.frame.module.Globals.Value()
 	case "locals":

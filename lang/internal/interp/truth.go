@@ -69,13 +69,12 @@ func (m *Machine) outcome(v *Value, holds bool) value.Outcome {
 		if canHold, canFail := m.truth(choice); holds && !canHold || !holds && !canFail {
 			continue
 		}
-		// In "odd() || !valid(x)", the left side is the result only where it is true.
-		if !holds && choice.Kind == value.Unknown && choice.Truth && slices.ContainsFunc(v.Parts, hasProof) {
+		if !holds && (isTruthy(choice) || isMessage(choice)) && slices.ContainsFunc(v.Parts, hasProof) {
 			continue
 		}
 		one := choice.Proof.Of(holds)
 		switch {
-		case choice.Kind == value.Ref && m.Python():
+		case choice.Kind == value.Ref && (m.Python() || choice.Obj.Kind != value.List && choice.Proof == nil):
 			one = choice.Obj.Proof.Of(holds)
 		case len(choice.Taints) == 0 || choice.Proof != nil:
 		case holds:
@@ -88,6 +87,9 @@ func (m *Machine) outcome(v *Value, holds bool) value.Outcome {
 		} else {
 			met = met.Meet(one)
 		}
+	}
+	if v.Kind == value.Union && v.Proof != nil {
+		met.Facts = met.Facts.And(v.Proof.Of(holds).Facts)
 	}
 	// In `x || default`, a choice that is absent says as much about x as x being empty.
 	if !holds && v.Kind == value.Union && !slices.ContainsFunc(v.Parts, func(choice *Value) bool { return choice.Absence == value.IsFalsy }) {
@@ -116,6 +118,11 @@ func (m *Machine) isTest(v *Value) bool {
 	}
 	canHold, canFail := m.truth(v)
 	return canHold && canFail
+}
+
+// isMessage reports whether a value is JSON or an exception's text, which is never empty.
+func isMessage(v *Value) bool {
+	return v.Kind == value.Unknown && v.Hint != value.ABool && (isJSON(v) || hasOrigin(v, model.FromError))
 }
 
 func hasProof(v *Value) bool { return v.Proof != nil }
