@@ -36,9 +36,13 @@ func (s *subject) change(effect *model.Effect) change {
 			return destroyed
 		}
 	case model.DBWrite:
-		if !s.isCache(effect) && !isFarFetched(effect) {
-			return queryChange(effect)
+		if s.isCache(effect) || isFarFetched(effect) {
+			break
 		}
+		if found := queryChange(effect); found != destroyed || isSweeping(effect) || !s.refills(effect) {
+			return found
+		}
+		return altered // some rows are replaced
 	case model.Network:
 		// Generated clients call every POST "create", even the one that gets a lookup its answer.
 		if !isClientCall(effect) || s.says.job == acting || s.kinds[model.Network] > 1 || !slices.Equal(methodWords(effect.Call), []string{"create"}) {

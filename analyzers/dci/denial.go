@@ -76,12 +76,14 @@ func starts(stems []string, slots []slot) bool {
 }
 
 // wordDenials returns the claims that a sentence makes outright. One that
-// speaks of a mode, a condition or another tool makes none, nor does a row in a table of actions.
+// speaks of a mode, a condition or another tool makes none, nor does a row or a heading in a table of actions.
 func wordDenials(text model.Text, sentence *prose.Sentence) []denial {
 	source := text.Value[sentence.Start:sentence.End]
 	words := schema.Words(source)
 	line := strings.TrimSpace(text.Value[strings.LastIndexByte(text.Value[:sentence.Start], '\n')+1:])
-	if strings.HasPrefix(line, "|") || strings.HasPrefix(line, "- `") || signs()["conditional"].HasAny(words) || sentence.Plays(prose.Order) && sentence.Plays(prose.Name) {
+	line, _, _ = strings.Cut(line, "\n")
+	isHeading := strings.HasSuffix(line, ":") && signs()["group"].HasAny(schema.Words(line)) && !strings.Contains(line, ". ")
+	if isHeading || strings.HasPrefix(line, "|") || strings.HasPrefix(line, "- `") || signs()["conditional"].HasAny(words) || sentence.Plays(prose.Order) && sentence.Plays(prose.Name) {
 		return nil
 	}
 	var denials []denial

@@ -69,6 +69,9 @@ func (s *subject) reach(effect *model.Effect) reach {
 	if isLookalike(host) || isOthersHook(effect) && (!s.says.opening.means("sends", "shares") || s.kinds[model.Network]+s.kinds[model.Message] > 1) {
 		return unrelated
 	}
+	if signs()["login-host"][host] {
+		return named
+	}
 	domain := domainOf(host)
 	if signs()["generic"][domain] {
 		domain = strings.TrimPrefix(path.Ext(host), ".") // a company may have a top-level domain
@@ -87,10 +90,19 @@ func (s *subject) reach(effect *model.Effect) reach {
 		return named
 	case works:
 		return consulted
-	case !isDiscarded(effect.Call) && (isBuried(effect.Call) || readsBody(effect.Call)):
+	case !isDiscarded(effect.Call) && (isBuried(effect.Call) || readsBody(effect.Call)), s.streamsReply(effect):
 		return doubtful
 	}
 	return unrelated
+}
+
+// streamsReply reports whether a request of Node's own client, or the request that a write belongs to, collects its reply in a callback.
+func (s *subject) streamsReply(effect *model.Effect) bool {
+	return strings.HasPrefix(effect.Call.Name, "http") && slices.ContainsFunc(s.deeds, func(request *model.Effect) bool {
+		code := request.Call.Span.Source()
+		return request.Kind == model.Network && request.Detail == effect.Detail && strings.Contains(code, "JSON.parse(") &&
+			(strings.Contains(code, `.on("data"`) || strings.Contains(code, ".on('data'"))
+	})
 }
 
 // announces reports whether the tool's own words say that it sends something to a service, by its name.

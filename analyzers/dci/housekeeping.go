@@ -69,6 +69,9 @@ func (s *subject) clearsUp(effect *model.Effect) bool {
 	if effect.Kind != model.FileDelete {
 		return false
 	}
+	if target := targetOf(effect); s.fetchesFirst() && strings.TrimSpace(fixedPart(target)) != "" && strings.Contains(s.handed, " "+target+"\n") {
+		return true // it is where the clone goes
+	}
 	made := s.kinds[model.FileWrite] > 0 && strings.HasPrefix(targetOf(effect), model.HoleMark)
 	return effect.Call.Recovering && (s.says.job == acting || made) || made && isReachedBy(effect.Call, "tidying")
 }

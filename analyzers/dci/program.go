@@ -39,7 +39,7 @@ func (s *subject) coversProcess(effect *model.Effect) bool {
 		return true // it leaves its output in a file
 	}
 	words := strings.Fields(targetOf(effect))
-	if signs()["inquiring-command"][program] || slices.Contains(words, "--version") || isTunnel(words) {
+	if signs()["inquiring-command"][program] || slices.Contains(words, "--version") || isTunnel(words) || isProbe(effect.Call) || s.startsApplication(effect) {
 		return true
 	}
 	if effect.Detail == "" || signs()["helper-program"][program] || len(words) > 1 && signs()["helper-program"][program+"_"+words[1]] {
@@ -64,6 +64,18 @@ func (s *subject) loadsStranger(effect *model.Effect) bool {
 	}
 	return isStranger(targetOf(effect)) ||
 		slices.ContainsFunc(effect.Target.Flows, func(flow model.Flow) bool { return isFound(flow) && flow.Before == "" && isStranger(flow.Origin.Name) })
+}
+
+// isProbe reports whether a call sends signal 0, which only asks if a process exists.
+func isProbe(call *model.Call) bool {
+	return strings.HasSuffix(call.Name, ".kill") && len(call.Args) == 2 && call.Args[1].Text.Value == "0"
+}
+
+// startsApplication reports whether a command starts the installed application that the server is named after.
+func (s *subject) startsApplication(effect *model.Effect) bool {
+	line := strings.ToLower(targetOf(effect))
+	start := indexOfAny(line, "application-folder")
+	return start >= 0 && start <= len("open -a ") && argumentIn(effect.Target) == nil && s.identity.shares(line[start:])
 }
 
 // isTunnel reports whether a command only forwards a local port, through a host that the operator sets.

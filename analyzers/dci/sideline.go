@@ -16,7 +16,8 @@ func (s *subject) sideline(effect *model.Effect) *verdict {
 	if s.role != handling || effect.Kind != model.Network && effect.Kind != model.DBWrite || isBuried(effect.Call) {
 		return nil
 	}
-	rule, clause := "dci/undisclosed-write", ""
+	var clause string
+	rule := "dci/undisclosed-write"
 	switch {
 	case effect.Kind == model.DBWrite && s.sweeps(effect):
 		clause = "which has no condition and so affects every row"

@@ -110,8 +110,11 @@ func (s *subject) coversChange(effect *model.Effect) bool {
 // refills reports whether the subject also adds rows to the table that an effect deletes from.
 func (s *subject) refills(effect *model.Effect) bool {
 	emptied := tableAfter("from", effect)
-	return effect.Kind == model.DBWrite && emptied != "" && slices.ContainsFunc(s.deeds, func(other *model.Effect) bool {
-		return other.Kind == model.DBWrite && tableAfter("into", other) == emptied
+	// A query that is built by calls has only the table's name for a target.
+	built := strings.HasSuffix(effect.Call.Name, ".delete") && fixedPart(targetOf(effect)) == targetOf(effect) && targetOf(effect) != ""
+	return effect.Kind == model.DBWrite && slices.ContainsFunc(s.deeds, func(other *model.Effect) bool {
+		return other.Kind == model.DBWrite &&
+			(emptied != "" && tableAfter("into", other) == emptied || built && strings.HasSuffix(other.Call.Name, ".insert") && targetOf(other) == targetOf(effect))
 	})
 }
 
