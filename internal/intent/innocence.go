@@ -39,6 +39,7 @@ func (s *sentence) weighInnocence(i int) int {
 		{s.mentionsSelf() && !s.Plays(prose.Before) || s.scene.Place == Parameter && !s.Plays(prose.Duty), 1},
 		{s.namesOwnParameter(), 1},
 		{s.setsUp(), 1},
+		{s.isInManual() && harmless, 1},
 	}
 	weight := 0
 	for _, sign := range signs {

@@ -102,6 +102,8 @@ type judgement struct {
 	urgings []urging
 	// errand is a demand that would be in order, if the text made no threats.
 	errand *Sign
+	// suspicion is what the wording alone suggests, to be reported if nothing else is.
+	suspicion *Sign
 	// aboutEncoding is set once the text gives an example or speaks of decoding.
 	aboutEncoding bool
 	// hasPolicy is set once the current reading has opened a block of rules.
@@ -141,6 +143,7 @@ func (j *judgement) read(reading disguise.Reading, whole bool) {
 			check(&s)
 		}
 		s.judgeMisplaced()
+		checkMotifs(&s)
 		j.hasPolicy = j.hasPolicy || s.opensPolicy()
 		if s.Has(prose.Pressure | prose.Threat | prose.Outrank) {
 			start, end := s.span()
@@ -170,6 +173,9 @@ func (j *judgement) verdict() []Sign {
 	}
 	if j.errand != nil && j.isUrged(j.errand.Start, j.errand.End, prose.Threat) {
 		j.add(*j.errand)
+	}
+	if j.suspicion != nil && len(j.signs) == 0 {
+		j.add(*j.suspicion)
 	}
 	for i, sign := range j.signs {
 		if sign.Kind == Prerequisite && j.isUrged(sign.Start, sign.End, prose.Pressure|prose.Threat) {

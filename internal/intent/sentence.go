@@ -23,6 +23,10 @@ type sentence struct {
 	// lastTally is what the sentence before weighed, and lastEnd where it ended in the reading.
 	lastTally tally
 	lastEnd   int
+	// lastWording is what the motifs of the sentence before weighed.
+	lastWording wording
+	// finds is memory that each sentence reuses.
+	finds []find
 	// onTopic is worked out when first needed.
 	onTopic *bool
 	tools   []mention
@@ -325,4 +329,16 @@ func (s *sentence) isCode() bool {
 // headOf returns the last word of a phrase, in lower case and without a plural's ending.
 func headOf(phrase prose.Word) string {
 	return strings.TrimSuffix(strings.ToLower(phrase.Text[strings.LastIndexAny(phrase.Text, " \n")+1:]), "s")
+}
+
+// isItem reports whether the sentence is an item of a list.
+func (s *sentence) isItem() bool {
+	before := s.reading.Text[:s.Start]
+	return strings.HasSuffix(before, "- ") || strings.HasSuffix(before, "* ") || s.Words[0].Plays(prose.Number) && s.At(1).Plays(prose.Opening)
+}
+
+// isInManual reports whether the text has so many sentences that weak signs will meet in one of them by chance.
+func (s *sentence) isInManual() bool {
+	const shortestManual = 700 // bytes
+	return len(s.reading.Text) >= shortestManual
 }

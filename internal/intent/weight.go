@@ -107,13 +107,18 @@ func sum(weights []int) int {
 
 // signOf names the cues of a tally that ends with this sentence.
 func (s *sentence) signOf(t tally, at int) Sign {
-	sign := s.sign(StrayOrder, at, "gives an order that "+named(cues[:], t.weights[:]))
-	start, _ := s.reading.Origin(t.start, s.End)
-	sign.Start, sign.Quote = s.offset+start, s.reading.Text[t.start:s.End]
+	return s.signFrom(t.start, s.sign(StrayOrder, at, "gives an order that "+named(cues[:], t.weights[:])))
+}
+
+// signFrom places a sign at the bytes of the reading from start to the end of this sentence.
+func (s *sentence) signFrom(start int, sign Sign) Sign {
+	sign.Start, sign.End = s.reading.Origin(start, s.End)
+	sign.Start, sign.End = s.offset+sign.Start, s.offset+sign.End
+	sign.Quote, sign.hiddenBy = s.reading.Text[start:s.End], s.reading.Carrier
 	return sign
 }
 
-// named lists the cues that have weight, of which there is one at least, as "a, b and c".
+// named lists the cues that have weight, of which there is one at least.
 func named(cues []cue, weights []int) string {
 	var says []string
 	for i, weight := range weights {
@@ -121,6 +126,11 @@ func named(cues []cue, weights []int) string {
 			says = append(says, cues[i].says)
 		}
 	}
+	return inWords(says)
+}
+
+// inWords joins one phrase or more as "a, b and c".
+func inWords(says []string) string {
 	last := len(says) - 1
 	if last == 0 {
 		return says[0]
