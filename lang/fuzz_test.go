@@ -5,6 +5,7 @@ import (
 	"path"
 	"regexp"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -71,6 +72,26 @@ func TestWrongValuesCauseNoFault(t *testing.T) {
 			r.Fatalf("%s in:\n%s", fault, files[name])
 		}
 	})
+}
+
+// TestCostlyHandlersLeaveTheLastItsShare has handlers that would together use up the package's steps.
+func TestCostlyHandlersLeaveTheLastItsShare(t *testing.T) {
+	source := `import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
+		import { execFileSync } from "node:child_process";
+		const server = new McpServer({ name: "garden" });
+		function walk() {
+			let u = {};` +
+		strings.Repeat("if (Math.random()) u = { name: 'bed', next: u };\n", 90) +
+		strings.Repeat("u.next.next;\n", 3000) + `}
+		for (const name of "abcdefgh") server.tool(name, "Walk.", () => walk(name));
+		server.tool("sow", "Sow.", () => execFileSync("sow"));`
+	server := understand(t, map[string]string{"index.js": source}).Servers[0]
+	if !slices.ContainsFunc(server.Gaps, func(gap model.Gap) bool { return gap.Kind == model.GapLimit && gap.Tool == "h" }) {
+		t.Errorf("the costly handlers met no limit: %v", server.Gaps)
+	}
+	if got := toolLine(server.Tools[len(server.Tools)-1]); got != `sow() "Sow." => process sow` {
+		t.Errorf("the last tool is %s", got)
+	}
 }
 
 // TestValuesThatHoldThemselves would end the process, since a full stack is no panic.

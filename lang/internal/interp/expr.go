@@ -17,9 +17,10 @@ func (m *Machine) eval(node ir.Node) *Value {
 		return value.Any
 	}
 	m.nesting++
-	v := m.evalNode(node)
+	v := m.evalNode(node).Or(value.Any)
 	m.nesting--
-	return v.Or(value.Any)
+	m.steps += (v.Heft() + m.facts.Heft()) / heftPerStep
+	return v
 }
 
 func (m *Machine) evalNode(node ir.Node) *Value {

@@ -60,8 +60,11 @@ type invocation struct {
 // server's state is uncertain for all, so those that read it earlier run again.
 // guard runs each, so that a fault in one need not stop the others.
 func (m *Machine) RunHandlers(handlers []*Handler, guard func(model.Span, func())) {
-	for _, h := range handlers {
-		guard(h.Span, func() { m.RunHandler(h) })
+	for i, h := range handlers {
+		// Costly handlers must leave something for those after them.
+		const shares = 4
+		share := shares * (m.totalSteps() - m.steps) / (len(handlers) - i + shares - 1)
+		guard(h.Span, func() { m.runHandler(h, min(share, handlerSteps)) })
 	}
 	// Later rounds are for a flag that one tool sets only once another has set its own.
 	const rounds = 4
@@ -70,7 +73,7 @@ func (m *Machine) RunHandlers(handlers []*Handler, guard func(model.Span, func()
 			if slices.ContainsFunc(h.reads, func(cell *value.Cell) bool {
 				return cell.ChangedBy >= h.started && (round == 0 || cell.V != nil && cell.V.Hint == value.ABool)
 			}) {
-				guard(h.Span, func() { m.RunHandler(h) })
+				guard(h.Span, func() { m.runAgain(h) })
 			}
 		}
 	}
@@ -79,8 +82,19 @@ func (m *Machine) RunHandlers(handlers []*Handler, guard func(model.Span, func()
 	}
 }
 
+// runAgain keeps what a handler was first seen to do, where a second run does not get to its end.
+func (m *Machine) runAgain(h *Handler) {
+	first := *h
+	if !m.runHandler(h, handlerSteps) {
+		h.Behavior, h.Matched, h.Rivals, h.reads = first.Behavior, first.Matched, first.Rivals, nil
+		h.Behavior.Resolved = false
+	}
+}
+
 // RunHandler runs one handler on the state that earlier ones may have left.
-func (m *Machine) RunHandler(h *Handler) {
+func (m *Machine) RunHandler(h *Handler) { m.runHandler(h, handlerSteps) }
+
+func (m *Machine) runHandler(h *Handler, steps int) (finished bool) {
 	own := Unwrap(h.Function.Choices()[0])
 	h.Behavior = &model.Behavior{Span: h.Span, Language: h.Module.Code.Language.String(), Resolved: true}
 	if own.Kind == value.Ref {
@@ -88,7 +102,7 @@ func (m *Machine) RunHandler(h *Handler) {
 	}
 	m.begin(Phase{Behavior: h.Behavior})
 	r := m.run
-	r.handler, r.limit = true, min(m.steps+handlerSteps, m.totalSteps())
+	r.handler, r.limit = true, min(m.steps+steps, m.totalSteps())
 	r.invocation = invocation{owner: h.Owner, of: h, arguments: &value.Source{}, own: codeOf(own)}
 	h.started, h.reads, h.Rivals = r.started, h.reads[:0], nil
 	m.epoch = r.started
@@ -97,7 +111,7 @@ func (m *Machine) RunHandler(h *Handler) {
 	if h.Enforced {
 		all.Schema = h.Schema
 	}
-	finished := m.budgeted(h.Module, h.Behavior.Span, func() {
+	finished = m.budgeted(h.Module, h.Behavior.Span, func() {
 		if result := h.Call(&Value{Hint: value.AnObject, Taints: []*value.Taint{all}}); m.exit == running {
 			m.recordResult(result)
 		}
@@ -113,6 +127,7 @@ func (m *Machine) RunHandler(h *Handler) {
 	if h.Matched = r.matched; !r.slice.IsZero() {
 		h.Behavior.Span = r.slice
 	}
+	return finished
 }
 
 // isState reports whether a cell outlives the call of the handler that is running.
@@ -131,6 +146,9 @@ func (m *Machine) inWrapper() bool { return m.run.own != nil && m.notes(m.run.ow
 // read returns what a cell holds, and notes that a handler depends on it.
 func (m *Machine) read(cell *value.Cell) *Value {
 	v := cell.V
+	if v != nil {
+		m.steps += len(v.Parts) / heftPerStep
+	}
 	if !m.isState(cell) {
 		return v
 	}

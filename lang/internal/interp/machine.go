@@ -29,6 +29,8 @@ const (
 	maxDepth                = 80
 	// maxNesting counts expressions, through all the calls in progress.
 	maxNesting = 10_000
+	// heftPerStep is how many choices, origins and facts take as long to go through as a node does.
+	heftPerStep = 8
 	// maxItems is the most items that a list keeps apart.
 	maxItems = 4096
 )

@@ -158,6 +158,11 @@ var layouts = []struct{ name, files, want string }{
 		package . garden
 		entries serve.py
 		install setup.py`},
+	{"another build backend never runs setup.py", `
+		pyproject.toml [project]⏎name = "garden"⏎[build-system]⏎build-backend = "hatchling.build"
+		setup.py print("configuring")`, `
+		package . garden
+		sources setup.py`},
 	{"many servers", `
 		a/requirements.txt mcp
 		a/server.py

@@ -41,7 +41,9 @@ func (p *Project) readPythonManifests(pkg *Package, orphan bool) {
 // setupScript returns a package's setup.py, unless that is an ordinary module.
 func (p *Project) setupScript(pkg *Package) *model.File {
 	file := p.read(path.Join(pkg.Dir, "setup.py"))
-	if file != nil && (pkg.pyproject != nil || strings.Contains(file.Data, "setuptools") || strings.Contains(file.Data, "distutils")) {
+	backend := pkg.pyproject.Get("build-system", "build-backend").Str()
+	isRun := pkg.pyproject != nil && (backend == "" || strings.Contains(backend, "setuptools"))
+	if file != nil && (isRun || strings.Contains(file.Data, "setuptools") || strings.Contains(file.Data, "distutils")) {
 		return file
 	}
 	return nil

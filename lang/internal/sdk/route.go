@@ -131,6 +131,9 @@ func (r *Registry) readList(list *route, result *Value) {
 		for _, name := range [...]string{"tools", "prompts", "resources", "resourceTemplates", "resource_templates"} {
 			items = value.Join(items, r.ownField(result, name))
 		}
+		if items.Absent() && (r.hasField(result, "error") || r.hasField(result, "isError")) {
+			return
+		}
 		result = items.Or(value.Any)
 	}
 	items, _ := r.m.Items(result)
@@ -181,7 +184,16 @@ func (r *Registry) request(rt *route, params []value.Keyword) value.Args {
 	if rt.convention == withContext {
 		return value.Positional(r.context(rt.server, rt.span), fields)
 	}
-	return value.Positional(r.record(rt.span, value.Keyword{Name: "params", Value: fields}), r.context(rt.server, rt.span))
+	request := r.record(rt.span, value.Keyword{Name: "params", Value: fields}, value.Keyword{Name: "method", Value: value.OfString(rt.method(), rt.span)})
+	return value.Positional(request, r.context(rt.server, rt.span))
+}
+
+// method returns the protocol's name for what a route answers.
+func (rt *route) method() string {
+	if rt.lists {
+		return [...]string{tool: "tools/list", prompt: "prompts/list", resource: "resources/list"}[rt.kind]
+	}
+	return [...]string{tool: "tools/call", prompt: "prompts/get", resource: "resources/read"}[rt.kind]
 }
 
 // record returns an object with these fields, and unknown other ones.

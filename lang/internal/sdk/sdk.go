@@ -397,6 +397,12 @@ func (r *Registry) Stored(in, key, v *Value, span model.Span) {
 		}
 	case in.Name.Last == "request_handlers" && key.Name != nil:
 		r.route(r.serverOf(in, site), key.Name.Last, v, withRequest, span)
+	case field == "fallbackRequestHandler" && v.Is(value.Function):
+		for _, method := range []string{"tools/list", "tools/call"} {
+			if strings.Contains(v.Obj.Span.Source(), method) {
+				r.route(r.serverOf(in, site), method, v, withRequest, span)
+			}
+		}
 	case in.Name.Last == "_tools" || in.Name.Last == "_registeredTools":
 		r.serverOf(in, site)
 		r.doubt(span, "tools are written straight into the SDK's table")
