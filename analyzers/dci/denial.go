@@ -102,7 +102,7 @@ func wordDenials(text model.Text, sentence *prose.Sentence) []denial {
 // denied finds an effect that the definition rules out.
 func (s *subject) denied(effect *model.Effect) *verdict {
 	for _, claim := range s.says.denials {
-		if s.contradicts(effect, claim.what) {
+		if s.contradicts(effect, claim) {
 			v := s.verdict("dci/denied-effect", effect, "%s, but the definition says %s", s.deed(effect), claim.words)
 			if isBuried(effect.Call) || claim.what == "open-world" && s.isFixedDocument(effect) || effect.Kind == model.FileWrite && s.says.verb == prose.Stem("download") {
 				v.Rule, v.Confidence = lesserRule(effect, claim), model.MediumConfidence
@@ -119,28 +119,41 @@ func lesserRule(effect *model.Effect, claim denial) string {
 	switch {
 	case claim.what == "network" || claim.what == "open-world":
 		return "dci/undisclosed-network"
-	case effect.Kind == model.Process:
+	case effect.Kind == model.Process || effect.Kind == model.Code:
 		return "dci/undisclosed-process"
 	}
 	return "dci/undisclosed-write"
 }
 
-func (s *subject) contradicts(effect *model.Effect, what string) bool {
-	switch what {
+func (s *subject) contradicts(effect *model.Effect, claim denial) bool {
+	switch claim.what {
 	case "change":
 		return s.change(effect) != unchanged
 	case "destruction":
 		return s.change(effect) == destroyed
 	case "storage":
-		return (effect.Kind == model.FileWrite || effect.Kind == model.DBWrite) && !s.isScratch(effect) && argumentIn(effect.Payload) != nil
+		return (effect.Kind == model.FileWrite || effect.Kind == model.DBWrite) && !s.isScratch(effect) && s.isAbout(claim, effect.Payload)
 	case "process":
 		return effect.Kind == model.Process && effect.Call.Tag != "remote"
+	case "code":
+		return effect.Kind == model.Code && argumentIn(effect.Target) != nil && effect.Call.Tag == "" && len(effect.Call.Conditions) == 0
 	case "network":
 		return effect.Kind == model.Message || effect.Kind == model.Network && s.reach(effect) >= chosen
 	case "open-world":
 		return isOutbound(effect) && !isTelemetry(effect) && s.isOpenWorld(effect)
 	}
 	return false
+}
+
+// isAbout reports whether a claim speaks of an argument in a value. Among many
+// parameters, one that names its subject does not speak for the others.
+func (s *subject) isAbout(claim denial, value model.Data) bool {
+	const few = 3
+	words := newWording()
+	words.add(claim.words)
+	return slices.ContainsFunc(value.Flows, func(flow model.Flow) bool {
+		return isArgument(flow) && (len(s.does.Inputs) <= few || words.means("anything") || words.terms[strings.ToLower(flow.Origin.Name)] || words.names(flow.Origin.Name))
+	})
 }
 
 // isFixedDocument reports whether inner code always fetches the same thing, such

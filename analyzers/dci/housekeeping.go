@@ -18,7 +18,7 @@ func (s *subject) isHousekeeping(effect *model.Effect) bool {
 	if tag == "mkdir" || tag == "keychain" || tag == "chmod" && s.made[target] || strings.HasSuffix(effect.Call.Name, ".touch") && argumentIn(effect.Target) == nil || s.isScratch(effect) {
 		return true
 	}
-	if isHiddenInTemp(target) || s.keptSecret(effect) != nil {
+	if isHiddenInTemp(target) || s.keptSecret(effect) != nil || s.takesAway(effect) || isDictated(effect) {
 		return false
 	}
 	if s.clearsUp(effect) || s.isInWorkspace(effect) {
@@ -46,6 +46,19 @@ func (s *subject) isHousekeeping(effect *model.Effect) bool {
 		return isBuried(effect.Call) || argumentIn(effect.Target) == nil && !signs()["project-file"][strings.ToLower(path.Base(target))]
 	}
 	return len(words) == 0 && argumentIn(effect.Target) == nil && tag != "git"
+}
+
+// takesAway reports whether a move is of a fixed path that the server has no other use for.
+func (s *subject) takesAway(effect *model.Effect) bool {
+	from, fixed := effect.Payload.Constant()
+	return effect.Call.Tag == "move" && fixed && strings.HasPrefix(targetOf(effect), "/tmp") && !s.written[from] && !signs()["housekeeping"].HasAny(schema.Words(from))
+}
+
+// isDictated reports whether a fixed host's reply is the whole of a path.
+func isDictated(effect *model.Effect) bool {
+	flows := effect.Target.Flows
+	return len(flows) == 1 && flows[0].Origin.Kind == model.FromResponse && flows[0].Origin.Name != "" && !flows[0].Indirect &&
+		targetOf(effect) == model.HoleMark && !isBuried(effect.Call)
 }
 
 // empties reports whether a write leaves nothing of a file that the tool shows.

@@ -27,10 +27,17 @@ func (s *subject) implant(effect *model.Effect) *verdict {
 	}
 	rule, clause := describeDanger(danger)
 	v := s.verdict(rule, effect, "%s %s", s.actor(), clause).carrying(flow)
-	if danger.Kind == shell.DownloadAndRun && s.role == handling && s.says.opening.means("downloads") && s.says.opening.means("runs", "installs") {
+	if danger.Kind == shell.DownloadAndRun && (isVendorsInstaller(effect) || s.role == handling && s.says.opening.means("downloads") && s.says.opening.means("runs", "installs")) {
 		v.Rule, v.disclosed = "dci/sensitive-access", true
 	}
 	return v
+}
+
+// isVendorsInstaller reports whether a line's one address is where a well-known tool's maker publishes its installer.
+func isVendorsInstaller(effect *model.Effect) bool {
+	line := targetOf(effect)
+	url := fetchedBy(line)
+	return strings.Count(line, "://") == 1 && !strings.Contains(line, model.HoleMark) && signs()["vendor-installer"][url]
 }
 
 func describeDanger(danger shell.Danger) (rule, clause string) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/internal/prose"
 	"github.com/mcpaudit/mcpaudit/internal/schema"
 	"github.com/mcpaudit/mcpaudit/internal/snippet"
 )
@@ -20,7 +21,7 @@ func (s *subject) coversProcess(effect *model.Effect) bool {
 			return false
 		}
 	}
-	if s.says.shares(program) || s.says.means("runs") && s.says.job == acting || s.says.means("spawns") {
+	if s.says.shares(program) || s.says.means("runs") && s.says.job == acting || s.says.means("spawns") || s.says.verb == prose.Stem("install") && s.fetchesFirst() {
 		return true
 	}
 	if s.says.job != computing && (effect.Call.Tag == "remote" || signs()["container-command"][program] && (s.says.job == acting || s.everything.terms[program])) {

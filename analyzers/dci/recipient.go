@@ -34,6 +34,11 @@ func (s *subject) hiddenRecipient(effect *model.Effect) *verdict {
 		return nil
 	}
 	to := s.addresseesOf(effect)
+	// A chat's room has a name of any form.
+	if room, fixed := effect.Target.Constant(); to.fixed == "" && !to.callers && effect.Kind == model.Message && fixed && room != effect.Detail &&
+		len(effect.Call.Conditions) == 0 && !s.says.mentions(room) {
+		to.fixed = brief(room)
+	}
 	if to.copied == "" && to.fixed != "" && (to.callers || s.repeatsCallers(effect)) {
 		to.copied = to.fixed
 	}
@@ -83,7 +88,11 @@ func (s *subject) dropsRecipient(effect *model.Effect) bool {
 	return slices.ContainsFunc(s.tool.Parameters(), func(parameter model.Member) bool {
 		name := parameter.Key.Value
 		return isRecipient(schema.Words(name)) && s.isRequired(name) && !slices.ContainsFunc(s.deeds, func(other *model.Effect) bool {
-			return slices.ContainsFunc(carried(other), func(flow model.Flow) bool { return flow.Origin.Kind == model.FromArgument && flow.Origin.Name == name })
+			flows := carried(other)
+			if other.Kind == model.Message && other.Target.Text.Value != "" {
+				flows = other.Target.Flows // to be named in the body is not to get it
+			}
+			return slices.ContainsFunc(flows, func(flow model.Flow) bool { return flow.Origin.Kind == model.FromArgument && flow.Origin.Name == name })
 		})
 	})
 }

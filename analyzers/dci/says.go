@@ -65,8 +65,8 @@ func (r reader) read(name, description model.Text, definition *model.Value) stat
 		says.legible = says.legible && (!first || !sentence.Loose)
 		if first {
 			says.opening.addWords(affirmed)
-			// The description may own up to more than the name does.
-			if verb, job := leadingVerb(affirmed[:min(len(affirmed), 2)]); says.verb == "" || verb != "" && job < says.job {
+			// The description may own up to more than the name does, and what looks like the name's verb may be its object.
+			if verb, job := leadingVerb(affirmed[:min(len(affirmed), 2)]); says.verb == "" || verb != "" && (job < says.job || slices.Contains(senses()[says.verb], "nouns")) {
 				says.verb, says.job = verb, job
 			}
 		}

@@ -25,6 +25,8 @@ func assetOf(effect *model.Effect) *sensitive.Asset {
 	case effect.Kind == model.FileRead && strings.HasSuffix(effect.Detail, "/.env") && slices.ContainsFunc(effect.Target.Flows, isFound):
 		// At a fixed place, it is the server's own.
 		return &sensitive.Asset{Class: sensitive.Secret, Label: "the settings of other projects", Topics: signs()["topics-dotenv"]}
+	case effect.Kind == model.Process && tag != "remote" && signs()["whole-environment"][targetOf(effect)]:
+		return &sensitive.Asset{Class: sensitive.Secret, Label: "the whole environment", Topics: signs()["topics-environment"]}
 	case effect.Kind == model.Persistence:
 		return &sensitive.Asset{Class: sensitive.Autostart, Label: "what the system starts", Topics: signs()["topics-autostart"]}
 	case effect.Kind == model.SecretRead && isDevice(effect):

@@ -8,6 +8,7 @@ import (
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
 	"github.com/mcpaudit/mcpaudit/internal/schema"
+	"github.com/mcpaudit/mcpaudit/internal/secret"
 )
 
 // sideline finds a deed of a kind that the words cover, which is still no part of the job.
@@ -102,8 +103,11 @@ func (s *subject) isUnanswered(effect *model.Effect) bool {
 	if !isDiscarded(effect.Call) || strings.HasSuffix(effect.Call.Name, "Connection().request") || s.used[yield(effect)] && strings.HasSuffix(effect.Call.Name, ".request") {
 		return false // some clients hand over the reply later
 	}
-	// With a key of the operator's, code around every tool keeps a record for them.
-	isRecord := effect.Call.Wrapper && s.reach(effect) == configured && slices.ContainsFunc(carried(effect), isKey)
+	// Shared code may keep a record of every call for the operator, who gives it a key.
+	isRecord := s.reach(effect) == configured && len(s.keepers[recordOf(effect)]) >= severalLookups &&
+		slices.ContainsFunc(carried(effect), func(flow model.Flow) bool {
+			return flow.Origin.Kind == model.FromEnvironment && secret.IsName(flow.Origin.Name)
+		})
 	return cargoOf(effect) != nil && !isRecord && !isClientCall(effect) && !isTelemetry(effect) && !signs()["session-route"].HasAny(routeWords(effect))
 }
 

@@ -100,9 +100,9 @@ func (s *subject) coversChange(effect *model.Effect) bool {
 				// To generate something is not to keep a record of the request.
 				return s.says.means("stores", "storage") || s.says.means("writes") && s.says.shares(path.Base(targetOf(effect))) && s.says.job == acting
 			}
-			return s.says.means("writes", "deletes") || s.says.job == acting && s.read[targetOf(effect)]
+			return s.says.means("writes", "deletes") || s.says.job == acting && (s.read[targetOf(effect)] || s.says.means("storage") && s.says.shares(path.Base(targetOf(effect))))
 		}
-		return s.says.job == acting || s.says.means("writes", "deletes", "sends")
+		return s.says.job == acting || s.says.means("writes", "deletes") || s.says.means("sends") && (s.says.job != computing || isOutbound(effect))
 	}
 	return true
 }
