@@ -139,6 +139,9 @@ func holdsAll(t *value.Taint) bool {
 
 // emptiness is what follows from an argument being empty or absent.
 func (m *Machine) emptiness(v *Value) *value.Facts {
+	if len(v.Taints) == 1 && isAllArguments(v.Taints[0]) && holdsAll(v.Taints[0]) {
+		return (*value.Facts)(nil).Add(v.Taints[0].Source, value.Harmless)
+	}
 	return prove(v, func(t *value.Taint) value.Assurance {
 		switch {
 		case holdsAll(t), t.View == value.Length:
