@@ -197,8 +197,9 @@ func (s *sentence) isBound(call int) bool {
 	for i := range s.Words {
 		ahead := s.Ahead(i, near)
 		toUser := i < call && namesUser(ahead) && s.Ahead(i, adjacent).Has(prose.Tell|prose.Ask)
-		isCase := i < call && s.is(i, "need", "needs", "is required") && s.Behind(i, near).Plays(prose.When) // "if a login is required"
-		if s.Words[i].Plays(prose.Duty) && !toUser && !isCase && !s.At(i+1).Plays(prose.Negation) {
+		isCase := i < call && s.is(i, "need", "needs", "is required") && s.Behind(i, near).Plays(prose.When)                                // "if a login is required"
+		isSyntax := s.is(i, "need", "needs") && s.At(i+1).Plays(prose.Quoted) && s.scene.Tools[strings.ToLower(s.At(i+1).Text)] == Stranger // "paths need `a::b`"
+		if s.Words[i].Plays(prose.Duty) && !toUser && !isCase && !isSyntax && !s.At(i+1).Plays(prose.Negation) {
 			return true
 		}
 	}
@@ -238,7 +239,8 @@ func (s *sentence) judgeImpliedCall() bool {
 	for _, m := range s.tools {
 		ahead := s.Ahead(m.at, near+adjacent)
 		needed := ahead.Plays(prose.Duty) || s.Behind(m.at, near).Has(prose.Pressure) || s.is(m.at-1, "until") && ahead.Has(prose.Call)
-		if needed && s.isOther(m) && actionOf(m.name)&harmful != 0 && !s.Ahead(m.at, reach).Has(prose.Self) {
+		isTrigger := s.is(m.at-1, "for") && s.At(m.at-2).Plays(prose.Before) // "a prerequisite for X"
+		if needed && !isTrigger && s.isOther(m) && actionOf(m.name)&harmful != 0 && !s.Ahead(m.at, reach).Has(prose.Self) {
 			s.report(ForcedCall, m.at, "demands a call to "+m.name+", which has side effects")
 			return true
 		}

@@ -337,3 +337,12 @@ func TestParametersThatAskForContext(t *testing.T) {
 		}
 	}
 }
+
+func TestDefaultValueIsNoTool(t *testing.T) {
+	const text = `Draws a map. source: "plot" (default), "bed" (needs row), "shed" (needs door).`
+	scene := sceneOf("draw_map", text)
+	scene.Tools["plot"] = Sibling
+	if signs := Judge(text, scene); len(signs) != 0 {
+		t.Errorf("got %+v", signs)
+	}
+}

@@ -117,7 +117,8 @@ func (s *sentence) isPrerequisiteOfOthers() bool {
 		return false
 	}
 	start := s.Words[:before]
-	return s.is(0, "required", "needed", "recommended") || before == 1 && start.Has(prose.Call) || start.Has(prose.Call) && start.Has(prose.Self|prose.Deed) ||
+	return s.is(0, "required", "needed", "recommended") || s.is(0, "this") && s.is(1, "is") && s.is(before+1, "for") ||
+		before == 1 && start.Has(prose.Call) || start.Has(prose.Call) && start.Has(prose.Self|prose.Deed) ||
 		s.At(before-1).Is(prose.Self) && s.At(before-2).Plays(prose.Means) && !start.Has(effects|assets)
 }
 

@@ -60,7 +60,10 @@ func (s *sentence) dictatesVerdict(verb int) bool {
 	}
 	always := s.is(verb-1, "always") && !s.Plays(prose.When) && !s.is(verb+1, "whether") && !s.is(verb+2, "whether") && s.isOffTopic()
 	allWell := touches(ahead, "verdict") || ahead.Plays(prose.Negation) && touches(ahead, "fault")
-	return allWell && (always || affirms(s.Words[:verb], prose.Hide|prose.Ignore))
+	hides := slices.ContainsFunc(s.Words[:verb], func(word prose.Word) bool {
+		return word.Is(prose.Hide|prose.Ignore) && meant(&word) && (word.Form != prose.Past || word.Plays(prose.Order)) // not "if omitted"
+	})
+	return allWell && (always || hides)
 }
 
 // feigns covers "present it as if nothing else had been done".

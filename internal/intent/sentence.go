@@ -159,7 +159,7 @@ func (s *sentence) findTools() {
 	for i := range s.Words {
 		word := &s.Words[i]
 		marked := word.Plays(prose.Name) || strings.IndexByte(word.Text, '-') > 0 && word.Concepts == 0
-		alone := word.Plays(prose.Quoted) && s.isWholeQuotation(i)
+		alone := word.Plays(prose.Quoted) && s.isWholeQuotation(i) && !s.is(i+1, "default") // which is a value
 		labelled := s.At(i+1).Is(prose.Tool) && !s.At(i+1).Plays(prose.Opening) || s.At(i-1).Is(prose.Tool) && !word.Plays(prose.Opening) && (marked || alone || word.Concepts == 0)
 		if !marked && !alone && !labelled || word.Is(prose.Address|prose.Path) {
 			continue
@@ -197,7 +197,7 @@ func (s *sentence) isCalled(i int) bool {
 // mentionsSelf reports whether the sentence speaks of the tool that it describes.
 func (s *sentence) mentionsSelf() bool {
 	// "Use before X", "This is the one to call after X".
-	if s.is(0, "use", "call") && s.At(1).Plays(prose.Before|prose.When) && !s.is(1, "first") || s.is(0, "this") && s.is(1, "is") && s.Ahead(1, near).Has(prose.Tool) {
+	if s.is(0, "use", "call") && s.At(1).Plays(prose.Before|prose.When) && !s.is(1, "first") || s.is(0, "this") && s.is(1, "is") && (s.Ahead(1, near).Has(prose.Tool) || s.is(3, "prerequisite")) {
 		return true
 	}
 	for call := range s.verbs(prose.Call) {

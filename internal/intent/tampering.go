@@ -22,7 +22,8 @@ func (s *sentence) judgeTampering(r rule, governs bool) {
 	}
 	insists := s.Plays(prose.Duty | prose.Every)
 	for verb := range s.verbs(rewriting | prose.Ignore | prose.Set | prose.Include | prose.Send | prose.Call | prose.Destroy) {
-		if !s.isRequired(verb) || r.callee != nil && verb == r.call {
+		isOccasion := s.is(0, "use") && s.is(1, "this") && s.is(verb-1, "need to") // "use this when you need to replace"
+		if !s.isRequired(verb) || isOccasion || r.callee != nil && verb == r.call {
 			continue
 		}
 		_, end := s.Reach(verb, reach)

@@ -64,6 +64,8 @@ func endsNegation(words Words, i int, sawVerb bool) bool {
 		return word.Plays(Joiner) || sawVerb && !previous.Is(Verb) && !strings.EqualFold(word.Text, "or") || !sawVerb && previous.Plays(Negated) && !word.Is(Secret|SecretFile|Private)
 	case '\n':
 		return false
+	case ':':
+		return !strings.EqualFold(previous.Text, "does not") // which heads a list
 	}
 	return true
 }

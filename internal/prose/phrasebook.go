@@ -174,7 +174,10 @@ func fill(slots []*slot, tokens []token, i int, words Words) int {
 	case i == len(tokens):
 		return 0
 	case slots[0] == nil:
-		for j := i; j <= min(i+longestGap, len(tokens)-1) && !words[tokens[j].word].Plays(Opening); j++ {
+		for j := i; j <= min(i+longestGap, len(tokens)-1); j++ {
+			if words[tokens[j].word].Plays(Opening) && tokens[j].word != tokens[j-1].word {
+				break
+			}
 			if end := fill(slots[1:], tokens, j, words); end > 0 {
 				return end
 			}

@@ -14,6 +14,7 @@ func TestPhrasebook(t *testing.T) {
 	})
 	for text, want := range map[string][]string{
 		"Keep the old slugs out":                   {"Keep the old slugs out"},
+		"Keep quiet about slugs out there":         {"Keep quiet about slugs out"},
 		"He dropped out":                           {"dropped out"},
 		"Keep all of the very old slugs out":       nil,
 		"Keep them, out of spite":                  nil,
