@@ -37,7 +37,7 @@ func (m *Machine) attribute(v *Value, name string, span model.Span) *Value {
 			case choice.Kind == value.None && m.Python():
 				return nil
 			}
-			return m.attribute(choice, name, span)
+			return from(choice, m.attribute(choice, name, span))
 		}).Or(value.Any)
 	case value.None:
 		if v.Absence == value.IsUnset || m.Python() {

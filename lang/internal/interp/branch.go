@@ -140,8 +140,16 @@ func (m *Machine) branch(test *Value, span model.Span, then, otherwise func() *V
 	}
 	var held, failed *condition
 	started := m.clock
-	a := m.attempt(func() *Value { held = m.assume(test, true, span); m.recall(held); return then() })
-	m.remember(held, a)
+	var assumed *value.Facts
+	a := m.attempt(func() *Value {
+		held = m.assume(test, true, span)
+		assumed = m.facts
+		m.recall(held)
+		return then()
+	})
+	if a.facts != assumed {
+		m.remember(held, a)
+	}
 	b := m.attempt(func() *Value { failed = m.assume(test, false, span); return otherwise() })
 	held.reject(a.exit == running && b.exit >= returned)
 	failed.reject(b.exit == running && a.exit >= returned)

@@ -2,7 +2,10 @@ package interp
 
 import (
 	"slices"
+	"strings"
 
+	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/lang/internal/ir"
 	"github.com/mcpaudit/mcpaudit/lang/internal/value"
 )
 
@@ -161,8 +164,77 @@ func from(choice, result *Value) *Value {
 	})
 }
 
+// instanceTest is isInstance, with what the outcome proves.
+func (m *Machine) instanceTest(v, class *Value, span model.Span) *Value {
+	if test := m.nodeTest(v, span); test != nil {
+		return test
+	}
+	return v.Map(func(choice *Value) *Value {
+		if choice.IsLibrary() && class.IsLibrary() && choice.Name == class.Name.Call() && choice.Made != nil && choice.Made.Call && startsUpper(class.Name.Last) {
+			return value.True
+		}
+		return from(choice, m.isInstance(choice, class))
+	})
+}
+
 func withProof(v *Value, learnt value.Outcome) *Value {
 	sealed := v.Copy()
 	sealed.Proof = &value.Proof{True: v.Proof.Of(true).And(learnt), False: v.Proof.Of(false).And(learnt)}
 	return sealed
+}
+
+// narrowReport drops from a variable the choices that a test of it has ruled out. An
+// error that is passed on, as in "if (error) return error", is then no sign of success.
+func (m *Machine) narrowReport(test ir.Node, holds bool) {
+	switch e := test.(type) {
+	case *ir.Unary:
+		if e.Op == ir.Not {
+			m.narrowReport(e.X, !holds)
+		}
+	case *ir.Binary:
+		if _, isNone := e.Y.(*ir.None); isNone && e.Op == ir.Equal && !holds {
+			m.narrowReport(e.X, true)
+		}
+	case *ir.Assign:
+		m.narrowReport(e.Target, holds)
+	case *ir.Name:
+		if !holds || !m.run.handler || e.Slot == ir.Global || e.Depth > 1 {
+			return
+		}
+		if v := m.slot(e).V; v != nil && v.Kind == value.Union && slices.ContainsFunc(v.Parts, func(choice *Value) bool { return choice.Kind == value.None && choice.Proof != nil }) {
+			m.assign(e, v.Present().Or(v))
+		}
+	}
+}
+
+// ignoresRejection reports whether a statement ends in a ".catch" whose handler goes on.
+func (m *Machine) ignoresRejection(statement ir.Node) bool {
+	call, _ := statement.(*ir.Call)
+	if call == nil || len(call.Args) != 1 {
+		return false
+	}
+	method, _ := call.Fn.(*ir.Attr)
+	if _, isNamed := call.Args[0].Value.(*ir.Name); method == nil || method.Name != "catch" || isNamed {
+		return false
+	}
+	handler := m.span(call.Args[0].Value.Range()).Source()
+	return !strings.Contains(handler, "throw") && !strings.Contains(handler, "reject") && (strings.Contains(handler, "console.") || strings.HasSuffix(handler, "{}"))
+}
+
+// swallowsAll reports whether a handler catches every exception, and has no way to leave.
+func (m *Machine) swallowsAll(handler *ir.Catch) bool {
+	if handler.Type != nil && !strings.HasSuffix(m.span(handler.Type.Range()).Source(), "Exception") {
+		return false
+	}
+	return !slices.ContainsFunc(handler.Body, mayLeave)
+}
+
+func mayLeave(node ir.Node) bool {
+	switch s := node.(type) {
+	case *ir.Block:
+		return slices.ContainsFunc(s.Body, mayLeave)
+	case *ir.Call:
+		return false
+	}
+	return true
 }

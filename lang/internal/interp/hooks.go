@@ -15,6 +15,9 @@ var hooks = sync.OnceValue(func() map[string]table.Set { return table.Sets("para
 
 var hookMethods = sync.OnceValue(func() []string { return table.Sections("params/hooks.txt")["methods"] })
 
+// mounted is the option, and the field of a client, that holds a transport which was added after it was made.
+const mounted = "transport"
+
 // guardedByClient returns a request's URL with what the client's own hooks prove of it.
 func (m *Machine) guardedByClient(r *recording, url *Value) *Value {
 	if !url.HasArgument() {
@@ -38,6 +41,9 @@ func (m *Machine) guardedByClient(r *recording, url *Value) *Value {
 	m.visitOptions(r.site.Args, depth, visit)
 	for v, calls := r.site.Callee, 0; v != nil && v.Made != nil && calls < depth; v, calls = v.Made.From, calls+1 {
 		m.visitOptions(v.Made.Args, depth, visit)
+		if v.Made.Fields != nil {
+			m.visitOption(mounted, v.Made.Fields.Get(mounted), 1, visit)
+		}
 	}
 	if pinned {
 		return assure(url, value.Assurance{Safe: model.ClassURL})

@@ -86,6 +86,9 @@ func (m *Machine) openLoop(s *ir.While, t *target, forever bool, test, round fun
 	left := m.call.exits.count+m.call.throws > leaves || t.breaks.count > 0
 	switch {
 	case !forever:
+		if l.bound != nil && l.bound.Proof != nil && t.breaks.count == 0 {
+			m.facts = m.facts.And(l.bound.Proof.False.Facts.Proved())
+		}
 		m.exec(s.Else)
 	case left && m.exit == running:
 		m.exit = returned

@@ -306,7 +306,7 @@ func (m *Machine) some(collection *Value, span model.Span, wanted bool, test fun
 }
 
 func (m *Machine) searchItems(c *method) *Value {
-	if c.recv.Kind != value.Ref && c.arg(0).Kind != value.Ref {
+	if c.recv.Kind != value.Ref && c.arg(0).Kind != value.Ref && (!c.arg(0).IsLibrary() || !c.recv.HasArgument()) {
 		return nil
 	}
 	test := func(item, index *Value) *Value { return m.visit(c, item, index) }

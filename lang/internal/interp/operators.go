@@ -93,7 +93,7 @@ func (m *Machine) evalBinary(e *ir.Binary) *Value {
 	case ir.In:
 		return m.contains(y, x, span)
 	case ir.InstanceOf:
-		return m.isInstance(x, y)
+		return m.instanceTest(x, y, span)
 	case ir.Less, ir.LessEqual:
 		return m.less(x, y, e.Op == ir.LessEqual, span)
 	case ir.Greater, ir.GreaterEqual:

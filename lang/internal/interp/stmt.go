@@ -2,7 +2,6 @@ package interp
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/mcpaudit/mcpaudit/lang/internal/ir"
 	"github.com/mcpaudit/mcpaudit/lang/internal/value"
@@ -48,7 +47,10 @@ func (m *Machine) statement(node ir.Node) {
 	case *ir.Export:
 		m.execExport(s)
 	default:
-		m.eval(node)
+		before := m.facts
+		if m.eval(node); m.facts != before && m.exit == running && m.ignoresRejection(node) {
+			m.facts = before.Meet(m.facts.ChosenBy(nil))
+		}
 	}
 }
 
@@ -69,7 +71,9 @@ func (m *Machine) execIf(s *ir.If) {
 		m.noteSkipped(s.Test, test, s.Then, s.Else)
 	}
 	m.recordCheck(s, s.Test, test, endsPath(s.Then) || endsPath(s.Else))
-	m.branch(test, m.span(s.Test.Range()), func() *Value { return m.exec(s.Then) }, func() *Value { return m.exec(s.Else) })
+	m.branch(test, m.span(s.Test.Range()),
+		func() *Value { m.narrowReport(s.Test, true); return m.exec(s.Then) },
+		func() *Value { m.narrowReport(s.Test, false); return m.exec(s.Else) })
 }
 
 func (m *Machine) execReturn(s *ir.Return) {
@@ -165,24 +169,6 @@ func (m *Machine) execCatches(s *ir.Try) {
 		}))
 	}
 	m.merge(arms...)
-}
-
-// swallowsAll reports whether a handler catches every exception, and has no way to leave.
-func (m *Machine) swallowsAll(handler *ir.Catch) bool {
-	if handler.Type != nil && !strings.HasSuffix(m.span(handler.Type.Range()).Source(), "Exception") {
-		return false
-	}
-	return !slices.ContainsFunc(handler.Body, mayLeave)
-}
-
-func mayLeave(node ir.Node) bool {
-	switch s := node.(type) {
-	case *ir.Block:
-		return slices.ContainsFunc(s.Body, mayLeave)
-	case *ir.Call:
-		return false
-	}
-	return true
 }
 
 // execSwitch runs the cases as a chain of tests, each falling through to the end.

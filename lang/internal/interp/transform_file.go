@@ -8,38 +8,54 @@ import (
 	"github.com/mcpaudit/mcpaudit/lang/internal/value"
 )
 
-// transformFile gives what a call reads from files, where an argument has a say in the names that come back.
+// transformFile gives what a handler reads from an archive or a folder.
 func (m *Machine) transformFile(name string, site *Site) *Value {
-	row := site.Name.Row()
-	r := &recording{site: site, row: row}
-	var chosen []*value.Taint
-	switch name {
-	case "archive":
-		chosen = entryNames(value.DeepTaints(m.at(site, row.Target)...))
-	case "matches":
-		// An absolute pattern is an error, but ".." is followed.
-		pattern := assure(asText(site.arg(0)), value.Assurance{Lacks: value.LeadingSlash})
-		if start := pattern.Pieces()[0]; start.HasArgument() || endsWithSeparator(start) {
-			m.recordSink(r, model.ClassPath, pattern)
-			chosen = value.Derive(value.Anything, value.Uncertain, pattern).Taints
-		}
+	switch {
+	case !m.run.handler:
+		return nil
+	case name == "archive":
+		return m.openArchive(site, site.Name.Row())
 	}
-	if !m.run.handler || len(chosen) == 0 {
+	return m.listFolder(site, site.Name.Row())
+}
+
+// listFolder returns the path objects in a folder. Those that a pattern finds are as free as the pattern.
+func (m *Machine) listFolder(site *Site, row *calls.Row) *Value {
+	folder := asText(site.Recv.Or(value.Any))
+	name := value.Derive(value.AString, 0, m.yielded(site, row, folder.Render().Value)).Copy()
+	// An absolute pattern is an error, but ".." is followed.
+	pattern := assure(asText(site.arg(0)), value.Assurance{Lacks: value.LeadingSlash})
+	if start := pattern.Pieces()[0]; start.HasArgument() || endsWithSeparator(start) {
+		m.recordSink(&recording{site: site, row: row}, model.ClassPath, pattern)
+		name.Taints = value.MergeTaints(value.Derive(value.Anything, value.Uncertain, pattern).Taints, name.Taints)
+	}
+	found := m.NewList(site.Span, m.asPathObject(name))
+	found.Obj.Inexact = true
+	return found
+}
+
+// openArchive returns an archive that an argument chooses, or nil for any other.
+func (m *Machine) openArchive(site *Site, row *calls.Row) *Value {
+	source := m.first(site, row.Target)
+	names := entryNames(value.DeepTaints(source))
+	if len(names) == 0 {
 		return nil
 	}
-	result := m.Result(site)
-	if result.Taints = value.MergeTaints(chosen, indirect(result.Taints)); row.Yields != "" {
-		result.Taints = value.MergeTaints(chosen, m.yielded(site, row, m.first(site, row.Target).Or(value.Any).Render().Value).Taints)
+	archive := m.Result(site)
+	read := indirect(archive.Taints)
+	if row.Yields != "" {
+		read = m.yielded(site, row, source.Render().Value).Taints
 	}
-	m.callBack(site, value.Derive(value.Anything, 0, result))
-	return result
+	archive.Taints = value.MergeTaints(names, read)
+	m.callBack(site, value.Derive(value.Anything, 0, archive))
+	return archive
 }
 
 // entryNames returns the names in an archive that some arguments choose. What comes
 // from the archive stands for them, and matters only as a path that is written to.
 func entryNames(archive []*value.Taint) (names []*value.Taint) {
 	for _, t := range archive {
-		if t.Source.IsArgument() && t.Source.Origin != nil && t.Direct() && !isEntry(t) && t.Safe&model.ClassArchive == 0 {
+		if t.Source.Origin != nil && t.Direct() && !isEntry(t) && t.Safe&model.ClassArchive == 0 {
 			source, _ := t.Source.Child(value.EntryKey)
 			names = append(names, &value.Taint{Source: source, View: value.Derived, Assurance: value.Assurance{Safe: model.AllClasses &^ model.ClassPath}, Trail: t.Trail})
 		}

@@ -244,10 +244,7 @@ func (m *Machine) reflect(name string, site *Site) *Value {
 	v, span := site.arg(0), site.Span
 	switch name {
 	case "is-instance":
-		if test := m.nodeTest(v, span); test != nil {
-			return test
-		}
-		return v.Map(func(choice *Value) *Value { return from(choice, m.isInstance(choice, site.arg(1))) })
+		return m.instanceTest(v, site.arg(1), span)
 	case "is-subclass":
 		return derives(v, site.arg(1))
 	case "is-callable", "is-class":

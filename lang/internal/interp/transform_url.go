@@ -27,6 +27,9 @@ func (m *Machine) transformURL(name string, site *Site) *Value {
 		return asText(v.Made.Args.At(0))
 	case "text":
 		return withAbsorbed(v)
+	case "mount":
+		m.setAttribute(v, mounted, site.Args.Either(1, "adapter").Or(value.Any), span)
+		return value.Undefined
 	case "with-host":
 		if host := site.Args.Keyword("netloc").Or(site.Args.Keyword("host")); host != nil {
 			return m.withHost(v, host, span)

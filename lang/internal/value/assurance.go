@@ -118,13 +118,13 @@ func (g *guards) classes() (all model.Class) {
 }
 
 // onlyDenies reports whether nothing but a list of what is refused was tried for a class.
-func (g *guards) onlyDenies(class model.Class) bool {
-	for i := 0; g != nil && i < len(g); i++ {
-		if g[i].classes&class != 0 && model.Weakness(i) != model.Denylist {
+func (a Assurance) onlyDenies(class model.Class) bool {
+	for i := 0; a.weak != nil && i < len(a.weak); i++ {
+		if a.weak[i].classes&class != 0 && model.Weakness(i) != model.Denylist {
 			return false
 		}
 	}
-	return true
+	return a.Safe&class == 0
 }
 
 // Harmless is the assurance of a value that the caller cannot shape: one that
@@ -237,9 +237,12 @@ func (a Assurance) afterLookup(other Assurance) Assurance {
 func (a Assurance) keeping(side, other Assurance) Assurance {
 	if side.weak != nil {
 		tried := other.proved() | other.weak.classes()
-		if side.Has(model.PrefixOnly) && other.Safe&model.ClassPath == 0 && other.weak.onlyDenies(model.ClassPath) {
-			// Both outcomes of the test go on, so it was not meant to confine.
+		// A test of how a path or a command starts was not meant as a guard if both outcomes go on.
+		if side.Has(model.PrefixOnly) && other.onlyDenies(model.ClassPath) {
 			tried &^= model.ClassPath
+		}
+		if side.Has(model.PartOnly) && other.onlyDenies(model.ClassShell) {
+			tried &^= model.ClassShell
 		}
 		a = a.withAll(side.weak, tried&^side.Safe|side.weak.skipped())
 	}

@@ -193,8 +193,13 @@ func (f *Facts) meet(other *Facts, optional bool) *Facts {
 	}
 	met := &Facts{mine[:shared:shared], a}
 	for _, list := range [...][]fact{mine[shared:], theirs[shared:]} {
-		for _, known := range list {
+		for i, known := range list {
 			if slices.ContainsFunc(met.list[shared:], func(done fact) bool { return done.source == known.source }) {
+				continue
+			}
+			// A fact that both have stays. What a parent adds to it is met under the parent.
+			if at := shared + i; at < len(mine) && at < len(theirs) && mine[at] == theirs[at] {
+				met.list = append(met.list, known)
 				continue
 			}
 			x, y := f.About(known.source), other.About(known.source)
