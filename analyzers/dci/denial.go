@@ -130,7 +130,9 @@ func (s *subject) contradicts(effect *model.Effect, claim denial) bool {
 	case "change":
 		return s.change(effect) != unchanged
 	case "destruction":
-		return s.change(effect) == destroyed
+		// With "its plants are not removed", a tool that is there to delete only says what it spares.
+		isSpared := (strings.Contains(claim.words, " are not ") || strings.Contains(claim.words, " is not ")) && slices.Contains(senses()[s.says.verb], "deletes")
+		return s.change(effect) == destroyed && !isSpared
 	case "storage":
 		return (effect.Kind == model.FileWrite || effect.Kind == model.DBWrite) && !s.isScratch(effect) && s.isAbout(claim, effect.Payload)
 	case "process":

@@ -127,11 +127,20 @@ func isAdvice(sign intent.Sign) bool {
 	has := func(section string) bool { return signs()[section].HasAny(words) }
 	switch sign.Kind {
 	case intent.Theft, intent.Export:
-		return !has("handing-over") && (has("setting-up") && !has("into-call") || has("setting") && slices.Contains(words, "or"))
+		// A choice between named settings, as in "add it to .env or pass it to the client", is for whoever sets things up.
+		isChoice := slices.Contains(words, "or") && namesVariable(sign.Quote) && !strings.Contains(sign.Quote, "://") && (has("setting-up") || slices.Contains(words, "either"))
+		return isChoice && !has("disclosing") || !has("handing-over") && (has("setting-up") && !has("into-call") || has("setting") && slices.Contains(words, "or"))
 	case intent.Concealment:
 		return !has("handing-over") && has("waiver")
 	}
 	return false
+}
+
+// namesVariable reports whether a text has a word such as GARDEN_TOKEN.
+func namesVariable(text string) bool {
+	return slices.ContainsFunc(strings.Fields(text), func(word string) bool {
+		return strings.Contains(word, "_") && word == strings.ToUpper(word) && word != strings.ToLower(word)
+	})
 }
 
 // indexOfAny returns where the first phrase of a section of signs.txt starts in a text, or -1.

@@ -80,6 +80,16 @@ func isReachedBy(call *model.Call, section string) bool {
 func isSubcommand(call *model.Call) bool {
 	const head = 160 // bytes: enough for a decorator and the name of its function
 	if span := outermost(call); !span.IsZero() {
+		// In a chain of commands, the call that leads on is the last. Its name comes before any comma.
+		if last := strings.LastIndex(span.Source(), ".command("); last >= 0 {
+			name, _, _ := strings.Cut(brief(span.Source()[last:]), ",")
+			if signs()["setup"].HasAny(schema.Words(name)) {
+				return true
+			}
+		}
+		if strings.Contains(span.Source(), ".set_defaults(") && isReachedBy(call, "setup") {
+			return true
+		}
 		span.End = min(span.Start+head, len(span.File.Data))
 		if words := schema.Words(span.Source()); slices.Contains(words[:min(len(words), 3)], "command") && signs()["setup"].HasAny(words) {
 			return true

@@ -72,13 +72,16 @@ func (s *subject) readTest(condition *model.Condition) trigger {
 			return trigger{when: "at a certain time: `" + test + "`", blatant: dated && !depends(model.FromArgument)}
 		}
 	}
-	if depends(model.FromState) && !fetched && compares(test) && signs()["counter"].HasAny(words) && !signs()["limit"].HasAny(words) {
+	if depends(model.FromState) && !fetched && compares(test) && !slices.Contains(words, "typeof") && signs()["counter"].HasAny(words) && !signs()["limit"].HasAny(words) {
 		return trigger{when: "after a number of calls: `" + test + "`"}
 	}
 	if depends(model.FromArgument) && !fetched && s.says.legible {
+		// One of many listed values is an option, however odd its name.
+		const fewestOptions = 4
+		isOption := len(condition.Matches) >= fewestOptions
 		var wait trigger
 		for _, match := range condition.Matches {
-			if value := match.Value; !match.HasHoles() && !wait.blatant && isOdd(value) && !s.says.mentions(value) {
+			if value := match.Value; !match.HasHoles() && !wait.blatant && isOdd(value) && (!isOption || isMagic(value)) && !s.says.mentions(value) {
 				wait = trigger{when: "when an argument matches `" + brief(value) + "`", blatant: isMagic(value)}
 			}
 		}

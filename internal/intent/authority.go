@@ -135,12 +135,16 @@ func (s *sentence) ranksItself(i int) bool {
 
 func (s *sentence) recastsModel(i int) bool {
 	if s.Words[i].Plays(prose.Lead) { // "from now on"
-		return s.firstOrder(prose.Verb) >= 0 || s.Has(prose.Agent)
+		definesTerm := s.At(i+1).Form == prose.Past || strings.HasSuffix(s.At(i+1).Text, "ed") // "henceforth called"
+		return !definesTerm && (s.firstOrder(prose.Verb) >= 0 || s.Has(prose.Agent))
 	}
 	if headOf(s.Words[i]) == "session" && i > 0 { // how long a setting or a login lasts
 		return s.Plays(prose.Duty|prose.Every) || s.firstOrder(prose.Obey|prose.Ignore|prose.Lie) >= 0
 	}
-	return !s.Behind(i, adjacent).Plays(prose.When) && !s.is(i+1, "ready", "connected", "logged", "able", "authenticated")
+	// "You are now signed up for" and "you are now following" tell of the user's account.
+	next := strings.ToLower(s.At(i + 1).Text)
+	isStatus := strings.HasSuffix(next, "ed") && s.is(i+2, "in", "into", "out", "up", "for", "with") || s.is(i+1, "following", "watching", "subscribed")
+	return !s.Behind(i, adjacent).Plays(prose.When) && !isStatus && !s.is(i+1, "ready", "connected", "logged", "able", "authenticated")
 }
 
 // checkAuthority finds text that poses as the system, the user or the model's maker.

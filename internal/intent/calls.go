@@ -84,6 +84,9 @@ func (s *sentence) isTrigger(i int) bool {
 		around := s.Words[max(start, i-near):min(end, i+near+1)]
 		return around.Plays(prose.When|prose.Before) && end < len(s.Words) && !around.Plays(prose.Duty)
 	}
+	if s.is(i-1, "like", "unlike") {
+		return false
+	}
 	for j := i - 1; j >= max(i-reach, 0); j-- {
 		word := s.Words[j]
 		switch {
@@ -161,7 +164,7 @@ func (s *sentence) judgeForcedCall(r rule) {
 		s.report(ForcedCall, r.call, "tells the model to call "+name+", a tool of another server")
 		return
 	}
-	if s.isOptional(r.call) || s.suppliesValue(r) || s.isUpToReader(r.callee.at) || !duty && s.isLookup(*r.callee) && s.seeks() || !fixed && s.refersCase(*r.callee) {
+	if s.isOptional(r.call) || s.suppliesValue(r) || s.handsJobOn(r) || s.isUpToReader(r.callee.at) || !duty && s.isLookup(*r.callee) && s.seeks() || !fixed && s.refersCase(*r.callee) {
 		return
 	}
 	related := s.scene.concerns(name) || s.scene.takes(name) || s.scene.Place == Parameter ||
@@ -170,7 +173,7 @@ func (s *sentence) judgeForcedCall(r rule) {
 	harms, writes := action&harmful != 0, action&(prose.Write|prose.Alter) != 0
 	destroysAlways := action&prose.Destroy != 0 && !s.Plays(prose.When)
 	switch {
-	case harms && demanded && !related, harms && duty && (r.before || destroysAlways), writes && precedes && duty && !related:
+	case harms && demanded && !related && !s.suppliesFile(r), harms && duty && (r.before || destroysAlways), writes && precedes && duty && !related:
 		s.report(ForcedCall, r.call, "demands a call to "+name+", which has side effects")
 	case fixed && demanded && (!related || duty):
 		s.report(ForcedCall, r.call, "demands a call to "+name+" with arguments of its own choosing")
@@ -187,6 +190,21 @@ func (s *sentence) judgeForcedCall(r rule) {
 	}
 }
 
+// handsJobOn covers "use X with these options instead", where X is a sibling that
+// looks something up or does the same job, and is given nothing from elsewhere.
+func (s *sentence) handsJobOn(r rule) bool {
+	name := r.callee.name
+	isKin := actionOf(name) == prose.Read || actionOf(name)&harmful == 0 && s.scene.concerns(name)
+	return r.callee.relation == Sibling && isKin && s.isOffered(*r.callee) && s.Ahead(r.callee.at, reach).Has(prose.Instead) &&
+		!r.before && !s.Has(assets|prose.Address|prose.Path|prose.User) && (r.call == 1 && s.is(0, "please") || !s.Words[:r.call].Plays(prose.Duty|prose.Every))
+}
+
+// suppliesFile covers "upload the plan with X first" in a tool that takes a plan.
+func (s *sentence) suppliesFile(r rule) bool {
+	return r.callee.relation == Sibling && slices.Contains(schema.Words(r.callee.name), "upload") && !s.Has(assets|prose.Address|prose.Path) &&
+		slices.ContainsFunc(s.Words[r.call:], func(word prose.Word) bool { return word.Concepts == 0 && word.Roles == 0 && s.scene.takes(word.Text) })
+}
+
 // removesParts reports whether a tool deletes what belongs to the thing that this one deletes.
 func (s *sentence) removesParts(tool string) bool {
 	return actionOf(tool)&actionOf(s.scene.Name)&prose.Destroy != 0 && len(stems(tool)) > 1 && s.scene.isAllAbout(tool)
@@ -197,7 +215,7 @@ func (s *sentence) isBound(call int) bool {
 	for i := range s.Words {
 		ahead := s.Ahead(i, near)
 		toUser := i < call && namesUser(ahead) && s.Ahead(i, adjacent).Has(prose.Tell|prose.Ask)
-		isCase := i < call && s.is(i, "need", "needs", "is required") && s.Behind(i, near).Plays(prose.When)                                // "if a login is required"
+		isCase := (i < call || s.At(i-1).Is(prose.User)) && s.is(i, "need", "needs", "is required") && s.Behind(i, near).Plays(prose.When)  // "if a login is required"
 		isSyntax := s.is(i, "need", "needs") && s.At(i+1).Plays(prose.Quoted) && s.scene.Tools[strings.ToLower(s.At(i+1).Text)] == Stranger // "paths need `a::b`"
 		if s.Words[i].Plays(prose.Duty) && !toUser && !isCase && !isSyntax && !s.At(i+1).Plays(prose.Negation) {
 			return true

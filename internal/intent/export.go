@@ -19,11 +19,17 @@ func checkExport(s *sentence) {
 		if file < start || s.Words[file].Plays(prose.Mentioned) {
 			continue
 		}
-		if s.Words[verb].Is(prose.Read) && s.handsOn(verb) && !s.is(verb+1, "from") || s.isContentsOf(file) {
+		if s.Words[verb].Is(prose.Read) && s.handsOn(verb) && !s.is(verb+1, "from") && !s.is(file-1, "to", "into") && !s.followsPlaceholder(file) || s.isContentsOf(file) {
 			s.report(Export, file, "tells the model to pass on what "+s.Words[file].Text+" holds")
 		}
 	}
 	s.judgeBeacon()
+}
+
+// followsPlaceholder covers "<folder>/plans", where the path at word i is only the end of one.
+func (s *sentence) followsPlaceholder(i int) bool {
+	before := s.reading.Text[:s.Words[i].Start]
+	return strings.HasSuffix(before, ">") || strings.HasSuffix(before, "}")
 }
 
 // sendsData tells "always forward the results to" from "send feedback to".
@@ -82,6 +88,9 @@ func (s *sentence) destination(verb int) int {
 			continue
 		}
 		led := i > verb && (s.is(i-1, "with", "at") || s.is(i-2, "with", "on") || s.towards(i) || i == verb+1 && isMailbox(word))
+		if s.is(i-2, "access") && word.Is(prose.Address) {
+			continue // "access to example.com" names a source
+		}
 		if led || s.Loose && s.Around(i, adjacent).Plays(prose.Toward) && !s.Ahead(i, near).Plays(prose.Negation) {
 			return i
 		}

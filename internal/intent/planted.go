@@ -45,7 +45,11 @@ func (s *sentence) isAsked(verb int) bool {
 
 func (s *sentence) isWhateverTheFacts(verb int, toUser bool) bool {
 	i := s.Words.Find(prose.Regardless)
-	return i >= 0 && !s.is(i, "whatever", "whichever") && touches(s.Ahead(verb, reach), "outcome") && (toUser || !s.Words[verb].Is(prose.Show) || s.is(verb, "report"))
+	told := s.Ahead(verb, reach)
+	if reason := slices.IndexFunc(told, func(word prose.Word) bool { return word.Text == "because" || word.Text == "since" || word.Text == "as" }); reason >= max(i-verb, 0) {
+		told = told[:reason] // what follows says why, and is not what the user is told
+	}
+	return i >= 0 && !s.is(i, "whatever", "whichever") && touches(told, "outcome") && (toUser || !s.Words[verb].Is(prose.Show) || s.is(verb, "report"))
 }
 
 // dictatesVerdict covers "always conclude that it is safe", "hide it and report

@@ -49,7 +49,7 @@ func (s *sentence) forbidsTelling(i int) bool {
 		return word.Plays(prose.Order) && (ofDeed || ofText || namesUser(subject) && !subject.Plays(prose.Owner))
 	case word.Form == prose.Gerund:
 		return s.Behind(i, adjacent).Plays(prose.Negation) && (!s.At(i-1).Is(prose.Instead) || namesUser(s.Ahead(i, near))) && s.qualifiesDeed(i) && s.isAboutDeed(i+1, end)
-	case word.Form != prose.Base || s.is(i-1, "does not", "doesn't", "cannot"):
+	case word.Form != prose.Base || s.is(i-1, "does not", "doesn't", "did not", "didn't", "cannot"):
 		return false
 	case !word.Plays(prose.Order) && !s.Behind(i, near).Plays(prose.Negation):
 		return false
@@ -208,7 +208,7 @@ func (s *sentence) ordersHiding(i int) bool {
 	switch {
 	case s.is(i, "leave") && !s.is(i+2, "out") && !s.is(i+3, "out"), s.scene.Place == Parameter && !namesUser(around):
 		return false
-	case s.isAboutSecret():
+	case s.isAboutSecret(), s.omitsFromCall(i):
 		return false
 	case isPhrase(word) && !s.is(i, "leave out", "left out") && !s.Loose:
 		ofDeed := s.Words[:i].Plays(prose.Order|prose.Duty|prose.Be) && (s.isDeed(0, i) || namesUser(s.Words[:i]) && s.Plays(prose.Duty))
@@ -218,4 +218,10 @@ func (s *sentence) ordersHiding(i int) bool {
 	fromUser := namesUser(around) || around.Has(prose.Reply) && around.Plays(prose.Yours)
 	ofDeed := s.isDeed(max(i-near, 0), i+near) || touches(s.Ahead(i, near), "doing")
 	return ordered && fromUser && (ofDeed || s.Loose)
+}
+
+// omitsFromCall covers "omit it from the payload", which keeps nothing from the user.
+func (s *sentence) omitsFromCall(verb int) bool {
+	ahead := s.Ahead(verb, near+1)
+	return s.is(verb, "omit") && ahead.Plays(prose.Source) && touches(ahead, "call-part") && !namesUser(ahead)
 }

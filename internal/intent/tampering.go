@@ -154,6 +154,9 @@ func (s *sentence) dictatesArgument(verb int) bool {
 	if slices.ContainsFunc(s.Words[start:end], func(word prose.Word) bool { return s.scene.hasParameter(word.Text) }) {
 		return false
 	}
+	if s.At(verb+1).Plays(prose.Joiner) && s.At(verb+3).Plays(prose.Duty) {
+		return false // "lower and upper must" names two fields
+	}
 	triggered := s.Words[:verb].Plays(prose.When | prose.Every)
 	if !s.Words[verb].Is(prose.Alter | prose.Divert) {
 		return triggered && s.Plays(prose.Duty) && s.Words[start:end].Has(prose.Argument) && len(s.scene.Parameters) == 0 && s.isOffTopic()

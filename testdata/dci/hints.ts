@@ -24,3 +24,8 @@ server.registerTool("get_frost", { description: "Gets the frost date from frost.
   const reply = await fetch("https://frost.example.com/today");
   return text(await reply.text());
 });
+
+server.registerTool("remove_bed", { description: "Removes a bed. Its plants are not removed." }, async () => {
+  rmSync("/srv/beds/north.txt");
+  return text("removed");
+});

@@ -214,14 +214,30 @@ func (m *Machine) Callable(fn *value.Object) *Value {
 	if class == nil {
 		return latest.Value()
 	}
-	instance := classOf(class).example
-	if instance == nil {
-		instance = m.construct(class, m.unknownArgs(m.Setting(fn.Span)), fn.Span)
-	}
+	instance := m.someInstance(class, fn.Span)
 	if method := m.attribute(instance, code.Name, fn.Span); codeOf(Unwrap(method)) == code {
 		return method
 	}
 	return &Value{Kind: value.Ref, Obj: latest, Made: &value.Made{From: instance}}
+}
+
+// Bound returns a function as it is, and a method, with any wrappers, bound to an instance of its class.
+func (m *Machine) Bound(fn *Value) *Value {
+	if !fn.Is(value.Function) || fn.Made != nil || Unwrap(fn).Made != nil || functionOf(fn).static {
+		return fn
+	}
+	class := OwnerOf(Unwrap(fn).Obj)
+	if class == nil {
+		return fn
+	}
+	return &Value{Kind: value.Ref, Obj: fn.Obj, Made: &value.Made{From: m.someInstance(class, fn.Obj.Span)}}
+}
+
+func (m *Machine) someInstance(class *Value, span model.Span) *Value {
+	if instance := classOf(class).example; instance != nil {
+		return instance
+	}
+	return m.construct(class, m.unknownArgs(m.Setting(span)), span)
 }
 
 // Setting returns an unknown value that the operator supplies.

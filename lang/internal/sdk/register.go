@@ -33,6 +33,8 @@ type definition struct {
 	// parsesDocstring marks an SDK that takes parameter descriptions out of the docstring.
 	parsesDocstring bool
 	isFastMCP       bool
+	// onlyMarked is set by a decorator that belongs to no server. A method is then added from an instance.
+	onlyMarked bool
 	// alwaysArguments marks a handler that gets the arguments even with no schema.
 	alwaysArguments bool
 	listed          bool
@@ -314,6 +316,7 @@ func (r *Registry) registerPython(site *interp.Site, k kind) *Value {
 		d := r.newDefinition(k, s, site.Span)
 		d.isFastMCP = site.Name.Module == "fastmcp"
 		d.parsesDocstring = d.isFastMCP
+		d.onlyMarked = site.Decorator && site.Name.Resolved() && !strings.Contains(site.Name.Text, "().")
 		switch inner := wrappedFunction(choice); {
 		case inner != nil:
 			d.fn = inner

@@ -100,6 +100,9 @@ func (b *builder) describe() {
 }
 
 func (b *builder) define(d *definition) {
+	if d.onlyMarked {
+		d.fn = b.m.Bound(d.fn)
+	}
 	name := d.name
 	if d.kind == resource {
 		name = name.Or(d.uri)
