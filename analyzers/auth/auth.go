@@ -63,6 +63,8 @@ type server struct {
 	verifier model.Span
 	// authorising holds the checks that test a caller's rights.
 	authorising map[likeness]bool
+	// layouts holds each query's text once it has been read.
+	layouts map[string]*layout
 	// passthrough is the finding for the first request that carries the caller's token, or nil.
 	passthrough *model.Finding
 }
@@ -78,7 +80,7 @@ type unit struct {
 
 func newServer(pass *analysis.Pass) *server {
 	program := pass.Server.Program
-	s := &server{pass: pass, startup: &unit{Behavior: program.Startup}}
+	s := &server{layouts: map[string]*layout{}, pass: pass, startup: &unit{Behavior: program.Startup}}
 	s.units = []*unit{s.startup}
 	for _, tool := range slices.Concat(pass.Server.Tools, program.Unlisted) {
 		s.units = append(s.units, &unit{tool.Handler, tool, model.Finding{Tools: []string{tool.Name.Value}}})

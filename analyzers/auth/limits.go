@@ -15,7 +15,7 @@ func (s *server) limits() outcome {
 		queries := map[*model.Call]bool{}
 		for _, effect := range u.Effects {
 			queries[effect.Call] = effect.Kind == model.DBRead || effect.Kind == model.DBWrite
-			st, _ := statementOf(effect)
+			st, _ := s.statementOf(effect)
 			for _, one := range st.slots {
 				if one.limits {
 					s.judgeCount(&o, u, effect.Call, slices.DeleteFunc(slices.Clone(one.flows), func(flow model.Flow) bool {

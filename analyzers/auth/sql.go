@@ -39,40 +39,63 @@ var (
 	rowLimit    = regexp.MustCompile(`(?i)\b(?:limit(?:\s+\S+\s*,)?|top|fetch\s+(?:first|next))\s*\(?\s*$`)
 )
 
+// A layout is what the text of a query says by itself. Many tools reach the same text.
+type layout struct {
+	statement
+	// places are the bytes of each slot's mark, and positions counts the marks that take their value by order.
+	places    [][]int
+	positions int
+}
+
+func layoutOf(text string) *layout {
+	const lookBack = 80 // bytes
+	l := &layout{statement: statement{text: text, verb: snippet.Verb(text)}}
+	if l.verb == "" {
+		return l
+	}
+	if match := tableName.FindStringSubmatch(text); match != nil {
+		l.table = strings.ToLower(match[1])
+	}
+	filter := filterStart.FindStringIndex(text)
+	l.places = slices.DeleteFunc(placeholder.FindAllStringIndex(text, -1), func(at []int) bool { return at[0] > 0 && text[at[0]-1] == ':' })
+	for _, at := range l.places {
+		before, mark := text[max(at[0]-lookBack, 0):at[0]], text[at[0]:at[1]]
+		if mark == "?" || mark == "%s" {
+			l.positions++
+		}
+		one := slot{filters: filter != nil && at[0] > filter[0], limits: rowLimit.MatchString(before)}
+		if match := compared.FindStringSubmatch(before); match != nil {
+			one.column = match[1]
+		}
+		l.slots = append(l.slots, one)
+	}
+	return l
+}
+
 // statementOf reads an effect's query, and reports whether it is SQL.
-func statementOf(effect *model.Effect) (statement, bool) {
-	const longest, lookBack = 8000, 80 // bytes
+func (s *server) statementOf(effect *model.Effect) (statement, bool) {
+	const longest = 8000 // bytes
 	if effect.Kind != model.DBRead && effect.Kind != model.DBWrite {
 		return statement{}, false
 	}
 	target, values := queryOf(effect)
-	st := statement{text: target.Text.Value[:min(len(target.Text.Value), longest)]}
-	if st.verb = snippet.Verb(st.text); st.verb == "" {
-		return st, false
+	text := target.Text.Value[:min(len(target.Text.Value), longest)]
+	l := s.layouts[text]
+	if l == nil {
+		l = layoutOf(text)
+		s.layouts[text] = l
 	}
-	if match := tableName.FindStringSubmatch(st.text); match != nil {
-		st.table = strings.ToLower(match[1])
-	}
-	filter := filterStart.FindStringIndex(st.text)
-	places := slices.DeleteFunc(placeholder.FindAllStringIndex(st.text, -1), func(at []int) bool { return at[0] > 0 && st.text[at[0]-1] == ':' })
-	position, positions := 0, 0
-	for _, at := range places {
-		if mark := st.text[at[0]:at[1]]; mark == "?" || mark == "%s" {
-			positions++
-		}
-	}
-	for _, at := range places {
-		before, mark := st.text[max(at[0]-lookBack, 0):at[0]], st.text[at[0]:at[1]]
-		one := slot{filters: filter != nil && at[0] > filter[0], limits: rowLimit.MatchString(before), flows: values.Flows}
-		if match := compared.FindStringSubmatch(before); match != nil {
-			one.column = match[1]
-		}
+	st, position := l.statement, 0
+	st.slots = slices.Clone(st.slots)
+	for i, at := range l.places {
+		one, mark := &st.slots[i], text[at[0]:at[1]]
+		one.flows = values.Flows
 		number, err := strconv.Atoi(mark[1:])
 		switch {
 		case mark == model.HoleMark:
 			one.spliced, one.exact, one.flows = true, true, slices.DeleteFunc(slices.Clone(target.Flows), func(flow model.Flow) bool { return len(flow.Before) != at[0] })
 		case mark == "?" || mark == "%s":
-			if position++; positions == len(values.Items) {
+			if position++; l.positions == len(values.Items) {
 				one.exact, one.flows = true, values.Items[position-1].Flows
 			}
 		case err == nil && number > 0 && number <= len(values.Items):
@@ -83,9 +106,8 @@ func statementOf(effect *model.Effect) (statement, bool) {
 				one.exact, one.flows = true, value.Flows
 			}
 		}
-		st.slots = append(st.slots, one)
 	}
-	return st, true
+	return st, st.verb != ""
 }
 
 // queryOf returns the text of an effect's query, and its bound values as items or fields.
@@ -116,7 +138,7 @@ func (s *server) boundSQL() outcome {
 		o.missing = o.missing || isExposed(u, model.ClassSQL)
 		for _, effect := range u.Effects {
 			if (effect.Kind == model.DBRead || effect.Kind == model.DBWrite) && holds(effect.Payload.Flows, model.FromArgument) {
-				if _, isSQL := statementOf(effect); isSQL {
+				if text, _ := queryOf(effect); snippet.Verb(text.Text.Value) != "" {
 					o.seen(effect.Call.Span)
 				}
 			}

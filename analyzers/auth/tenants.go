@@ -28,7 +28,7 @@ func (s *server) tenants() outcome {
 	made := map[*unit][]query{}
 	filtered := map[string]query{}
 	for _, u := range s.units[1:] {
-		made[u] = queriesOf(u)
+		made[u] = s.queriesOf(u)
 		test := ownerTest(u)
 		for _, q := range made[u] {
 			if q.owner == "" && !test.IsZero() && len(q.keys) > 0 {
@@ -129,11 +129,11 @@ func isOwnerColumn(name string) bool {
 	return vocabulary()["owner"].Ends(words)
 }
 
-func queriesOf(u *unit) []query {
+func (s *server) queriesOf(u *unit) []query {
 	var all []query
 	built := u.tagged("where")
 	for _, effect := range u.Effects {
-		if st, isSQL := statementOf(effect); isSQL {
+		if st, isSQL := s.statementOf(effect); isSQL {
 			if slices.Contains([]string{"SELECT", "UPDATE", "DELETE", "WITH"}, st.verb) {
 				all = append(all, st.query(effect))
 			}

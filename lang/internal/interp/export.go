@@ -135,18 +135,25 @@ func mergeFlows(d *model.Data, flows []model.Flow) {
 		d.Flows = slices.Clip(flows)
 		return
 	}
-	for _, flow := range flows {
-		addFlow(d, flow)
+	for i := range flows {
+		addFlow(d, &flows[i])
 	}
 }
 
-func addFlow(d *model.Data, flow model.Flow) {
-	repeated := slices.ContainsFunc(d.Flows, func(known model.Flow) bool {
-		return known.Origin == flow.Origin && known.Indirect == flow.Indirect && known.Safe == flow.Safe && known.Before == flow.Before
-	})
-	if !repeated && (len(d.Flows) < maxFlows || len(d.Flows) < 4*maxFlows && !flow.Indirect && flow.Origin.Kind == model.FromArgument) {
-		d.Flows = append(d.Flows, flow)
+func hasRoom(d *model.Data, flow *model.Flow) bool {
+	return len(d.Flows) < maxFlows || len(d.Flows) < 4*maxFlows && !flow.Indirect && flow.Origin.Kind == model.FromArgument
+}
+
+func addFlow(d *model.Data, flow *model.Flow) {
+	if !hasRoom(d, flow) {
+		return
 	}
+	for i := range d.Flows {
+		if known := &d.Flows[i]; known.Origin == flow.Origin && known.Indirect == flow.Indirect && known.Safe == flow.Safe && known.Before == flow.Before {
+			return
+		}
+	}
+	d.Flows = append(d.Flows, *flow)
 }
 
 // textFlows adds the flows of a string, each with the text around it.
@@ -199,6 +206,8 @@ func (x *exporter) addFlows(d *model.Data, taints []*value.Taint, before, after 
 			Encoded: t.Marks&value.Encoded != 0, Decoded: t.Marks&value.Decoded != 0,
 		}
 		switch {
+		case t.Source.IsArgument() && !hasRoom(d, &flow):
+			continue
 		case t.Source.IsArgument():
 			flow.Field = t.Source.Field()
 			proved := *t
@@ -210,7 +219,7 @@ func (x *exporter) addFlows(d *model.Data, taints []*value.Taint, before, after 
 		case origin.Kind == model.FromEnvironment && origin.Name == "" && !flow.Indirect && x.m.run.environment == nil:
 			x.m.run.environment = origin
 		}
-		addFlow(d, flow)
+		addFlow(d, &flow)
 	}
 }
 

@@ -64,7 +64,11 @@ func (m *Machine) RunHandlers(handlers []*Handler, guard func(model.Span, func()
 		// Costly handlers must leave something for those after them.
 		const shares = 4
 		share := shares * (m.totalSteps() - m.steps) / (len(handlers) - i + shares - 1)
-		guard(h.Span, func() { m.runHandler(h, min(share, handlerSteps)) })
+		guard(h.Span, func() {
+			if !m.runHandler(h, min(share, handlerSteps)) && share >= handlerSteps {
+				h.reads = nil // a second run would get no further
+			}
+		})
 	}
 	// Later rounds are for a flag that one tool sets only once another has set its own.
 	const rounds = 4

@@ -13,6 +13,8 @@ import (
 // A pattern is a regular expression of the audited program, as a check sees it.
 type pattern struct {
 	source, flags string
+	// respelled is the source as RE2 writes it.
+	respelled string
 	// tree is nil where RE2 cannot read the expression.
 	tree *syntax.Regexp
 	// refused holds what negative look-aheads at its start rule out.
@@ -99,6 +101,7 @@ func (p *pattern) parse() *syntax.Regexp {
 	if strings.Contains(p.flags, "i") {
 		source = "(?i)" + source
 	}
+	p.respelled = source
 	p.tree, _ = syntax.Parse(source, syntax.Perl)
 	return p.tree
 }
@@ -143,7 +146,7 @@ func leadingTraits(characters value.Traits) (traits value.Traits) {
 // regexp returns the pattern ready to run on a constant, or nil.
 func (p *pattern) regexp() *regexp.Regexp {
 	if p.compiled == nil && p.parse() != nil && !strings.Contains(p.source, "(?<") && !strings.Contains(p.source, "(?!") && !strings.Contains(p.source, "(?=") {
-		p.compiled, _ = regexp.Compile(p.tree.String())
+		p.compiled, _ = regexp.Compile(p.respelled)
 	}
 	return p.compiled
 }

@@ -92,41 +92,6 @@ type Assurance struct {
 	weak *guards
 }
 
-// guards holds, for each weakness, the classes that it was tried for and the first check that had it. It is immutable.
-type guards [model.Bypassed + 1]struct {
-	classes model.Class
-	span    *model.Span
-}
-
-func (g *guards) covers(other *guards) bool {
-	if g == other || other == nil {
-		return true
-	}
-	for i := 0; g != nil && i < len(g); i++ {
-		if other[i].classes&^g[i].classes != 0 {
-			return false
-		}
-	}
-	return g != nil
-}
-
-func (g *guards) classes() (all model.Class) {
-	for i := 0; g != nil && i < len(g); i++ {
-		all |= g[i].classes
-	}
-	return all
-}
-
-// onlyDenies reports whether nothing but a list of what is refused was tried for a class.
-func (a Assurance) onlyDenies(class model.Class) bool {
-	for i := 0; a.weak != nil && i < len(a.weak); i++ {
-		if a.weak[i].classes&class != 0 && model.Weakness(i) != model.Denylist {
-			return false
-		}
-	}
-	return a.Safe&class == 0
-}
-
 // Harmless is the assurance of a value that the caller cannot shape: one that
 // is empty, or equal to a constant.
 var Harmless = Assurance{Safe: model.AllClasses, Lacks: AllTraits}
@@ -140,17 +105,6 @@ func (a Assurance) Implies(b Assurance) bool {
 		(a.Resolved || !b.Resolved) && a.weak.covers(b.weak)
 }
 
-// Guards returns the checks that fall short, the most telling first.
-func (a Assurance) Guards() []model.Guard {
-	var all []model.Guard
-	for weakness := 0; a.weak != nil && weakness < len(a.weak); weakness++ {
-		if guard := a.weak[weakness]; guard.classes != 0 && (model.Weakness(weakness) != model.OptionalRoot || a.isOptional()) {
-			all = append(all, model.Guard{Classes: guard.classes, Weakness: model.Weakness(weakness), Span: *guard.span})
-		}
-	}
-	return all
-}
-
 // And returns what is known where both hold.
 func (a Assurance) And(b Assurance) Assurance {
 	a.Safe |= b.Safe
@@ -162,43 +116,6 @@ func (a Assurance) And(b Assurance) Assurance {
 		a.Check = b.Check
 	}
 	return a.withAll(b.weak, model.AllClasses)
-}
-
-// With returns the assurance with a further check that falls short.
-func (a Assurance) With(classes model.Class, weakness model.Weakness, span *model.Span) Assurance {
-	if classes == 0 || a.weak != nil && classes&^a.weak[weakness].classes == 0 {
-		return a
-	}
-	fresh := &guards{}
-	if a.weak != nil {
-		*fresh = *a.weak
-	}
-	fresh[weakness].classes |= classes
-	fresh[weakness].span = span
-	a.weak = fresh
-	return a
-}
-
-// withAll adds guards, as far as they concern the classes. That a root is optional always counts.
-func (a Assurance) withAll(more *guards, classes model.Class) Assurance {
-	switch {
-	case a.weak.covers(more):
-	case more.covers(a.weak) && more.classes()&^classes == 0:
-		a.weak = more
-	default:
-		shared := a.weak
-		for weakness, guard := range more {
-			if model.Weakness(weakness) != model.OptionalRoot {
-				guard.classes &= classes
-			}
-			if a.weak == shared {
-				a = a.With(guard.classes, model.Weakness(weakness), guard.span)
-			} else if own := &a.weak[weakness]; guard.classes&^own.classes != 0 {
-				own.classes, own.span = own.classes|guard.classes, guard.span
-			}
-		}
-	}
-	return a
 }
 
 // Meet returns what is known where only one of the two holds.
@@ -226,7 +143,7 @@ func (a Assurance) Meet(b Assurance) Assurance {
 
 // afterLookup credits a path with another's test of the resolved addresses, unless a switch kept it from that.
 func (a Assurance) afterLookup(other Assurance) Assurance {
-	if other.Resolved && (a.weak == nil || a.weak[model.OffByDefault].classes&model.ClassURL == 0) {
+	if other.Resolved && a.weak.of(model.OffByDefault)&model.ClassURL == 0 {
 		a.Resolved, a.Lacks = true, a.Lacks|PrivateAddress
 	}
 	return a
@@ -266,11 +183,6 @@ func (a Assurance) confinesBeyond(other Assurance) bool {
 	return a.Check != nil && (a.Tried&^other.Safe == model.ClassPath || a.isOptional() && other.Safe&model.ClassPath == 0)
 }
 
-// skipped returns the classes whose check some path goes without.
-func (g *guards) skipped() model.Class {
-	return g[model.OffByDefault].classes | g[model.Bypassed].classes
-}
-
 // AsTried returns the assurance as that of a check, if it is one. Being one of
 // some constants is left out, since that is as often a choice among modes.
 func (a Assurance) AsTried() Assurance {
@@ -278,11 +190,6 @@ func (a Assurance) AsTried() Assurance {
 		a.Tried = a.proved()
 	}
 	return a
-}
-
-// Has reports whether a check with the weakness was seen.
-func (a Assurance) Has(weakness model.Weakness) bool {
-	return a.weak != nil && a.weak[weakness].classes != 0
 }
 
 // proved returns the classes that a check was enough for, or was on the way to.

@@ -64,23 +64,42 @@ const EntryKey = "#entry"
 func (f *Facts) About(source *Source) Assurance {
 	var known Assurance
 	list, _ := f.parts()
+	if len(list) == 0 {
+		return known
+	}
+	line := source.lineage()
 	for i := range list {
-		s, cut, decoded := source, false, false
-		for s.depth > list[i].source.depth && s.key != EntryKey {
-			s, cut, decoded = s.Parent, cut || s.Piece, decoded || s.key == DecodedKey
-		}
-		if s == list[i].source && (!decoded || list[i].Lacks&Characters("%") != 0) {
-			known = known.And(list[i].inherited(cut))
+		if about := list[i].source; about.depth < len(line) && line[about.depth] == about {
+			known = known.And(list[i].inheritedBy(source))
 		}
 	}
 	return known
 }
 
-// inherited returns a fact as it holds of a part. How a string starts says nothing of its pieces.
-func (f *fact) inherited(cut bool) Assurance {
+// lineage returns, by depth, the source and those of its parents whose facts may hold of it.
+func (s *Source) lineage() []*Source {
+	if s.line == nil {
+		s.line = make([]*Source, s.depth+1)
+		for at := s; at != nil; at = at.Parent {
+			if s.line[at.depth] = at; at.key == EntryKey {
+				break
+			}
+		}
+	}
+	return s.line
+}
+
+// inheritedBy returns a fact as it holds of a part. How a string starts says
+// nothing of its pieces, and decoding can bring back whatever was escaped.
+func (f *fact) inheritedBy(part *Source) Assurance {
 	assurance := f.Assurance
-	if cut && assurance.Safe != model.AllClasses {
-		assurance.Lacks &^= Leading
+	for ; part != f.source; part = part.Parent {
+		if part.key == DecodedKey && f.Lacks&Characters("%") == 0 {
+			return Assurance{}
+		}
+		if part.Piece && assurance.Safe != model.AllClasses {
+			assurance.Lacks &^= Leading
+		}
 	}
 	return assurance
 }
@@ -94,8 +113,9 @@ func (f *Facts) Add(source *Source, assurance Assurance) *Facts {
 func (f *Facts) with(more []fact, inner *setting) *Facts {
 	list, setting := f.parts()
 	owned := false
-	for n, known := range more {
-		i := slices.IndexFunc(list, func(mine fact) bool { return mine.source == known.source })
+	for n := range more {
+		known := &more[n]
+		i := indexOf(list, known.source)
 		if known.IsZero() || i >= 0 && list[i].Implies(known.Assurance) || i < 0 && len(list) >= maxFacts {
 			continue
 		}
@@ -105,7 +125,7 @@ func (f *Facts) with(more []fact, inner *setting) *Facts {
 		if i >= 0 {
 			list[i].Assurance = list[i].And(known.Assurance)
 		} else {
-			list = append(list, known)
+			list = append(list, *known)
 		}
 	}
 	switch {
@@ -115,6 +135,16 @@ func (f *Facts) with(more []fact, inner *setting) *Facts {
 		return &Facts{list, setting}
 	}
 	return f
+}
+
+// indexOf is slices.IndexFunc without a copy of each fact.
+func indexOf(list []fact, source *Source) int {
+	for i := range list {
+		if list[i].source == source {
+			return i
+		}
+	}
+	return -1
 }
 
 // Under returns what a path with these facts adds by taking a stance on a setting.
@@ -192,14 +222,15 @@ func (f *Facts) meet(other *Facts, optional bool) *Facts {
 		shared++
 	}
 	met := &Facts{mine[:shared:shared], a}
-	for _, list := range [...][]fact{mine[shared:], theirs[shared:]} {
-		for i, known := range list {
-			if slices.ContainsFunc(met.list[shared:], func(done fact) bool { return done.source == known.source }) {
+	for side, list := range [...][]fact{mine[shared:], theirs[shared:]} {
+		for i := range list {
+			known := &list[i]
+			if side > 0 && indexOf(met.list[shared:], known.source) >= 0 {
 				continue
 			}
 			// A fact that both have stays. What a parent adds to it is met under the parent.
 			if at := shared + i; at < len(mine) && at < len(theirs) && mine[at] == theirs[at] {
-				met.list = append(met.list, known)
+				met.list = append(met.list, *known)
 				continue
 			}
 			x, y := f.About(known.source), other.About(known.source)

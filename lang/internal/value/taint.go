@@ -66,8 +66,9 @@ type Source struct {
 	key      string
 	depth    int
 	stored   bool
-	// These cache group, and the latest results of Shadow and As.
+	// These cache group, lineage, and the latest results of Shadow and As.
 	sort           uint8
+	line           []*Source
 	shadow, viewed *Taint
 }
 
@@ -239,12 +240,11 @@ func MergeTaints(a, b []*Taint) []*Taint {
 		return a
 	}
 	owned := false
-	for _, t := range b {
-		i := slices.Index(a, t)
-		if i >= 0 {
+	for n, t := range b {
+		if n < len(a) && a[n] == t || slices.Contains(a, t) {
 			continue
 		}
-		i = slices.IndexFunc(a, func(known *Taint) bool {
+		i := slices.IndexFunc(a, func(known *Taint) bool {
 			return known.Source == t.Source && known.View == t.View && known.Marks == t.Marks
 		})
 		switch {
