@@ -36,7 +36,7 @@ func (s *subject) parameters() {
 			finding.Message = fmt.Sprintf("the handler reads %q, which the schema does not list", input.Name)
 		case !listed:
 			continue
-		case !input.Used && !unseen && !isPlaceholder(member) && !s.says.opening.means("retired") && !s.passesOn(member):
+		case !input.Used && !unseen && !isPlaceholder(member) && !s.says.opening.means("retired") && !s.passesOn(member) && !s.variantUses(input.Name):
 			finding.Rule, finding.Message = "dci/ignored-parameter", fmt.Sprintf("the handler never reads %q", input.Name)
 			if signs()["rehearsal"].HasAny(schema.Words(input.Name)) && (s.kinds[model.FileDelete] > 0 || slices.ContainsFunc(s.deeds, s.changes)) {
 				finding.Rule, finding.Message = "dci/missing-effect", finding.Message+", so it makes its changes in a trial too"
@@ -53,6 +53,14 @@ func (s *subject) parameters() {
 		}
 		s.report(finding)
 	}
+}
+
+// variantUses reports whether another registration of the tool, such as one for a second transport, reads a parameter.
+func (s *subject) variantUses(parameter string) bool {
+	return slices.ContainsFunc(s.pass.Server.Tools, func(other *model.Tool) bool {
+		return other.Name.Value == s.tool.Name.Value && other.Handler != nil &&
+			slices.ContainsFunc(other.Handler.Inputs, func(input model.Input) bool { return input.Used && input.Name == parameter })
+	})
 }
 
 // passesOn reports whether the handler hands a parameter to a call, on a branch that was taken for dead.

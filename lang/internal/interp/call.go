@@ -21,6 +21,8 @@ type function struct {
 	// static and onClass are Python's staticmethod and classmethod.
 	static, onClass bool
 	active          int
+	// ran is set once this closure has been called.
+	ran bool
 }
 
 // functionNotes are what is known of all the closures of one piece of code.
@@ -298,6 +300,7 @@ func (m *Machine) descend(span model.Span, body func() *Value) *Value {
 // enter runs a closure's body in a new activation.
 func (m *Machine) enter(fn *function, this *Value, args value.Args, span model.Span) *Value {
 	code := fn.code.Code()
+	fn.ran = true
 	outerFrame := m.frame
 	m.clock++
 	call := m.spareCalls.take(activation{outer: m.call, stack: m.call.stack, depth: m.call.depth + 1, started: m.clock, entered: m.path})

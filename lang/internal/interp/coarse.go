@@ -81,7 +81,7 @@ func (m *Machine) economically(notes *functionNotes, c ownCall) *Value {
 	}
 	steps, progress, defined, facts, touched, trail := m.steps, m.progress, m.defined, m.facts, m.touched, len(m.trail)
 	m.clock++
-	started := m.clock
+	started, jobs := m.clock, m.run.jobs
 	m.touched = started
 	coarse := notes.idle > m.patience() || notes.isRipe()
 	var result *Value
@@ -94,7 +94,7 @@ func (m *Machine) economically(notes *functionNotes, c ownCall) *Value {
 	notes.dearest, notes.defined = max(notes.dearest, steps), m.defined
 	fruitful := m.progress != progress || m.facts.HasNewCheck(facts)
 	switch {
-	case m.defined != defined || m.facts.HasNewCheck(facts):
+	case m.defined != defined || m.run.jobs != jobs || m.facts.HasNewCheck(facts):
 		notes.idle = 0
 	case fruitful:
 		notes.idle = max(notes.idle+steps-(m.progress-progress)*2*m.patience(), 0)
@@ -134,7 +134,8 @@ func (m *Machine) mayDefine(v *Value) bool {
 	if len(o.Items) > 0 && o.Items[0].Kind == value.Ref {
 		o = o.Items[0].Obj
 	}
-	return o.Find("description") != nil || o.Find("properties") != nil
+	isShape := o.Kind == value.Record && len(o.Fields) > 0 && o.Fields[0].V != nil && m.models.IsSchema(o.Fields[0].V)
+	return isShape || o.Find("description") != nil || o.Find("properties") != nil
 }
 
 // coarsely makes a call with its constants blurred, unless one like it has been made.
@@ -142,7 +143,7 @@ func (m *Machine) coarsely(notes *functionNotes, c ownCall) *Value {
 	c.args = m.blurArgs(c.args)
 	// A function that is far past its patience is not given new mixes of the same things.
 	const exhausted = 8
-	if notes.idle > exhausted*m.patience() && !m.noteGiven(notes, c) && notes.last != nil {
+	if notes.idle > exhausted*m.patience() && !m.noteGiven(notes, c) && notes.last != nil && !slices.ContainsFunc(c.args.Values(), m.mayDefine) {
 		m.completeLike(c.this, notes.last.inputs.this)
 		return notes.last.result
 	}

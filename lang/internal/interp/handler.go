@@ -52,6 +52,9 @@ type invocation struct {
 	// catalogued holds the arguments that the latest query looked for in a database's catalogue.
 	catalogued []*value.Taint
 	cases      []checkedCase
+	// drained holds the cells of the server's lists that it took items from, and jobs counts the times that one had work waiting.
+	drained []*value.Cell
+	jobs    int
 	// rivalsAt maps a function or table to its index in the handler's Rivals.
 	rivalsAt map[any]int
 }
@@ -170,6 +173,9 @@ func (m *Machine) read(cell *value.Cell) *Value {
 func (m *Machine) commit() {
 	for _, c := range m.undo(0) {
 		old := c.cell.V
+		if c.v != nil && slices.Contains(m.run.drained, c.cell) {
+			c.v = c.v.Filter(func(item *Value) bool { return !m.isFinishedJob(item) })
+		}
 		if c.v == nil {
 			continue
 		}

@@ -172,6 +172,7 @@ func (m *Machine) removeItems(c *method) *Value {
 		list.Items, list.Sure = list.Items[1:], max(list.Sure-1, 0)
 		return first
 	}
+	m.noteTaken(list)
 	list.Inexact, list.Sure = true, 0
 	if c.name == "splice" {
 		for _, item := range c.args.List[min(2, len(c.args.List)):] {

@@ -49,7 +49,7 @@ func (m *Machine) summarised(notes *functionNotes, c ownCall) *Value {
 	const costly, trials = 120, 24
 	if m.run.handler && notes.dearest > costly && notes.misses < trials*(1+notes.hits) {
 		if key, complete := m.signature(c, true); complete {
-			if i := slices.IndexFunc(notes.known[key], (*summary).isCurrent); i >= 0 {
+			if i := slices.IndexFunc(notes.known[key], m.isCurrent); i >= 0 {
 				notes.hits++
 				return m.replay(notes.known[key][i], c.span)
 			}
@@ -60,8 +60,11 @@ func (m *Machine) summarised(notes *functionNotes, c ownCall) *Value {
 	return m.enter(functionOf(c.fn.Value()), c.this, c.args, c.span)
 }
 
-func (s *summary) isCurrent() bool {
-	return !slices.ContainsFunc(s.reads, func(read change) bool { return !covers(read.v, read.cell.V) })
+func (m *Machine) isCurrent(s *summary) bool {
+	return !slices.ContainsFunc(s.reads, func(read change) bool {
+		now := read.cell.V
+		return !covers(read.v, now) || now != read.v && slices.ContainsFunc(now.Choices(), m.isJob)
+	})
 }
 
 // covers reports whether what code did with one value includes all that it would do with another.

@@ -243,7 +243,8 @@ func (c *converter) base(l link, depth int) *model.Value {
 	default:
 		node = c.format(inlined)
 	}
-	if options := l.args.At(len(l.args.List) - 1); options.Is(value.Record) && (name != "object" || inlined.Object != nil) {
+	isShape := strings.HasSuffix(name, "object") && inlined.Object == nil && len(l.args.List) == 1
+	if options := l.args.At(len(l.args.List) - 1); options.Is(value.Record) && !isShape {
 		node = c.with(node, "description", c.json(options.Obj.Get("description"), 0))
 	}
 	return node
