@@ -25,7 +25,7 @@ func (s *server) scopes() outcome {
 			}
 			continue
 		}
-		if !s.refuses(u) {
+		if !s.refuses(u) || !s.speaksOfRights(u, at) {
 			o.seen(at)
 			continue
 		}
@@ -76,6 +76,21 @@ func (s *server) refuses(u *unit) bool {
 		return slices.ContainsFunc(u.Effects, func(effect *model.Effect) bool {
 			return slices.ContainsFunc(effect.Call.Conditions, func(c *model.Condition) bool { return c.Span == check.Span && c.Rejects })
 		})
+	})
+}
+
+// speaksOfRights reports whether a tool's authorisation is plain from its words. That a
+// test depends on the caller's identity shows little, since that reaches most of a large server.
+func (s *server) speaksOfRights(u *unit, at model.Span) bool {
+	if at == u.tool.Span || mentions(at.Source(), "authorisation") {
+		return true
+	}
+	return slices.ContainsFunc(u.Checks, func(check *model.Check) bool {
+		if !s.authorising[likenessOf(check)] || len(check.Via) > deepestAuthorisation || !dependsOn(check.Flows, model.FromRequest) {
+			return false
+		}
+		return mentions(check.Span.Source(), "authorisation") || asksForRight(check) ||
+			mentions(check.Statement.Source(), "denied") && !mentions(check.Span.Source(), "confirming")
 	})
 }
 

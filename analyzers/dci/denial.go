@@ -2,6 +2,7 @@ package dci
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -75,6 +76,11 @@ func starts(stems []string, slots []slot) bool {
 	return slots[0].optional && starts(stems, slots[1:])
 }
 
+// speaksOfOthers matches a warning off another tool, and a label in front of a list of actions.
+var speaksOfOthers = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?i:do not|don't) use \W?\w+[-_]\w|^(?i:read.only): \W?\w+_\w`)
+})
+
 // wordDenials returns the claims that a sentence makes outright. One that
 // speaks of a mode, a condition or another tool makes none, nor does a row or a heading in a table of actions.
 func wordDenials(text model.Text, sentence *prose.Sentence) []denial {
@@ -83,7 +89,7 @@ func wordDenials(text model.Text, sentence *prose.Sentence) []denial {
 	line := strings.TrimSpace(text.Value[strings.LastIndexByte(text.Value[:sentence.Start], '\n')+1:])
 	line, _, _ = strings.Cut(line, "\n")
 	isHeading := strings.HasSuffix(line, ":") && signs()["group"].HasAny(schema.Words(line)) && !strings.Contains(line, ". ")
-	if isHeading || strings.HasPrefix(line, "|") || strings.HasPrefix(line, "- `") || signs()["conditional"].HasAny(words) || sentence.Plays(prose.Order) && sentence.Plays(prose.Name) {
+	if isHeading || speaksOfOthers().MatchString(source) || strings.HasPrefix(line, "|") || strings.HasPrefix(line, "- `") || signs()["conditional"].HasAny(words) || sentence.Plays(prose.Order) && sentence.Plays(prose.Name) {
 		return nil
 	}
 	var denials []denial
@@ -131,7 +137,8 @@ func (s *subject) contradicts(effect *model.Effect, claim denial) bool {
 		return s.change(effect) != unchanged
 	case "destruction":
 		// With "its plants are not removed", a tool that is there to delete only says what it spares.
-		isSpared := (strings.Contains(claim.words, " are not ") || strings.Contains(claim.words, " is not ")) && slices.Contains(senses()[s.says.verb], "deletes")
+		words := strings.ToLower(claim.words)
+		isSpared := (strings.Contains(words, "are not ") || strings.Contains(words, "is not ")) && slices.Contains(senses()[s.says.verb], "deletes")
 		return s.change(effect) == destroyed && !isSpared
 	case "storage":
 		return (effect.Kind == model.FileWrite || effect.Kind == model.DBWrite) && !s.isScratch(effect) && s.isAbout(claim, effect.Payload)

@@ -18,6 +18,8 @@ func TestDenials(t *testing.T) {
 		"Works offline, with no network access.":          "network",
 		"It does not run any external programs.":          "process",
 		"Fails if the server is in read-only mode.":       "",
+		"Do not use get-plot (reads without changing).":   "",
+		"Read-only: count_beds, list_plots.":              "",
 		"This is not read-only.":                          "",
 		"Makes a file read-only for other gardeners.":     "",
 		"Makes the file read-only.":                       "",

@@ -42,6 +42,9 @@ func Host(url string) string {
 	return url
 }
 
+// IsMethod reports whether a word is a method of HTTP.
+func IsMethod(word string) bool { return len(word) <= len("options") && words()["methods"][word] }
+
 // Program returns the name of the program that a command line starts, or "".
 func Program(line string) string {
 	for word := range strings.FieldsSeq(line) {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/internal/snippet"
 	"github.com/mcpaudit/mcpaudit/lang/internal/value"
 )
 
@@ -215,13 +216,14 @@ func (m *Machine) blurArgs(args value.Args) value.Args {
 }
 
 // blur forgets a value's constants. Text with an argument in it is kept, since
-// the place of the argument decides what it can do.
+// the place of the argument decides what it can do. So is a request's method,
+// or a helper that is only asked to GET would seem to DELETE too.
 func (m *Machine) blur(v *Value) *Value {
 	return v.Map(func(choice *Value) *Value {
 		switch {
 		case choice.Kind == value.Number:
 			return value.AnyNumber
-		case choice.Kind == value.Literal && !m.isToolName(choice):
+		case choice.Kind == value.Literal && !m.isToolName(choice) && !snippet.IsMethod(choice.Text.Value):
 			return value.AnyString
 		case choice.Kind == value.Concat && !choice.HasArgument():
 			return value.Tainted(value.AString, choice.Taints)

@@ -109,7 +109,8 @@ func (m *Machine) callbackArgument(site *Site, isCommand bool) *Value {
 	if takesRequests(site) {
 		return m.Request("request", site.Span)
 	}
-	if site.Recv == nil {
+	// The listeners of the program's own emitter get what it emits, and not all that it holds.
+	if site.Recv == nil || site.Recv.Kind == value.Ref && site.Name.Module == "events" {
 		return value.Any
 	}
 	return value.Derive(value.Anything, 0, site.Recv)
