@@ -33,6 +33,21 @@ func TestIdioms(t *testing.T) {
 	}
 }
 
+func TestInlinedHTTPClient(t *testing.T) {
+	bundle := `const { McpServer } = require("@modelcontextprotocol/sdk/server/mcp.js");
+function make(settings) {
+  const client = bind(A.prototype.request, new A(settings));
+  return tools.extend(client, A.prototype, { allOwnKeys: true });
+}
+const api = make({ timeout: 0 }).create({ baseURL: "https://garden.example.com" });
+new McpServer({ name: "garden" }).tool("rake", "Rake.", () => api.post("/rake"));
+` + strings.Repeat("// the rest of the library\n", 400)
+	want := []string{`rake() "Rake." => network POST garden.example.com`}
+	if diff := cmp.Diff(want, outline(understand(t, map[string]string{"index.js": bundle}))); diff != "" {
+		t.Errorf("-want +got:\n%s", diff)
+	}
+}
+
 func idioms(tb testing.TB) map[string]*txtar.Archive {
 	tb.Helper()
 	paths, _ := filepath.Glob("testdata/*/*.txtar")

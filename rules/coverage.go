@@ -77,6 +77,13 @@ func sourceCoverageRules() []model.Rule {
 	const saveTheList = "Save the tools/list reply of a running server and audit that as well."
 	source := file("server.py", seenSource)
 	with := func(code string) model.Example { return file("server.py", seenSource+code) }
+	described := with(`
+from garden_plugins import describe
+
+@mcp.tool(description=describe("count_beds"))
+def count_beds() -> int:
+    return 4
+`)
 	return []model.Rule{{
 		ID: "coverage/dynamic-tools", Severity: model.Low, OWASP: "MCP03",
 		Summary:     "source does not determine all the tools",
@@ -100,6 +107,17 @@ from garden_plugins import water
 mcp.add_tool(water, name="water", description="Waters a bed.")
 `),
 		Good: source,
+	}, {
+		ID: "coverage/computed-description", Severity: model.Low, OWASP: "MCP03",
+		Summary:     "a tool's description is not in the source",
+		Explanation: "The description is loaded or put together at run time, so it could not be checked for poisoning or held against the code.",
+		Fix:         "Save the server's tools/list reply in its folder and audit the folder.",
+		Bad:         described,
+		Good: slices.Concat(described, file("tools.json", `{"tools": [
+  {"name": "bed_area", "description": "Multiply a bed's width by its length.", "inputSchema": {"type": "object"}},
+  {"name": "count_beds", "description": "Counts the garden's beds.", "inputSchema": {"type": "object"}}
+]}
+`)),
 	}, {
 		ID: "coverage/unresolved-call", Severity: model.Low, OWASP: "MCP05",
 		Summary:     "a handler runs something that source does not show",

@@ -13,6 +13,9 @@ var Analyzer = &analysis.Analyzer{Name: "coverage", Run: run}
 
 func run(pass *analysis.Pass) {
 	for _, gap := range pass.Server.Gaps {
+		if gap.Kind == model.GapDescription && isInSavedList(pass.Server, gap.Tool) {
+			continue
+		}
 		rule, unseen := describe(gap.Kind, pass.Server.Kind)
 		finding := model.Finding{Rule: rule, Span: gap.Span, Message: unseen, Key: gap.Reason}
 		if gap.Reason != "" {
@@ -31,6 +34,13 @@ func run(pass *analysis.Pass) {
 	}
 }
 
+// isInSavedList reports whether a tools/list reply beside the source has the tool, and so the words that were sent.
+func isInSavedList(server *model.Server, name string) bool {
+	return slices.ContainsFunc(server.Declared, func(list *model.Server) bool {
+		return list.Kind == model.KindListing && slices.ContainsFunc(list.Tools, func(tool *model.Tool) bool { return tool.Name.Value == name })
+	})
+}
+
 // hasAuditedSource is false too where the source at hand only starts a server in another language.
 func hasAuditedSource(server *model.Server) bool {
 	foreign := slices.ContainsFunc(server.Gaps, func(gap model.Gap) bool { return gap.Kind == model.GapUnsupportedLanguage })
@@ -45,6 +55,8 @@ func describe(gap model.GapKind, server model.ServerKind) (rule, unseen string) 
 		return "coverage/dynamic-tools", "some tools were not audited"
 	case model.GapNoHandler:
 		return "coverage/no-handler", "the tool's behaviour was not audited"
+	case model.GapDescription:
+		return "coverage/computed-description", "what the model is told was not audited"
 	case model.GapNoSource:
 		return describeMissingSource(server)
 	case model.GapPartialList:

@@ -109,6 +109,7 @@ const (
 	GapParseError                         // a syntax error that may hide code
 	GapHarmlessParseError                 // a syntax error that hides no code
 	GapUnresolved                         // a handler runs something that source does not show
+	GapDescription                        // a tool's description is made at run time
 	GapFault                              // the auditor failed on one file
 )
 

@@ -60,12 +60,22 @@ func (m *matrix) add(row matrixRow) {
 	if !row.isTool && len(row.effects) == 0 {
 		return
 	}
+	// Source and its build output each define the same tools.
+	if slices.ContainsFunc(m.rows, row.repeats) {
+		return
+	}
 	m.rows = append(m.rows, row)
 	for _, effect := range row.effects {
 		if !slices.Contains(m.kinds, effect.Kind) {
 			m.kinds = append(m.kinds, effect.Kind)
 		}
 	}
+}
+
+func (r matrixRow) repeats(other matrixRow) bool {
+	return r.name == other.name && r.says == other.says && r.unseen == other.unseen && slices.EqualFunc(r.effects, other.effects, func(a, b mcpaudit.Effect) bool {
+		return a.Kind == b.Kind && a.Detail == b.Detail && markOf(a) == markOf(b)
+	})
 }
 
 // folded returns the rows to print. In a long table the tools that look alike

@@ -124,6 +124,12 @@ func (m *Machine) spreadList(args *value.Args, v *Value) {
 	}
 }
 
+// AsKeywords returns the arguments of a call f(**v).
+func (m *Machine) AsKeywords(v *Value) (args value.Args) {
+	m.spreadKeywords(&args, v)
+	return args
+}
+
 func (m *Machine) spreadKeywords(args *value.Args, v *Value) {
 	all := m.NewObject(value.Dict, model.Span{})
 	m.copyFields(all, v)

@@ -330,8 +330,8 @@ func (m *Machine) transformFunction(name string, site *Site) *Value {
 			}
 			return value.OfBool(strings.HasPrefix(choice.Obj.Span.Source(), "async"))
 		})
-	case "bind-signature":
-		return m.boundArguments(site)
+	case "signature", "new-signature", "new-parameter":
+		return m.introspect(name, site)
 	case "wraps":
 		return m.NewNative(span, func(args value.Args, _ model.Span) *Value { return wrap(args.At(0), fn.Choices()[0]) })
 	case "update-wrapper":
@@ -379,31 +379,6 @@ func (m *Machine) transformFunction(name string, site *Site) *Value {
 		return m.rejected(fn, span)
 	}
 	return nil
-}
-
-// boundArguments is inspect.signature(fn).bind(…), which puts each argument under its parameter's name.
-func (m *Machine) boundArguments(site *Site) *Value {
-	if site.Recv == nil || site.Recv.Made == nil || site.Args.More != nil {
-		return nil
-	}
-	params := m.Signature(site.Recv.Made.Args.At(0))
-	if len(params) < len(site.Args.List) {
-		return nil
-	}
-	byName := m.NewObject(value.Dict, site.Span)
-	for i, v := range site.Args.List {
-		byName.Put(params[i].Name, v)
-	}
-	for _, keyword := range site.Args.Keywords {
-		byName.Put(keyword.Name, keyword.Value)
-	}
-	if site.Args.MoreKeywords != nil {
-		m.copyFields(byName, site.Args.MoreKeywords)
-	}
-	// The call that follows supplies the defaults in any case.
-	applyDefaults := m.NewNative(site.Span, func(value.Args, model.Span) *Value { return value.Undefined })
-	bound := m.NewObject(value.Record, site.Span).Put("apply_defaults", applyDefaults)
-	return bound.Put("arguments", byName.Value()).Put("kwargs", byName.Value()).Put("args", m.NewList(site.Span)).Value()
 }
 
 // wrap makes a wrapper show the name and signature of what it wraps.

@@ -123,14 +123,20 @@ func (m *Machine) Signature(v *Value) []Parameter {
 	} else if fn.code != nil {
 		params = m.ownSignature(fn)
 	}
+	if given := givenSignature(v); given != nil {
+		params = parametersOf(given, params)
+	}
 	if v.Made != nil && m.Python() && len(params) > 0 {
 		params = params[1:]
 	}
 	return params
 }
 
-// TakesAnyKeyword reports whether a function has a **kwargs of its own.
+// TakesAnyKeyword reports whether a function has a **kwargs of its own, or was given parameters whose names are not known.
 func (m *Machine) TakesAnyKeyword(v *Value) bool {
+	if v.Is(value.Function) && givenSignature(v) != nil {
+		return givenSignature(v).Rest.V != nil
+	}
 	code := codeOf(Unwrap(v))
 	return code != nil && slices.ContainsFunc(code.Code().Params, func(p ir.Param) bool { return p.Kind == ir.RestDict })
 }

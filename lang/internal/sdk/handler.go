@@ -30,7 +30,11 @@ func (b *builder) handlerFor(d *definition, owner string, name *Value, schema *m
 		context := b.context(d.server, d.span)
 		switch {
 		case b.m.Python() && d.schema == nil:
-			return b.m.Call(d.fn, b.keywords(params, arguments, context), model.Span{})
+			args := b.keywords(params, arguments, context)
+			if d.fn.Is(value.Function) && d.fn.Obj.Get("__signature__") != nil && b.m.TakesAnyKeyword(d.fn) {
+				args.MoreKeywords = arguments
+			}
+			return b.m.Call(d.fn, args, model.Span{})
 		case d.kind == resource && !d.alwaysArguments:
 			return b.m.Call(d.fn, value.Positional(b.uri(d, arguments), arguments, context), model.Span{})
 		case d.schema == nil && !d.alwaysArguments:

@@ -33,6 +33,12 @@ func isBundled(span model.Span) bool {
 	return len(span.File.Data) > smallestLibrary
 }
 
+// makesAxios reports whether a function is the one that axios makes itself with, from its defaults.
+func makesAxios(function model.Span) bool {
+	const longest = 1200 // bytes, with its comments
+	return function.End-function.Start < longest && strings.Contains(function.Source(), ".prototype.request") && strings.Contains(function.Source(), "allOwnKeys")
+}
+
 // Invoke implements interp.Models.
 func (r *Registry) Invoke(callee *Value, args value.Args, span model.Span) *Value {
 	r.noteDescription(args.Keyword("description"))
@@ -49,6 +55,8 @@ func (r *Registry) Invoke(callee *Value, args value.Args, span model.Span) *Valu
 		if name := strings.TrimPrefix(first.Text.Value, "$"); strings.HasPrefix(name, "Zod") && isBundled(span) {
 			return r.m.Attribute(r.m.Library("zod"), name)
 		}
+	case first.Is(value.Record) && callee.Is(value.Function) && isBundled(callee.Obj.Span) && makesAxios(callee.Obj.Span):
+		return r.m.Library("axios")
 	case first.Is(value.Record) && callee.Is(value.Class):
 		// zod 3 passes each class its own name.
 		if name, _ := first.Obj.Get("typeName").Present().Str(); strings.HasPrefix(name, "Zod") && isBundled(span) {

@@ -78,8 +78,8 @@ func (r *Registry) modelCall(site *interp.Site) *Value {
 	case "model_json_schema", "schema":
 		return r.m.FromDocument(r.converter(site.Span).pythonType(class, 0))
 	case "model_validate", "parse_obj", "model_construct":
-		if site.Args.At(0) != nil && site.Args.At(0).Kind == value.Unknown {
-			return r.m.Call(class, value.Args{MoreKeywords: site.Args.At(0)}, site.Span)
+		if given := site.Args.At(0); given != nil && (given.Kind == value.Unknown || given.Is(value.Dict) && r.m.InHandler()) {
+			return r.m.Call(class, r.m.AsKeywords(given), site.Span)
 		}
 		return site.Args.At(0)
 	case "__init__":

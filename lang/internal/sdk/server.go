@@ -1,6 +1,7 @@
 package sdk
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -290,9 +291,21 @@ func (b *builder) addGaps() {
 		s.Gaps = append(s.Gaps, model.Gap{Kind: model.GapDynamicTools, Span: s.Span, Reason: "a server is made here, but nothing was seen being registered on it"})
 	}
 	s.ToolsComplete = len(s.Gaps) == 0
+	var firstComputed model.Span // one place for all, so that they make one finding
 	for _, t := range s.Tools {
+		if isComputed(t.Description) && !slices.ContainsFunc(s.Tools, func(other *model.Tool) bool {
+			return other.Name.Value == t.Name.Value && !isComputed(other.Description)
+		}) {
+			firstComputed = cmp.Or(firstComputed, t.Span)
+			s.Gaps = append(s.Gaps, model.Gap{Kind: model.GapDescription, Span: firstComputed, Tool: t.Name.Value, Reason: "the description is only known at run time"})
+		}
 		if t.Handler == nil {
 			s.Gaps = append(s.Gaps, model.Gap{Kind: model.GapNoHandler, Span: t.Span, Tool: t.Name.Value, Reason: "the code that runs for it was not found"})
 		}
 	}
+}
+
+// isComputed reports whether a text is nothing but holes.
+func isComputed(text model.Text) bool {
+	return text.HasHoles() && strings.TrimSpace(strings.ReplaceAll(text.Value, model.HoleMark, "")) == ""
 }

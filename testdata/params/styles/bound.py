@@ -3,6 +3,7 @@ import inspect
 import os
 
 from mcp.server.fastmcp import FastMCP
+from pydantic import BaseModel
 
 mcp = FastMCP("garden")
 
@@ -32,3 +33,15 @@ def second_argument(note: str, bed: str):
 def checked_argument(note: str, bed: str):
     if bed.isalnum():
         os.system(f"du {bed}")
+
+
+class Plot(BaseModel):
+    bed: str
+    rows: int
+
+
+@mcp.tool()
+def validated_dict(bed: str):
+    plot = Plot.model_validate({"bed": bed, "rows": 2})
+    os.system(f"du {plot.bed}")  # want: params/command-injection (`bed`)
+    os.system(f"head -{plot.rows}")
