@@ -129,7 +129,29 @@ func below(base, path *Value, span model.Span) *Value {
 	return value.Splice(base, value.OfString("/", span), path)
 }
 
+// upToPath returns a URL's text without what certainly follows its host.
+func upToPath(url *Value) *Value {
+	pieces := url.Pieces()
+	before := ""
+	for i, piece := range pieces {
+		text, constant := piece.Str()
+		// The slashes after the scheme end nothing.
+		skip := 0
+		if at := strings.Index(text, "//"); at >= 0 && !strings.Contains(before+text[:at], "/") {
+			skip = at + len("//")
+		}
+		if end := strings.IndexAny(text[skip:], "/?#"); constant && end >= 0 && (before != "" || skip > 0) && !strings.HasSuffix(before+text[:skip+end], "/") {
+			return value.Splice(append(slices.Clone(pieces[:i]), value.OfText(piece.Text.Slice(0, skip+end)))...)
+		}
+		before += piece.Render().Value
+	}
+	return url
+}
+
 func (m *Machine) urlPart(v *Value, name string, span model.Span) *Value {
+	if name == "host" || name == "scheme" {
+		v = v.Map(upToPath)
+	}
 	if text, constant := v.Str(); constant {
 		if parsed, err := url.Parse(text); err == nil && name == "host" {
 			return value.OfString(parsed.Hostname(), span)

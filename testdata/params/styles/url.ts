@@ -2,6 +2,7 @@ import { McpServer, ResourceTemplate } from "@modelcontextprotocol/sdk/server/mc
 import axios from "axios";
 import ipaddr from "ipaddr.js";
 import { lookup } from "node:dns/promises";
+import https from "node:https";
 import net from "node:net";
 import { chromium } from "playwright";
 import isPrivate from "private-ip";
@@ -108,3 +109,13 @@ server.tool("checked_before_redirect", url, async ({ url }) => {
   return axios.get(url, { beforeRedirect: (next) => { if (isPrivate(next.hostname)) throw new Error("private"); } });
 });
 server.resource("guide", new ResourceTemplate("https://example.com/guides/{name}", { list: undefined }), (uri) => fetch(`${uri.origin}/index.md`));
+
+const byParts = (address) => {
+  const parts = new URL(address);
+  return https.get({ hostname: parts.hostname, path: parts.pathname });
+};
+server.tool("host_of_a_fixed_start", url, ({ url }) => byParts(`${process.env.GARDEN_API}/seeds/${url}`));
+server.tool("host_of_a_fixed_host", url, ({ url }) => byParts(`https://example.com/${url}`));
+server.tool("host_with_a_free_end", url, ({ url }) => https.get({ hostname: new URL(`https://example.com${url}/seeds`).hostname })); // want: params/ssrf
+server.tool("cloned_request", url, ({ url }) => fetch(new Request(`${API}/seeds/${url}`, { method: "POST", body: url }).clone()));
+server.tool("cloned_free_request", url, ({ url }) => fetch(new Request(url).clone())); // want: params/ssrf
