@@ -24,7 +24,7 @@ func (m *Machine) transformURL(name string, site *Site) *Value {
 		if v.Made == nil || v.Made.Args.At(0) == nil {
 			return nil
 		}
-		return asText(v.Made.Args.At(0))
+		return asText(v.Made.Args.At(0).Map(requested))
 	case "text":
 		return withAbsorbed(v)
 	case "mount":
@@ -95,8 +95,12 @@ func withAbsorbed(v *Value) *Value {
 	if v.Made == nil || v.Made.Fields == nil {
 		return asText(v)
 	}
-	added := assure(value.Derive(value.AString, 0, v.Made.Fields.Value()), value.Harmless)
-	return value.Splice(asText(v.Made.Fields.Get("href").Present().Or(v)), value.OfString("?", v.Made.Span), added)
+	fields, span := v.Made.Fields, v.Made.Span
+	start := asText(fields.Get("href").Present().Or(named(v, nil)))
+	if host := fields.Get("hostname").Present().Or(fields.Get("host").Present()); host != nil {
+		start = value.Join(start, value.Splice(value.OfString("https://", span), host, value.OfString("/", span)))
+	}
+	return value.Splice(start, value.OfString("?", span), assure(value.Derive(value.AString, 0, fields.Value()), value.Harmless))
 }
 
 // leavesBase reports whether a reference has a host of its own, or starts with an argument that may bring one.

@@ -119,3 +119,12 @@ server.tool("host_of_a_fixed_host", url, ({ url }) => byParts(`https://example.c
 server.tool("host_with_a_free_end", url, ({ url }) => https.get({ hostname: new URL(`https://example.com${url}/seeds`).hostname })); // want: params/ssrf
 server.tool("cloned_request", url, ({ url }) => fetch(new Request(`${API}/seeds/${url}`, { method: "POST", body: url }).clone()));
 server.tool("cloned_free_request", url, ({ url }) => fetch(new Request(url).clone())); // want: params/ssrf
+
+const changed = (change) => {
+  const target = new URL(process.env.GARDEN_API);
+  change(target);
+  return target;
+};
+server.tool("path_set_on_a_setting", url, ({ url }) => fetch(changed((target) => (target.pathname += url))));
+server.tool("query_set_in_a_request", url, ({ url }) => fetch(new Request(changed((target) => (target.search = url)))));
+server.tool("host_set_on_a_setting", url, ({ url }) => fetch(changed((target) => (target.hostname = url)))); // want: params/ssrf
