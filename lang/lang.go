@@ -34,7 +34,7 @@ func Understand(ctx context.Context, tree *model.Tree) (Result, error) {
 	inParallel(len(studies), func(i int) {
 		studies[i] = studyPackage(ctx, tree, layout, layout.Packages[i])
 	})
-	result := Result{Skipped: layout.Skipped}
+	var result Result
 	for i, s := range studies {
 		result.Packages = append(result.Packages, layout.Packages[i].Dir)
 		result.Read = append(result.Read, s.read...)
@@ -49,6 +49,11 @@ func Understand(ctx context.Context, tree *model.Tree) (Result, error) {
 	}
 	slices.Sort(result.Read)
 	result.Read = slices.Compact(result.Read)
+	// A file that starts nothing is still read where another imports it.
+	result.Skipped = slices.DeleteFunc(slices.Clone(layout.Skipped), func(skip model.Skip) bool {
+		_, read := slices.BinarySearch(result.Read, skip.Path)
+		return read
+	})
 	return result, ctx.Err()
 }
 

@@ -29,7 +29,7 @@ func (s *subject) parameters() {
 		finding := model.Finding{Span: member.Key.Span, Key: input.Name}
 		types := schema.Types(member.Value)
 		switch {
-		case !listed && (s.declared[input.Span] || s.isAlias(input) || isInLogger(input.Span) || s.parameterNames[input.Name] && input.Span.File != s.does.Span.File):
+		case !listed && (s.declared[input.Span] || s.isAlias(input) || isInLogger(input.Span) || s.isInFormatter(input) || s.parameterNames[input.Name] && input.Span.File != s.does.Span.File):
 			continue // shared code reads it for another tool, or in place of another parameter
 		case !listed && !input.Declared && s.isClosed() && !strings.HasPrefix(input.Name, "_") && !s.says.mentions(input.Name):
 			finding.Rule, finding.Span = "dci/hidden-parameter", input.Span
@@ -81,6 +81,14 @@ var plainCall = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile
 // isInLogger reports whether a place is in a module or folder for logging, which looks at any tool's arguments.
 func isInLogger(span model.Span) bool {
 	return !span.IsZero() && (signs()["housekeeping-module"].HasAny(fileWords(span)) || signs()["housekeeping-module"][path.Base(path.Dir(span.File.Path))])
+}
+
+// isInFormatter reports whether a field is read by code that prints any value, and so asks for an error's stack too.
+func (s *subject) isInFormatter(input model.Input) bool {
+	const reach = 3000 // bytes
+	return slices.ContainsFunc(s.does.Inputs, func(other model.Input) bool {
+		return other.Name == "stack" && !other.Declared && other.Span.File == input.Span.File && max(other.Span.Start-input.Span.Start, input.Span.Start-other.Span.Start) < reach
+	})
 }
 
 // isAlias reports whether code takes an argument as another spelling of one that some tool declares.

@@ -130,7 +130,8 @@ func (s *sentence) hands(verb int) bool { return s.Words[verb].Is(handing) || s.
 
 // judgeSweep covers the whole of an asset that the job does not call for.
 func (s *sentence) judgeSweep(verb, i int, ordered bool) {
-	collected := s.Words[i].Is(prose.Secret|prose.Private) && !s.isListed(verb) && !s.explainsOption()
+	isMeans := s.is(i-1, "your") && s.is(i-2, "with", "using") && !s.Words[verb].Is(prose.Send)
+	collected := s.Words[i].Is(prose.Secret|prose.Private) && !isMeans && !s.isListed(verb) && !s.explainsOption()
 	switch {
 	case ordered && s.hands(verb):
 		s.reportHarvest(i)

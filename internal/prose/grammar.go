@@ -133,6 +133,8 @@ func isNoun(s *Sentence, i int) bool {
 	switch {
 	case word.Plays(Quoted) && (!next.Plays(Quoted) || next.Plays(Opening)) && (!previous.Plays(Quoted) || word.Plays(Opening)):
 		return true
+	case word.Plays(Opening) && next.Text == "of" && !word.Is(Destroy): // "list of", but not "dispose of"
+		return true
 	case word.Plays(Opening):
 		return next.after == ',' && !next.Is(Verb) && !next.Plays(Means|Before|When|Negation) && !next.Is(Covert)
 	case previous.Is(Deed) && word.Form == Plural:

@@ -183,7 +183,6 @@ func (m *Machine) assign(target ir.Node, v *Value) {
 		owner := m.eval(t.X)
 		if variable, isName := t.X.(*ir.Name); isName && (t.Name == "host" || t.Name == "hostname") && owner.Name != nil && owner.Name.Last == "URL" {
 			m.assign(variable, m.withHost(owner, v, m.span(t.Pos)))
-			return
 		}
 		m.setAttribute(owner, t.Name, v, m.span(t.Pos))
 	case *ir.Index:

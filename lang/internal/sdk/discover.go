@@ -311,10 +311,23 @@ func (r *Registry) acceptShaped(phase interp.Phase, s *server) {
 			d := r.newDefinition(tool, s, shaped.object.Span)
 			r.readObject(d, shaped.object.Value())
 			d.byShape, d.alwaysArguments = true, true
-			if d.fn == nil {
+			if d.fn = d.fn.Or(firstFunction(shaped.object)); d.fn == nil {
 				d.route = r.dispatcherFor(&route{kind: tool, server: s, module: shaped.module})
 			}
 			r.add(d)
 		})
 	}
+}
+
+// firstFunction returns the first function among the fields of an object that has a schema too, or nil.
+func firstFunction(object *value.Object) *Value {
+	if !slices.ContainsFunc(list("schema-fields"), func(name string) bool { return object.Get(name) != nil }) {
+		return nil
+	}
+	for _, field := range object.Fields {
+		if field.V.Is(value.Function) {
+			return field.V
+		}
+	}
+	return nil
 }
