@@ -104,3 +104,35 @@ func (m *Machine) narrowError(v *Value) *Value {
 
 // errorLabels are the fields of an exception that classify it and hold none of its text.
 var errorLabels = []string{"name", "code", "status", "statusCode", "status_code", "errno", "sqlstate", "pgcode", "constructor", "__class__", "__name__"}
+
+// ignoresRejection reports whether a statement ends in a ".catch" whose handler goes on.
+func (m *Machine) ignoresRejection(statement ir.Node) bool {
+	call, _ := statement.(*ir.Call)
+	if call == nil || len(call.Args) != 1 {
+		return false
+	}
+	method, _ := call.Fn.(*ir.Attr)
+	if _, isNamed := call.Args[0].Value.(*ir.Name); method == nil || method.Name != "catch" || isNamed {
+		return false
+	}
+	handler := m.span(call.Args[0].Value.Range()).Source()
+	return !strings.Contains(handler, "throw") && !strings.Contains(handler, "reject") && (strings.Contains(handler, "console.") || strings.HasSuffix(handler, "{}"))
+}
+
+// swallowsAll reports whether a handler catches every exception, and has no way to leave.
+func (m *Machine) swallowsAll(handler *ir.Catch) bool {
+	if handler.Type != nil && !strings.HasSuffix(m.span(handler.Type.Range()).Source(), "Exception") {
+		return false
+	}
+	return !slices.ContainsFunc(handler.Body, mayLeave)
+}
+
+func mayLeave(node ir.Node) bool {
+	switch s := node.(type) {
+	case *ir.Block:
+		return slices.ContainsFunc(s.Body, mayLeave)
+	case *ir.Call:
+		return false
+	}
+	return true
+}

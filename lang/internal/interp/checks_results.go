@@ -2,7 +2,6 @@ package interp
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
 	"github.com/mcpaudit/mcpaudit/lang/internal/ir"
@@ -205,36 +204,4 @@ func (m *Machine) narrowReport(test ir.Node, holds bool) {
 			m.assign(e, v.Present().Or(v))
 		}
 	}
-}
-
-// ignoresRejection reports whether a statement ends in a ".catch" whose handler goes on.
-func (m *Machine) ignoresRejection(statement ir.Node) bool {
-	call, _ := statement.(*ir.Call)
-	if call == nil || len(call.Args) != 1 {
-		return false
-	}
-	method, _ := call.Fn.(*ir.Attr)
-	if _, isNamed := call.Args[0].Value.(*ir.Name); method == nil || method.Name != "catch" || isNamed {
-		return false
-	}
-	handler := m.span(call.Args[0].Value.Range()).Source()
-	return !strings.Contains(handler, "throw") && !strings.Contains(handler, "reject") && (strings.Contains(handler, "console.") || strings.HasSuffix(handler, "{}"))
-}
-
-// swallowsAll reports whether a handler catches every exception, and has no way to leave.
-func (m *Machine) swallowsAll(handler *ir.Catch) bool {
-	if handler.Type != nil && !strings.HasSuffix(m.span(handler.Type.Range()).Source(), "Exception") {
-		return false
-	}
-	return !slices.ContainsFunc(handler.Body, mayLeave)
-}
-
-func mayLeave(node ir.Node) bool {
-	switch s := node.(type) {
-	case *ir.Block:
-		return slices.ContainsFunc(s.Body, mayLeave)
-	case *ir.Call:
-		return false
-	}
-	return true
 }
