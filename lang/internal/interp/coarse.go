@@ -59,8 +59,7 @@ type cost struct {
 type coarseCall struct {
 	result *Value
 	learnt *value.Facts
-	// inputs keeps alive what the signature holds the addresses of.
-	inputs ownCall
+	this   *Value
 }
 
 // An ownCall is a call of a function of the program, about to be made.
@@ -145,7 +144,7 @@ func (m *Machine) coarsely(notes *functionNotes, c ownCall) *Value {
 	// A function that is far past its patience is not given new mixes of the same things.
 	const exhausted = 8
 	if notes.idle > exhausted*m.patience() && !m.noteGiven(notes, c) && notes.last != nil && !slices.ContainsFunc(c.args.Values(), m.mayDefine) {
-		m.completeLike(c.this, notes.last.inputs.this)
+		m.completeLike(c.this, notes.last.this)
 		return notes.last.result
 	}
 	key, _ := m.signature(c, false)
@@ -158,7 +157,7 @@ func (m *Machine) coarsely(notes *functionNotes, c ownCall) *Value {
 	if m.exit != running {
 		return result
 	}
-	notes.last = &coarseCall{result, m.facts.Since(before), c}
+	notes.last = &coarseCall{result, m.facts.Since(before), c.this}
 	// A call that changed its arguments or its receiver must be made again for others.
 	if m.touched == touched {
 		if notes.coarse == nil {
@@ -190,7 +189,7 @@ func (m *Machine) noteGiven(notes *functionNotes, c ownCall) (novel bool) {
 		for _, choice := range v.Choices() {
 			s := signer{m: m, sum: uint64(position)}
 			if m.mayDefine(choice) {
-				identify(&s, choice)
+				s.pin(choice)
 			} else if choice.Kind == value.Ref && !choice.Obj.IsPlain(2) {
 				s.code(choice.Obj)
 			}

@@ -52,6 +52,8 @@ type invocation struct {
 	// catalogued holds the arguments that the latest query looked for in a database's catalogue.
 	catalogued []*value.Taint
 	cases      []checkedCase
+	// pinned keeps alive the values whose addresses its signatures hold.
+	pinned []*Value
 	// drained holds the cells of the server's lists that it took items from, and jobs counts the times that one had work waiting.
 	drained []*value.Cell
 	jobs    int

@@ -148,6 +148,9 @@ type program struct {
 	setters map[string]bool
 	// listeners holds the functions that wait for each event, on any emitter.
 	listeners map[string][]*Value
+	// serials counts the objects and sources that signatures have numbered, and pinned is as in an invocation, for discovery.
+	serials uint32
+	pinned  []*Value
 	// Skipped are the arms that discovery has decided against, each once.
 	Skipped []Skipped
 	skipped map[ir.Node]bool

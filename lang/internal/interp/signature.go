@@ -47,7 +47,28 @@ func (s *signer) text(text string) { s.number(maphash.String(signatureSeed, text
 
 func (s *signer) flag(set bool) { s.number(uint64(step(set))) }
 
+// identify takes in an address, which must outlive the sum. The collector gives
+// a dead one to something else, and the audit would then differ from run to run.
 func identify[T comparable](s *signer, v T) { s.number(maphash.Comparable(signatureSeed, v)) }
+
+// pin identifies a value for a sum that is not exact, and so lasts no longer than one handler or than discovery.
+func (s *signer) pin(v *Value) {
+	pinned := &s.m.pinned
+	if s.m.run.handler {
+		pinned = &s.m.run.pinned
+	}
+	*pinned = append(*pinned, v)
+	identify(s, v)
+}
+
+// serial takes in the number of an object or a source, and gives it one if it has none yet.
+func (s *signer) serial(number *uint32) {
+	if *number == 0 {
+		s.m.serials++
+		*number = s.m.serials
+	}
+	s.number(uint64(*number) | 1<<63)
+}
 
 func (s *signer) args(args value.Args) {
 	s.number(uint64(len(args.List)))
@@ -69,12 +90,12 @@ func (s *signer) value(v *Value) {
 	}
 	if s.nodes--; s.nodes < 0 {
 		if !s.exact {
-			identify(s, v)
+			s.pin(v)
 		}
 		return
 	}
 	if s.m.mayDefine(v) {
-		identify(s, v)
+		s.pin(v)
 		return
 	}
 	s.number(uint64(v.Kind)<<24 | uint64(v.Hint)<<16 | uint64(v.Absence)<<8 | uint64(step(v.Truth)))
@@ -130,7 +151,7 @@ func (s *signer) taints(taints []*value.Taint) {
 		case t.Direct():
 			s.refuse(true)
 			proved := s.m.proved(t)
-			identify(s, t.Source)
+			s.serial(&t.Source.Serial)
 			s.number(uint64(proved.Safe))
 			s.number(uint64(proved.Lacks))
 		case !s.exact && t.Marks&value.Indirect != 0:
@@ -139,7 +160,7 @@ func (s *signer) taints(taints []*value.Taint) {
 			s.number(uint64(origin.Kind))
 			s.text(origin.Name)
 		default:
-			identify(s, t.Source)
+			s.serial(&t.Source.Serial)
 		}
 		total += s.sum
 	}
@@ -154,12 +175,12 @@ func (s *signer) object(o *value.Object) {
 	}
 	switch {
 	case s.m.isState(&o.Rest) || o.Kind == value.Class || o.Kind == value.Module:
-		identify(s, o)
+		s.serial(&o.Serial)
 	case o.Kind == value.Pattern:
 		identify(s, s.m.patternOf(o.Value()))
 	case o.Kind == value.Function:
 		s.refuse(true)
-		identify(s, o)
+		s.serial(&o.Serial)
 	case s.exact:
 		s.seen = append(s.seen, o)
 		s.contents(o)

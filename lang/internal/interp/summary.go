@@ -20,8 +20,6 @@ type summaries struct {
 
 // A summary is all that one call did.
 type summary struct {
-	// inputs keeps alive what the signature holds the addresses of.
-	inputs ownCall
 	// reads are the cells of the server's state that it depended on, with what they held.
 	reads, writes []change
 	// result is a private copy. The objects in it that were born from started on are its own.
@@ -95,7 +93,7 @@ func covers(then, now *Value) bool {
 func (m *Machine) summarise(notes *functionNotes, key uint64, c ownCall) *Value {
 	r := m.run
 	m.clock++
-	s := &summary{inputs: c, started: m.clock, depth: m.stackDepth() + int(step(!c.span.IsZero()))}
+	s := &summary{started: m.clock, depth: m.stackDepth() + int(step(!c.span.IsZero()))}
 	s.behavior = model.Behavior{Span: r.behavior.Span, Resolved: true}
 	outer, conditions, loops := r.recorder, m.conditions, m.loops
 	reads, trail, gaps, progress, touched := len(r.of.reads), len(m.trail), len(m.Gaps), m.progress, m.touched

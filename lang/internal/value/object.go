@@ -46,9 +46,11 @@ type Object struct {
 	Kind ObjectKind
 	// Inexact marks a list whose items from Sure on may be absent or repeated.
 	Inexact bool
-	Sure    int
-	Span    model.Span
-	Items   []*Value
+	// Serial is the interpreter's number for it, or 0.
+	Serial uint32
+	Sure   int
+	Span   model.Span
+	Items  []*Value
 	// Fields are in the order of their first setting.
 	Fields []*Field
 	// Rest holds what was stored under unknown keys.

@@ -14,6 +14,8 @@ type Source struct {
 	// that was handed on whole, and Tested a value whose type was asked.
 	Used, Escaped, Tested bool
 	UsedAs                string
+	// Serial is the interpreter's number for it, or 0.
+	Serial uint32
 
 	// Children are in the order of their first use.
 	Children []*Source
