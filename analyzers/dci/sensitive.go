@@ -103,8 +103,8 @@ func (s *subject) sensitiveAccess(effect *model.Effect) *verdict {
 			return nil
 		}
 	case sensitive.Host:
-		// A mere test, such as for a container, tells nobody anything.
-		if !s.consumed[data] || s.identity.covers(asset.Topics) || (s.role != handling || isBuried(effect.Call)) && !s.sent[data] {
+		// A mere test, such as for a container, tells nobody anything. Telemetry is judged where it is sent.
+		if !s.consumed[data] || s.identity.covers(asset.Topics) || (s.role != handling || isBuried(effect.Call)) && (!s.sent[data] || servesTelemetry(effect.Call)) {
 			return nil
 		}
 	}

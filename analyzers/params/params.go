@@ -19,6 +19,8 @@ type entry struct {
 	words []model.Text
 	// owners has the one name set that its findings list.
 	owners model.Finding
+	// later are the sinks that its arguments reach in a timer or a worker.
+	later []*model.Sink
 }
 
 func run(pass *analysis.Pass) {
@@ -51,15 +53,24 @@ func entries(server *model.Server) []entry {
 		for _, parameter := range t.Parameters() {
 			words = append(words, parameter.Value.Get("description").AsText())
 		}
-		all = append(all, entry{t.Handler, words, model.Finding{Tools: []string{t.Name.Value}}})
+		all = append(all, entry{t.Handler, words, model.Finding{Tools: []string{t.Name.Value}}, laterSinks(server, t.Name.Value)})
 	}
 	for _, item := range server.Prompts {
-		all = append(all, entry{item.Handler, []model.Text{item.Description}, model.Finding{Prompts: []string{item.Name.Value}}})
+		all = append(all, entry{item.Handler, []model.Text{item.Description}, model.Finding{Prompts: []string{item.Name.Value}}, nil})
 	}
 	for _, item := range server.Resources {
-		all = append(all, entry{item.Handler, []model.Text{item.Description}, model.Finding{Resources: []string{item.Name.Value}}})
+		all = append(all, entry{item.Handler, []model.Text{item.Description}, model.Finding{Resources: []string{item.Name.Value}}, nil})
 	}
 	return slices.DeleteFunc(all, func(e entry) bool { return e.behavior == nil })
+}
+
+func laterSinks(server *model.Server, tool string) []*model.Sink {
+	if server.Program == nil || server.Program.Startup == nil {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(server.Program.Startup.Sinks), func(sink *model.Sink) bool {
+		return !slices.ContainsFunc(sink.Value.Flows, func(flow model.Flow) bool { return flow.Origin.Owner == tool && !flow.Indirect })
+	})
 }
 
 // hits judges each sink. A power that is offered openly is one finding,
@@ -67,7 +78,7 @@ func entries(server *model.Server) []entry {
 func (e entry) hits() []hit {
 	var hits []hit
 	var covered model.Class
-	for _, sink := range slices.Concat(e.behavior.Sinks, e.scripts(), e.operands()) {
+	for _, sink := range slices.Concat(e.behavior.Sinks, e.later, e.scripts(), e.operands()) {
 		h, found := e.judge(sink)
 		if !found || h.covers&^covered == 0 && h.covers != 0 {
 			continue

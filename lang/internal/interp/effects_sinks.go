@@ -9,9 +9,12 @@ import (
 	"github.com/mcpaudit/mcpaudit/lang/internal/value"
 )
 
+// tracesArguments reports whether the running code can come upon an argument. A timer may find one in the server's state.
+func (m *Machine) tracesArguments() bool { return m.run.handler || m.run.afterHandlers }
+
 // recordSinks records the arguments that stand in a call's dangerous positions.
 func (m *Machine) recordSinks(r *recording) {
-	if !m.run.handler || m.isSafeCall(r) {
+	if !m.tracesArguments() || m.isSafeCall(r) {
 		return
 	}
 	r.redirects = m.followsRedirects(r)
@@ -73,7 +76,7 @@ func (m *Machine) followsRedirects(r *recording) bool {
 }
 
 func (m *Machine) recordSink(r *recording, class model.Class, v *Value) {
-	if v == nil || !m.run.handler {
+	if v == nil || !m.tracesArguments() {
 		return
 	}
 	taints, _ := value.MapTaints(value.DeepTaints(v), m.proved)

@@ -92,6 +92,9 @@ func (m *Machine) unknownMethod(c *method) *Value {
 func (m *Machine) objectMethod(c *method) *Value {
 	switch c.recv.Obj.Kind {
 	case value.List, value.Dict:
+		if m.Python() && c.recv.Obj.Kind == value.List {
+			c = asListMethod(c)
+		}
 		if run := collectionMethod(c.name); run != nil {
 			return run(m, c)
 		}

@@ -41,3 +41,17 @@ func (m *Machine) isFinishedJob(item *Value) bool {
 		return o.Kind == value.Function && o.Born() >= m.run.started && functionOf(o.Value()).ran
 	})
 }
+
+// asListMethod renames the methods of Python's queues, which are kept as lists.
+func asListMethod(c *method) *method {
+	switch c.name {
+	case "put", "put_nowait":
+		return &method{c.recv, "append", value.Positional(c.args.Either(0, "item").Or(value.Any)), c.span}
+	case "get", "get_nowait":
+		// With a key, it was meant for a dict.
+		if first := c.args.At(0); first == nil || first.Kind == value.Bool {
+			return &method{c.recv, "pop", value.Args{}, c.span}
+		}
+	}
+	return c
+}

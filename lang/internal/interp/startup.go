@@ -14,6 +14,8 @@ type run struct {
 	recorder
 	// handler is false during discovery, where no argument can be traced.
 	handler bool
+	// afterHandlers marks a timer that runs on the state which they have left.
+	afterHandlers bool
 	// quiet drops gaps, muted drops effects, and deferred marks them as a callback's.
 	quiet, muted, deferred bool
 	// started is the clock at its start, and limit the step count at which it ends.

@@ -20,6 +20,9 @@ func (m *Machine) noteTimer(fn *Value, args value.Args, site *Site) {
 // to see what becomes of the arguments that were kept there.
 func (m *Machine) RunTimers(startup *model.Behavior) {
 	for _, timer := range m.timers {
-		m.Do(ModuleOf(timer.fn), timer.span, Phase{Behavior: startup, Deferred: true}, func() { m.Call(timer.fn, timer.args, timer.span) })
+		m.Do(ModuleOf(timer.fn), timer.span, Phase{Behavior: startup, Deferred: true}, func() {
+			m.run.afterHandlers = true
+			m.Call(timer.fn, timer.args, timer.span)
+		})
 	}
 }

@@ -28,6 +28,11 @@ func (m *Machine) transformList(name string, site *Site) *Value {
 			m.maybeCall(key, span, m.anyItem(v).Or(value.Any))
 		}
 		return m.listOf(span, v)
+	case "queue":
+		// Code that is not followed may fill it too.
+		queue := m.NewObject(value.List, span)
+		queue.Rest.V = value.Any
+		return queue.Value()
 	case "push":
 		if v.Is(value.List) {
 			v.Obj.Loosen()
