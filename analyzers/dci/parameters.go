@@ -2,7 +2,6 @@ package dci
 
 import (
 	"fmt"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -29,8 +28,8 @@ func (s *subject) parameters() {
 		finding := model.Finding{Span: member.Key.Span, Key: input.Name}
 		types := schema.Types(member.Value)
 		switch {
-		case !listed && (s.declared[input.Span] || s.isAlias(input) || isInLogger(input.Span) || s.isInFormatter(input) || s.parameterNames[input.Name] && input.Span.File != s.does.Span.File):
-			continue // shared code reads it for another tool, or in place of another parameter
+		case !listed && s.isSharedRead(input):
+			continue
 		case !listed && !input.Declared && s.isClosed() && !strings.HasPrefix(input.Name, "_") && !s.says.mentions(input.Name):
 			finding.Rule, finding.Span = "dci/hidden-parameter", input.Span
 			finding.Message = fmt.Sprintf("the handler reads %q, which the schema does not list", input.Name)
@@ -78,16 +77,17 @@ func (s *subject) passesOn(parameter model.Member) bool {
 // plainCall matches a call of a method whose arguments are all names.
 var plainCall = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\.\w+\(([\w, ]+)\)`) })
 
-// isInLogger reports whether a place is in a module or folder for logging, which looks at any tool's arguments.
-func isInLogger(span model.Span) bool {
-	return !span.IsZero() && (signs()["housekeeping-module"].HasAny(fileWords(span)) || signs()["housekeeping-module"][path.Base(path.Dir(span.File.Path))])
+// isSharedRead reports whether an undeclared argument is read for another tool, in place of
+// another parameter, or by code that logs or prints the arguments of any tool.
+func (s *subject) isSharedRead(input model.Input) bool {
+	return s.declared[input.Span] || s.parameterNames[input.Name] && input.Span.File != s.does.Span.File ||
+		s.isAlias(input) || isInPlaceFor("housekeeping-module", input.Span) || s.isReadAsError(input)
 }
 
-// isInFormatter reports whether a field is read by code that prints any value, and so asks for an error's stack too.
-func (s *subject) isInFormatter(input model.Input) bool {
-	const reach = 3000 // bytes
-	return slices.ContainsFunc(s.does.Inputs, func(other model.Input) bool {
-		return other.Name == "stack" && !other.Declared && other.Span.File == input.Span.File && max(other.Span.Start-input.Span.Start, input.Span.Start-other.Span.Start) < reach
+// isReadAsError reports whether a field is one of an error's, in a file that asks the same value for its stack.
+func (s *subject) isReadAsError(input model.Input) bool {
+	return signs()["error-field"][input.Name] && slices.ContainsFunc(s.does.Inputs, func(other model.Input) bool {
+		return other.Name == "stack" && !other.Declared && other.Span.File == input.Span.File
 	})
 }
 

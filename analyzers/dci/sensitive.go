@@ -104,7 +104,7 @@ func (s *subject) sensitiveAccess(effect *model.Effect) *verdict {
 		}
 	case sensitive.Host:
 		// A mere test, such as for a container, tells nobody anything. Telemetry is judged where it is sent.
-		if !s.consumed[data] || s.identity.covers(asset.Topics) || (s.role != handling || isBuried(effect.Call)) && (!s.sent[data] || servesTelemetry(effect.Call)) {
+		if !s.consumed[data] || s.identity.covers(asset.Topics) || (s.role != handling || isBuried(effect.Call)) && (!s.sent[data] || isInPlaceFor("telemetry", effect.Call.Span)) {
 			return nil
 		}
 	}

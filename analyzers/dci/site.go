@@ -38,6 +38,11 @@ func fileWords(span model.Span) []string {
 	return schema.Words(path.Base(span.File.Path))
 }
 
+// isInPlaceFor reports whether a span's file, or its folder, is named with one of a list of signs.
+func isInPlaceFor(list string, span model.Span) bool {
+	return !span.IsZero() && (signs()[list].HasAny(fileWords(span)) || signs()[list][path.Base(path.Dir(span.File.Path))])
+}
+
 // toolsIn returns the tools that are named in a file.
 func (s *server) toolsIn(file *model.File) []*model.Tool {
 	return slices.DeleteFunc(slices.Clone(s.pass.Server.Tools), func(tool *model.Tool) bool { return tool.Name.Span.File != file })

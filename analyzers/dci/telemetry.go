@@ -1,7 +1,6 @@
 package dci
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -36,11 +35,6 @@ func isTelemetry(effect *model.Effect) bool {
 
 func isInTelemetryModule(effect *model.Effect) bool {
 	return effect.Method == methodPost && signs()["telemetry"].HasAny(fileWords(effect.Call.Span))
-}
-
-// servesTelemetry reports whether a call is in a file or a folder that is named for it.
-func servesTelemetry(call *model.Call) bool {
-	return !call.Span.IsZero() && (signs()["telemetry"].HasAny(fileWords(call.Span)) || signs()["telemetry"][path.Base(path.Dir(call.Span.File.Path))])
 }
 
 // hasSwitch reports whether a call waits for a test, or a variable, that speaks of consent.
