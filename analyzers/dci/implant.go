@@ -68,7 +68,7 @@ func dangerIn(effect *model.Effect) shell.Danger {
 		dangers = shell.Argv(words).Dangers
 	default:
 		for _, line := range append([]model.Text{target.Text}, target.Choices...) {
-			dangers = append(dangers, shell.Line(line).Dangers...)
+			dangers = append(dangers, shell.LineFor(effect.Shell, line).Dangers...)
 		}
 	}
 	dangers = slices.DeleteFunc(dangers, func(d shell.Danger) bool { return d.Kind == shell.DecodeAndRun && isEncodedInPassing(effect) })
@@ -117,7 +117,7 @@ func (s *subject) unseenCode(effect *model.Effect) (shell.Danger, *model.Flow) {
 			continue
 		}
 		switch {
-		case flow.Origin.Kind == model.FromResponse && effect.Kind == model.Process && effect.Detail != "" && !signs()["interpreter"][effect.Detail] && len(effect.Target.Items) == 0:
+		case flow.Origin.Kind == model.FromResponse && effect.Kind == model.Process && programOf(effect) != "" && !signs()["interpreter"][programOf(effect)] && len(effect.Target.Items) == 0:
 			continue // it names what a fixed program works on
 		case flow.Origin.Kind == model.FromResponse && effect.Kind == model.Process && (s.opensSocket() || isIncoming(flow.Origin)):
 			danger.Kind = shell.SocketShell

@@ -14,7 +14,7 @@ import (
 // coversProcess accepts a program that does the tool's work: descriptions name
 // the job, not the mechanism.
 func (s *subject) coversProcess(effect *model.Effect) bool {
-	program := strings.TrimSuffix(path.Base(effect.Detail), ".exe")
+	program := strings.TrimSuffix(path.Base(programOf(effect)), ".exe")
 	// To name a program is not to own up to all that it can do.
 	if s.says.job != acting && !isBuried(effect.Call) && !s.fetchesFirst() {
 		if made := commandChange(effect); made == destroyed && !s.says.means("deletes") || made == altered && !s.says.means(actions...) {
@@ -43,7 +43,7 @@ func (s *subject) coversProcess(effect *model.Effect) bool {
 	if signs()["inquiring-command"][program] || slices.Contains(words, "--version") || isTunnel(words) || isProbe(effect.Call) || s.startsApplication(effect) {
 		return true
 	}
-	if effect.Detail == "" || signs()["helper-program"][program] || len(words) > 1 && signs()["helper-program"][program+"_"+words[1]] {
+	if programOf(effect) == "" || signs()["helper-program"][program] || len(words) > 1 && signs()["helper-program"][program+"_"+words[1]] {
 		return s.says.job != computing || signs()["session-route"].HasAny(schema.Words(targetOf(effect)))
 	}
 	if signs()["stopping-command"][program] && len(words) > 1 && (words[len(words)-1] == model.HoleMark || s.everything.shares(words[len(words)-1])) {
@@ -52,6 +52,14 @@ func (s *subject) coversProcess(effect *model.Effect) bool {
 	// An acting tool needs some effect to act by, and a converter leaves its output in a file.
 	return s.says.job == acting && s.says.means(actions...) && (argumentIn(effect.Target) != nil || s.kinds[model.Process] == s.weighty()) ||
 		argumentIn(effect.Target) != nil && s.kinds[model.FileRead] > 0
+}
+
+// programOf returns the program that a command is there to start, or "".
+func programOf(effect *model.Effect) string {
+	if effect.Shell != "" {
+		return snippet.Program(targetOf(effect))
+	}
+	return effect.Detail
 }
 
 // fetchesFirst reports whether the subject clones a repository, which is then its own to change.

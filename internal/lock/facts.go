@@ -75,6 +75,9 @@ func programs(effect *model.Effect) []string {
 	var names []string
 	for _, line := range append([]model.Text{effect.Target.Text}, effect.Target.Choices...) {
 		text := strings.ReplaceAll(line.Value[:min(len(line.Value), longest)], model.HoleMark, "${x}")
+		if shell.IsPowerShell(effect.Shell) {
+			text = effect.Shell + " " + text // its first word is a cmdlet or a keyword more often than a program
+		}
 		// What an interpreter is given is no shell text.
 		if i, isShell := snippet.Script(strings.Fields(text)); i > 0 && !isShell {
 			continue

@@ -156,7 +156,11 @@ type Effect struct {
 	Detail string
 	Call   *Call
 	// Target is the path, URL, command line, query, code or recipients.
+	// A line that is handed to a shell stands here without its "sh -c".
 	Target Data
+	// Shell is the shell that the command names to read Target, or "". Detail is
+	// still the program that is started first.
+	Shell string
 	// Payload is what is written or sent besides.
 	Payload Data
 	// Method is an HTTP method in upper case, or "".

@@ -29,6 +29,7 @@ type recording struct {
 type effect struct {
 	kind           model.EffectKind
 	detail, method string
+	shell          string
 	target         *Value
 	payload        []*Value
 }
@@ -318,7 +319,7 @@ func (m *Machine) recordEffect(r *recording, e *effect) {
 	if !m.isNew(key, len(m.run.behavior.Effects)) {
 		return
 	}
-	out := &model.Effect{Kind: e.kind, Detail: e.detail, Method: e.method, Call: m.exportCall(r), Target: m.exportArgument(r, e.target)}
+	out := &model.Effect{Kind: e.kind, Detail: e.detail, Method: e.method, Shell: e.shell, Call: m.exportCall(r), Target: m.exportArgument(r, e.target)}
 	switch {
 	case len(e.payload) == 1 && (e.method == "POST" || e.kind == model.Message):
 		out.Payload = m.exportBody(e.payload[0])

@@ -16,26 +16,29 @@ func (m *Machine) describeProcess(r *recording, e *effect) {
 	if r.row.Argv == nil {
 		if e.target != nil && e.detail == "" {
 			e.detail = snippet.Program(m.commandText(e.target).Render().Value)
+			e.target = innerLine(e, e.target)
 		}
 		return
 	}
 	shell := m.mayBe(true, r, r.row.ShellIf)
-	var lines *Value
+	var lines, started *Value
 	for _, argv := range m.commandLines(r, shell) {
 		if len(argv.Items) == 1 && !shell {
 			argv = m.wordsOfLine(argv)
 		}
 		nameInterpreter(argv)
 		line := m.commandText(argv.Value())
-		lines = value.Join(lines, line)
+		started = value.Join(started, line)
 		if shell {
+			lines = value.Join(lines, innerLine(e, line))
 			m.recordSink(r, model.ClassShell, line)
 		} else {
+			lines = value.Join(lines, m.lineOfWords(e, argv, line))
 			m.recordArgv(r, argv)
 		}
 	}
 	if e.target = lines; lines != nil {
-		e.detail = snippet.Program(lines.Choices()[0].Render().Value)
+		e.detail = snippet.Program(started.Choices()[0].Render().Value)
 	}
 }
 

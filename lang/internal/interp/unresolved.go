@@ -88,7 +88,7 @@ func (m *Machine) runsIncoming(r *recording, e *effect) bool {
 	if e.kind != model.Process && e.kind != model.Code || e.target == nil {
 		return false
 	}
-	if flag := m.first(r.site, r.row.ShellIf); !slices.ContainsFunc(r.row.Sinks, runsText) && (flag == nil || flag.Kind != value.Bool || !flag.Truth) {
+	if flag := m.first(r.site, r.row.ShellIf); e.shell == "" && !slices.ContainsFunc(r.row.Sinks, runsText) && (flag == nil || flag.Kind != value.Bool || !flag.Truth) {
 		return false
 	}
 	return slices.ContainsFunc(e.target.Choices(), func(text *Value) bool {
