@@ -1,6 +1,7 @@
 package mcpaudit
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -20,6 +21,10 @@ type Document struct {
 	Complete bool
 	// Notes are sentences on what it lacks. They may quote audited text.
 	Notes []string
+	// Read lists the files that it was made from.
+	Read []string
+	// Approvals say, for a lock, what became of each server.
+	Approvals []Approval
 }
 
 // Inventory returns the tools/list result of the target's servers, as far as
@@ -34,6 +39,7 @@ func Inventory(ctx context.Context, target string, options Options) (Document, e
 		servers = own // a client config in the folder lists other people's servers
 	}
 	document := newDocument(servers)
+	document.Read = a.filesRead()
 	if len(servers) > 1 {
 		document.Notes = append(document.Notes, fmt.Sprintf("The list joins the tools of %d servers; name one's folder for its own.", len(servers)))
 	}
@@ -72,14 +78,36 @@ func wireForm(tool *model.Tool) *model.Value {
 }
 
 // Lock returns the content of a lock that approves the targets as they are,
-// for [Options].Lock. It does not judge them.
+// whatever their findings. Where [Options].Lock names an earlier lock, its other
+// servers are kept, except those in [Options].Drop; a drop needs no target.
 func Lock(ctx context.Context, targets []string, options Options) (Document, error) {
+	draft, err := readOption(options.Lock, lock.Edit)
+	if err != nil {
+		return Document{}, err
+	}
+	draft = cmp.Or(draft, &lock.Draft{})
+	dropped, err := draft.Drop(options.Drop)
+	if err != nil {
+		return Document{}, err
+	}
+	options.IfPresent = options.IfPresent || len(targets) == 0 && len(dropped) > 0
 	a, err := begin(ctx, targets, options)
 	if err != nil {
 		return Document{}, err
 	}
+	a.forgetLocks()
+	if err := a.analyze(ctx); err != nil {
+		return Document{}, err
+	}
+	changes, err := draft.Approve(convert(a.servers(), func(server *model.Server) lock.Server {
+		return lock.Record([]*model.Server{server}).Servers[0]
+	}))
+	if err != nil {
+		return Document{}, err
+	}
 	document := newDocument(a.servers())
-	document.JSON, err = lock.Record(a.servers()).Marshal()
+	document.Read, document.Approvals = a.filesRead(), a.approvals(append(changes, dropped...))
+	document.JSON, err = draft.Marshal()
 	return document, err
 }
 

@@ -66,6 +66,7 @@ func Diff(ctx context.Context, old, current string, options Options) (Report, er
 	}
 	report := after.report()
 	report.Audit.Targets = slices.Concat(convert(before.targets, (*target).describe), report.Audit.Targets)
+	report.Audit.Read = slices.Compact(slices.Sorted(slices.Values(slices.Concat(before.filesRead(), report.Audit.Read))))
 	return report, nil
 }
 

@@ -38,6 +38,8 @@ type Options struct {
 	// Config, Baseline and Lock are the paths of a policy, of an earlier JSON
 	// report whose findings are known, and of an approved state.
 	Config, Baseline, Lock string
+	// Drop names the servers that [Lock] takes out of the lock.
+	Drop []string
 	// TrustTarget also obeys the targets' own .mcpaudit.yml, mcpaudit.lock and
 	// ignore comments. Leave it off for code that is under review.
 	TrustTarget bool

@@ -40,7 +40,8 @@ type app struct {
 	stdout, stderr io.Writer
 
 	flags
-	exitCode int
+	destination destination
+	exitCode    int
 }
 
 func (a *app) commands() *cobra.Command {
@@ -50,7 +51,6 @@ func (a *app) commands() *cobra.Command {
 		Example:           rootExamples,
 		Args:              cobra.ArbitraryArgs,
 		RunE:              a.scan,
-		PersistentPreRunE: func(_ *cobra.Command, targets []string) error { return a.spareTargets(targets) },
 		SilenceErrors:     true,
 		SilenceUsage:      true,
 		CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true},
@@ -71,8 +71,8 @@ func (a *app) commands() *cobra.Command {
 	lock := &cobra.Command{
 		Use:     "lock [flags] TARGET...",
 		Short:   "Record the approved definitions and effects in mcpaudit.lock",
-		Long:    "Record each tool's definition and effects, and the launch settings, in\nmcpaudit.lock or at --output. It approves whatever is there, so audit first.",
-		Example: "  mcpaudit lock .\n  mcpaudit --lock mcpaudit.lock .",
+		Long:    "Record each tool's definition and effects, and the launch settings, in\nmcpaudit.lock or at --output. It approves whatever is there, so audit first.\nThe other servers in that lock keep their approval.",
+		Example: "  mcpaudit lock .\n  mcpaudit --lock mcpaudit.lock .\n  mcpaudit lock --drop garden",
 		RunE:    a.lock,
 	}
 	diff := &cobra.Command{
@@ -97,6 +97,7 @@ func (a *app) commands() *cobra.Command {
 	a.addScanFlags(scan.Flags())
 	a.addReadingFlags(inventory.Flags())
 	a.addReadingFlags(lock.Flags())
+	lock.Flags().StringArrayVar(&a.options.Drop, "drop", nil, "take the server `NAME` out of the lock; needs no target, and may be repeated")
 	a.addGateFlags(diff.Flags())
 	root.Flags().BoolVar(&a.version, "version", false, "print the version")
 	root.AddCommand(scan, inventory, lock, diff, rules, explain)
@@ -125,12 +126,18 @@ func (a *app) scan(cmd *cobra.Command, targets []string) error {
 	if err != nil {
 		return err
 	}
+	if err := a.claimOutput(cmd, aReport, targets); err != nil {
+		return err
+	}
 	return a.gate(func(options mcpaudit.Options) (mcpaudit.Report, error) {
 		return mcpaudit.Audit(cmd.Context(), targets, options)
 	})
 }
 
 func (a *app) diff(cmd *cobra.Command, args []string) error {
+	if err := a.claimOutput(cmd, aReport, args); err != nil {
+		return err
+	}
 	return a.gate(func(options mcpaudit.Options) (mcpaudit.Report, error) {
 		return mcpaudit.Diff(cmd.Context(), args[0], args[1], options)
 	})

@@ -26,6 +26,9 @@ func (a *app) gate(audit func(mcpaudit.Options) (mcpaudit.Report, error)) error 
 	if err != nil {
 		return err
 	}
+	if err := a.spareRead(report.Audit.Read); err != nil {
+		return err
+	}
 	failOn := mcpaudit.Severity(level.String())
 	if failOn != mcpaudit.Low {
 		report.Audit.Options = append(report.Audit.Options, mcpaudit.Setting{Name: "fail-on", Value: string(failOn)})

@@ -26,6 +26,7 @@ func TestTranscripts(t *testing.T) {
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits":  exits,
 			"expand": expand,
+			"mode":   mode,
 		},
 		Setup: func(env *testscript.Env) error {
 			// In two halves, so that no scanner takes this file for a leak.

@@ -10,7 +10,6 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
-	"strings"
 	"syscall"
 
 	"github.com/mattn/go-isatty"
@@ -24,35 +23,41 @@ func (a *app) writesFile() bool { return a.output != "" && a.output != "-" }
 func (a *app) emit(write func(io.Writer, render.Options) error) error {
 	style := a.style(a.stdout)
 	style.Color = style.Color && !a.writesFile()
-	var content bytes.Buffer
-	if err := write(&content, style); err != nil {
+	var text bytes.Buffer
+	if err := write(&text, style); err != nil {
 		return err
 	}
 	if !a.writesFile() {
-		_, err := content.WriteTo(a.stdout)
+		_, err := text.WriteTo(a.stdout)
 		return err
 	}
-	if err := writeFile(a.output, content.Bytes()); err != nil {
-		// The cause would otherwise name the temporary file.
-		if cause := errors.Unwrap(err); cause != nil {
-			err = cause
-		}
-		return fmt.Errorf("cannot write %s: %w", a.output, err)
+	if err := a.destination.write(text.Bytes()); err != nil {
+		return a.cannotWrite(err)
 	}
 	return nil
+}
+
+func (a *app) cannotWrite(err error) error {
+	// The error would otherwise name the temporary file.
+	if cause := errors.Unwrap(err); cause != nil {
+		err = cause
+	}
+	return fmt.Errorf("cannot write %s: %w", a.output, err)
 }
 
 func (a *app) style(w io.Writer) render.Options {
 	return render.Options{Verbose: a.verbose, Color: !a.noColor && os.Getenv("NO_COLOR") == "" && isTerminal(w)}
 }
 
-// writeFile replaces a file in one step. A link in its place is replaced, not
-// followed, since the folder may be the target's. Devices and pipes are written to.
-func writeFile(path string, content []byte) error {
-	old, err := os.Lstat(path)
-	exists := err == nil
-	if exists && !old.Mode().IsRegular() && (old.Mode()&fs.ModeSymlink == 0 || strings.HasPrefix(path, "/dev/") || strings.HasPrefix(path, "/proc/")) {
-		return os.WriteFile(path, content, 0o666)
+// write replaces the file in one step, and keeps its mode.
+func (d destination) write(text []byte) error {
+	if d.isStream {
+		stream, err := os.OpenFile(d.path, os.O_WRONLY|os.O_APPEND, 0)
+		if err != nil {
+			return err
+		}
+		_, err = stream.Write(text)
+		return errors.Join(err, stream.Close())
 	}
 
 	// Elsewhere Ctrl-C ends the process at once. Here it would leave the temporary file.
@@ -61,37 +66,40 @@ func writeFile(path string, content []byte) error {
 	defer signal.Stop(held)
 
 	mode := fs.FileMode(0o666)
-	if exists && old.Mode().IsRegular() {
-		mode = old.Mode().Perm()
+	if d.old != nil {
+		mode = d.old.Mode()
 	}
-	temporary := filepath.Join(filepath.Dir(path), fmt.Sprintf(".mcpaudit-%x.tmp", rand.Uint64()))
-	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	temporary := filepath.Join(filepath.Dir(d.path), fmt.Sprintf(".mcpaudit-%x.tmp", rand.Uint64()))
+	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode.Perm())
 	if err != nil {
 		return err
 	}
 	defer os.Remove(temporary)
-	_, err = file.Write(content)
+	_, err = file.Write(text)
+	if d.old != nil {
+		_ = file.Chmod(mode) // This undoes the umask. It fails only where files have no modes of their own.
+	}
 	if err = errors.Join(err, file.Sync(), file.Close()); err != nil {
 		return err
 	}
-	if len(held) > 0 {
+	switch {
+	case len(held) > 0:
 		return errors.New("interrupted")
+	case d.isExtended && d.hasChanged():
+		return errors.New("something else changed it meanwhile; run the command again")
 	}
-	return os.Rename(temporary, path)
+	return os.Rename(temporary, d.path)
+}
+
+func (d destination) hasChanged() bool {
+	now, err := os.Stat(d.path)
+	if err != nil || d.old == nil {
+		return err == nil || d.old != nil
+	}
+	return !os.SameFile(now, d.old) || now.Size() != d.old.Size() || !now.ModTime().Equal(d.old.ModTime())
 }
 
 func isTerminal(w io.Writer) bool {
 	file, isFile := w.(*os.File)
 	return isFile && os.Getenv("TERM") != "dumb" && (isatty.IsTerminal(file.Fd()) || isatty.IsCygwinTerminal(file.Fd()))
-}
-
-// spareTargets refuses an --output that would replace a file that is being audited.
-func (a *app) spareTargets(targets []string) error {
-	output, err := os.Lstat(a.output)
-	for i := 0; err == nil && output.Mode().IsRegular() && i < len(targets); i++ {
-		if target, err := os.Stat(targets[i]); err == nil && os.SameFile(output, target) {
-			return fmt.Errorf("--output %s would replace the target; choose another name", a.output)
-		}
-	}
-	return nil
 }

@@ -10,20 +10,26 @@ import (
 	"github.com/mcpaudit/mcpaudit/rules"
 )
 
-func (a *app) rules(*cobra.Command, []string) error {
+func (a *app) rules(cmd *cobra.Command, _ []string) error {
 	if _, err := a.chooseFormat("text"); err != nil {
+		return err
+	}
+	if err := a.claimOutput(cmd, aReport, nil); err != nil {
 		return err
 	}
 	return a.emit(render.Rules)
 }
 
-func (a *app) explain(_ *cobra.Command, args []string) error {
+func (a *app) explain(cmd *cobra.Command, args []string) error {
 	if _, err := a.chooseFormat("text"); err != nil {
 		return err
 	}
 	rule, declared := rules.Lookup(args[0])
 	if !declared {
 		return config.UnknownRule(args[0])
+	}
+	if err := a.claimOutput(cmd, aReport, nil); err != nil {
+		return err
 	}
 	return a.emit(func(w io.Writer, style render.Options) error { return render.Explain(w, rule, style) })
 }
