@@ -7,9 +7,12 @@ import (
 	"slices"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/internal/secret"
 	"github.com/mcpaudit/mcpaudit/lang/internal/interp"
+	"github.com/mcpaudit/mcpaudit/lang/internal/ir"
 	"github.com/mcpaudit/mcpaudit/lang/internal/project"
 	"github.com/mcpaudit/mcpaudit/lang/internal/sdk"
+	"github.com/mcpaudit/mcpaudit/lang/internal/shape"
 	"github.com/mcpaudit/mcpaudit/lang/internal/value"
 )
 
@@ -92,8 +95,23 @@ func studyPackage(ctx context.Context, tree *model.Tree, layout *project.Project
 	}
 	if s.server != nil {
 		s.complete(tree, pkg, startup, install)
+		known := len(s.gaps)
+		guard(s.server.Span, func() { addFacts(s.server, m) })
+		s.server.Gaps = append(s.server.Gaps, s.gaps[known:]...)
 	}
 	return s
+}
+
+// addFacts gives the model what analyzers would otherwise have to read from the source.
+func addFacts(server *model.Server, m *interp.Machine) {
+	for _, file := range server.Program.Sources {
+		server.Program.Credentials = append(server.Program.Credentials, secret.InCode(file)...)
+	}
+	modules := make([]*ir.Module, len(m.Modules))
+	for i, module := range m.Modules {
+		modules[i] = module.Code
+	}
+	shape.Fill(server, modules, m.Callees)
 }
 
 // runCommands enters the classes by which setup.py takes over a step of the installation.

@@ -4,7 +4,7 @@ package model
 type Behavior struct {
 	// Span is the handler, or its own slice of a dispatcher.
 	Span Span
-	// Language is "python" or "javascript". It only selects the wording of a fix.
+	// Language is "python" or "javascript". Analyzers use it only as a key into tables.
 	Language string
 
 	Effects []*Effect
@@ -36,6 +36,10 @@ type Input struct {
 	// UsedAs is "string" or "array" where a method that only this JSON type
 	// has is called on the argument with no test of its type.
 	UsedAs string
+	// Mentioned is true where the handler's own function reads it somewhere, if only in an arm that cannot run.
+	Mentioned bool
+	// Use is known for one that is not declared.
+	Use Use
 }
 
 // A Call is one call that leaves the audited source.
@@ -48,6 +52,10 @@ type Call struct {
 	Span Span
 	// Via holds the calls that lead here from the handler, outermost first.
 	Via []Span
+	// Expr is the call itself, and Entry the first of Via. Either may be nil.
+	Expr, Entry *Expr
+	// Result is what becomes of the value that it returns, also in the callers that are handed it.
+	Result Use
 
 	Receiver Data
 	Args     []Data
@@ -73,6 +81,7 @@ func (c *Call) Arguments() Data { return Data{Items: c.Args, Fields: c.Keywords}
 // A Condition is a test that control passed on the way to a call.
 type Condition struct {
 	Span Span
+	Test *Expr
 	// Holds is the outcome of the test on this path.
 	Holds bool
 	// Rejects is true where the other outcome throws or returns at once, which
@@ -92,6 +101,9 @@ type Condition struct {
 type Check struct {
 	// Span is the test, and Statement the whole statement with its arms.
 	Span, Statement Span
+	Test            *Expr
+	// Arms are the last statements of both arms, which show how a caller is turned away.
+	Arms []*Expr
 	// Via holds the calls that lead here, outermost first.
 	Via []Span
 	// Leaves is true where an arm ends by throwing or returning.
@@ -120,6 +132,8 @@ type Catch struct {
 // A Loop is a loop whose length source does not fix.
 type Loop struct {
 	Span Span
+	// Expr has its test or its collection as the first operand, and then its statements.
+	Expr *Expr
 	// Bound is what its test or its range depends on. It is empty for a loop
 	// over the items of a collection.
 	Bound []Flow

@@ -70,6 +70,10 @@ type Origin struct {
 	Owner string
 	// Numeric marks an argument declared as a number.
 	Numeric bool
+	// Expr is the code that brings it in, and Use what becomes of that. They are
+	// known for the clock, and for an environment or a reply that has no Name.
+	Expr *Expr
+	Use  Use
 }
 
 // A Flow is the way of one Origin into a value.

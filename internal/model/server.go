@@ -52,6 +52,8 @@ type Tool struct {
 	// where the format has none.
 	InputSchema *Value
 	Span        Span
+	// Registration is the call or the decorators by which source registers it, or nil.
+	Registration *Expr
 	// Handler is nil without source, and where no code was found for the tool.
 	Handler *Behavior
 	// Rewritten is the description as it may be listed once handlers have run,
@@ -89,6 +91,8 @@ type Program struct {
 	Unlisted []*Tool
 	// Sources are the files that start-up code loads.
 	Sources []*File
+	// Credentials are the secrets that are written out in them.
+	Credentials []Credential
 	// Dependencies maps a declared dependency to its version range.
 	Dependencies map[string]string
 }

@@ -272,6 +272,7 @@ func (m *Machine) callFunction(object *value.Object, this *Value, args value.Arg
 		args = uncounted(args)
 	}
 	notes.entered = true
+	m.Callees.NoteOwn(span, object.Span)
 	m.noteEntry(object, args)
 	fn.active++
 	notes.active++

@@ -31,6 +31,7 @@ func originKind(word string) model.OriginKind {
 
 // callLibrary calls something outside the program. It never returns nil.
 func (m *Machine) callLibrary(site *Site) *Value {
+	m.Callees.NoteLibrary(site.Span, site.Name.Text)
 	if result := m.models.Call(site); result != nil {
 		return result
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/mcpaudit/mcpaudit/internal/model"
 	"github.com/mcpaudit/mcpaudit/lang/internal/calls"
 	"github.com/mcpaudit/mcpaudit/lang/internal/ir"
+	"github.com/mcpaudit/mcpaudit/lang/internal/shape"
 	"github.com/mcpaudit/mcpaudit/lang/internal/value"
 )
 
@@ -88,6 +89,8 @@ type Machine struct {
 	Modules []*Module
 	// Gaps are the caps that were hit, and the imports that could not be read.
 	Gaps []model.Gap
+	// Callees are what the calls were seen to call.
+	Callees shape.Callees
 
 	program
 	path

@@ -67,6 +67,10 @@ func (f *Func) Code() *Code {
 	return f.code
 }
 
+// Lowered returns the function's code if something has asked for it, and else
+// nil. It must not be called while another goroutine may be asking.
+func (f *Func) Lowered() *Code { return f.code }
+
 // Code is the lowered inside of a Func. Every call makes one frame of Slots
 // variables, even of none. Defaults and types are resolved in that frame.
 type Code struct {

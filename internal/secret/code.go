@@ -1,0 +1,32 @@
+package secret
+
+import (
+	"strings"
+
+	"github.com/mcpaudit/mcpaudit/internal/model"
+)
+
+// InCode returns the credentials that are written out in a source file.
+func InCode(file *model.File) []model.Credential {
+	const reach = 80 // bytes; enough for the name that a value is given, and for a host
+	var found []model.Credential
+	for _, match := range Literals(file.Data) {
+		span := model.Span{File: file, Start: match.Start, End: match.End}
+		before, after := span.Around(reach)
+		credential := model.Credential{Text: model.Verbatim(span), What: match.What, Label: before[strings.LastIndexByte(before, '\n')+1:]}
+		if match.What == "password" {
+			credential.Host, _, _ = strings.Cut(strings.TrimPrefix(after, "@"), "/")
+		}
+		if match.What != "credential" || isStringLiteral(credential.Label, after) {
+			found = append(found, credential)
+		}
+	}
+	return found
+}
+
+// isStringLiteral tells a value from code, such as "password = hash2(salt)", and from an example in a doc comment.
+func isStringLiteral(before, after string) bool {
+	opening := strings.TrimSuffix(strings.TrimSuffix(before, "Bearer "), "Basic ")
+	return opening != "" && after != "" && after[0] == opening[len(opening)-1] && strings.ContainsAny(after[:1], "\"'`") &&
+		!strings.HasPrefix(strings.TrimSpace(before), "* ")
+}
