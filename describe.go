@@ -176,6 +176,9 @@ func (d *describer) finding(finding decide.Finding) Finding {
 		Flow:        make([]Step, 0, len(finding.Flow)),
 		Fingerprint: finding.Fingerprint,
 	}
+	if rule.ID == "coverage/unread-file" {
+		described.Location.Excerpt = nil // Which words of an unparsed file are secrets is not known.
+	}
 	for _, step := range finding.Flow {
 		if !step.Span.IsZero() {
 			described.Flow = append(described.Flow, Step{d.evidence(step.Span), d.redactor.String(step.Message)})

@@ -10,6 +10,7 @@ import (
 
 	"github.com/mcpaudit/mcpaudit/internal/config"
 	"github.com/mcpaudit/mcpaudit/internal/decide"
+	"github.com/mcpaudit/mcpaudit/internal/document"
 	"github.com/mcpaudit/mcpaudit/internal/glob"
 	"github.com/mcpaudit/mcpaudit/internal/lock"
 	"github.com/mcpaudit/mcpaudit/internal/model"
@@ -85,7 +86,11 @@ func readOption[Content any](path string, parse func(*model.File) (Content, erro
 	if err != nil {
 		return content, err
 	}
-	return parse(&model.File{Path: shownPath(path), Data: strings.TrimPrefix(string(data), "\ufeff")})
+	text, err := document.Decode(string(data))
+	if err != nil {
+		return content, fmt.Errorf("%s: %w", shownPath(path), err)
+	}
+	return parse(&model.File{Path: shownPath(path), Data: text})
 }
 
 // shownPath returns a path as reports spell it.

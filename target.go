@@ -52,7 +52,7 @@ func (t *target) understand(ctx context.Context) (err error) {
 
 	t.read, t.root = append(t.read, t.Documents...), t.guessRoot()
 	for _, name := range source.Read {
-		if file, err := t.Tree.Read(name); err == nil {
+		if file, err := t.Tree.Read(name); err == nil || file.Data != "" {
 			t.read = append(t.read, file)
 			if root, found := strings.CutSuffix(file.Path, name); found {
 				t.root = root

@@ -38,7 +38,12 @@ func (l *loader) lower(name string) (module *ir.Module) {
 		return &ir.Module{File: file, Language: language, Gaps: []model.Gap{{Kind: kind, Span: model.Span{File: file}, Reason: reason}}}
 	}
 	if err != nil {
-		return failed(model.GapUnreadFile, strings.TrimPrefix(err.Error(), file.Path+": "))
+		unread := failed(model.GapUnreadFile, strings.TrimPrefix(err.Error(), file.Path+": "))
+		if file.Data == "" {
+			return unread
+		}
+		// What is legible is audited too, or one stray byte would turn a rejection into a review.
+		defer func() { module.Gaps = append(module.Gaps, unread.Gaps...) }()
 	}
 	defer func() {
 		if fault := recover(); fault != nil {

@@ -2,6 +2,7 @@
 package coverage
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/mcpaudit/mcpaudit/internal/analysis"
@@ -17,7 +18,7 @@ func run(pass *analysis.Pass) {
 			continue
 		}
 		rule, unseen := describe(gap.Kind, pass.Server.Kind)
-		finding := model.Finding{Rule: rule, Span: gap.Span, Message: unseen, Key: gap.Reason}
+		finding := model.Finding{Rule: rule, Span: gap.Span, Message: unseen, Key: cmp.Or(gap.Key, gap.Reason)}
 		if gap.Reason != "" {
 			finding.Message += ": " + gap.Reason
 		}

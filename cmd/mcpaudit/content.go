@@ -13,6 +13,7 @@ import (
 
 	"github.com/mcpaudit/mcpaudit/internal/config"
 	"github.com/mcpaudit/mcpaudit/internal/definition"
+	"github.com/mcpaudit/mcpaudit/internal/document"
 	"github.com/mcpaudit/mcpaudit/internal/load"
 	"github.com/mcpaudit/mcpaudit/internal/lock"
 	"github.com/mcpaudit/mcpaudit/internal/model"
@@ -57,7 +58,8 @@ func identify(ctx context.Context, path string, info fs.FileInfo) (content, erro
 	if err != nil {
 		return "", err
 	}
-	name, text := filepath.Base(path), strings.TrimPrefix(string(raw), "\ufeff")
+	name := filepath.Base(path)
+	text, _ := document.Decode(string(raw)) // What is legible shows what the file is.
 	text = strings.ReplaceAll(text, "\r\n", "\n")
 	switch {
 	case strings.TrimSpace(text) == "":

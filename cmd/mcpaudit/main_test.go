@@ -16,6 +16,9 @@ import (
 	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/unicode"
 )
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"mcpaudit": main}) }
@@ -24,6 +27,7 @@ func TestTranscripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata/script",
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"encode": encode,
 			"exits":  exits,
 			"expand": expand,
 			"mode":   mode,
@@ -55,6 +59,16 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 func expand(ts *testscript.TestScript, _ bool, files []string) {
 	for _, file := range files {
 		ts.Check(os.WriteFile(ts.MkAbs(file), []byte(os.Expand(ts.ReadFile(file), ts.Getenv)), 0o600))
+	}
+}
+
+// encode is "encode ENCODING FILE...", which saves the files again in windows-1252 or utf-16.
+func encode(ts *testscript.TestScript, _ bool, args []string) {
+	scheme := map[string]encoding.Encoding{"windows-1252": charmap.Windows1252, "utf-16": unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)}[args[0]]
+	for _, file := range args[1:] {
+		data, err := scheme.NewEncoder().String(ts.ReadFile(file))
+		ts.Check(err)
+		ts.Check(os.WriteFile(ts.MkAbs(file), []byte(data), 0o600))
 	}
 }
 

@@ -1,12 +1,13 @@
-// Package document parses JSON, JSONC, YAML and TOML into values whose every
-// string keeps its place in the file. Keys keep their case, order and repeats.
+// Package document decodes files, and parses JSON, JSONC, YAML and TOML into values
+// whose every string keeps its place. Keys keep their case, order and repeats.
 package document
 
 import (
-	"errors"
 	"fmt"
-	"path"
+	"regexp"
 	"strings"
+	"sync"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
@@ -27,17 +28,25 @@ const (
 
 // An Error is why a file could not be parsed, and where.
 type Error struct {
-	Span  model.Span
+	Span model.Span
+	// Cause never quotes a document that does not parse: nothing says which of its words are secrets.
 	Cause string
+	// Detail is the cause in the parser's words, which may quote it. It is for
+	// fingerprints and must not be shown. It is "" where Cause says the same.
+	Detail string
 	// Limit marks a refusal by one of the caps: the file may well be valid.
 	Limit bool
 }
 
 func (e *Error) Error() string {
-	before := e.Span.File.Data[:e.Span.Start]
-	line := strings.Count(before, "\n") + 1
-	column := utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:]) + 1
+	line, column := position(e.Span.File.Data, e.Span.Start)
 	return fmt.Sprintf("%s:%d:%d: %s", e.Span.File.Path, line, column, e.Cause)
+}
+
+// position counts from 1, and columns in characters.
+func position(text string, offset int) (line, column int) {
+	before := text[:offset]
+	return strings.Count(before, "\n") + 1, utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:]) + 1
 }
 
 // Parse returns the one document that a file holds. Its error is an *Error.
@@ -54,39 +63,18 @@ func Parse(file *model.File) (*model.Value, error) {
 
 // ParseAll returns the documents of a file, which are at least one unless there
 // is an error: JSON values among log lines or in Markdown fences, JSON Lines,
-// a YAML stream or a TOML table. Content decides the syntax, and the file's
-// extension only breaks ties. With an *Error come the documents before it.
+// a YAML stream or a TOML table. The extension decides the syntax, and content
+// only where the extension does not say. With an *Error come the documents before it.
 func ParseAll(file *model.File) ([]*model.Value, error) {
 	src := whole(file)
 	if strings.TrimSpace(file.Data) == "" {
 		return nil, src.errorAt(0, "the file is empty")
 	}
-	var best []*model.Value
-	var bestErr error
-	for i, parse := range src.syntaxes() {
-		values, err := parse()
-		var refusal *Error
-		if errors.As(err, &refusal) && refusal.Limit || err == nil && structured(values) {
-			return values, err
-		}
-		if i == 0 {
-			best, bestErr = values, err
-		}
+	values, err := src.parse()
+	if err == nil && len(values) == 0 {
+		err = src.errorAt(0, "the file holds no document")
 	}
-	if bestErr == nil && len(best) == 0 {
-		bestErr = src.errorAt(0, "the file holds no JSON, YAML or TOML document")
-	}
-	return best, bestErr
-}
-
-// structured tells a document from prose, which YAML takes for one long string.
-func structured(values []*model.Value) bool {
-	for _, value := range values {
-		if value.Is(model.Object) || value.Is(model.Array) {
-			return true
-		}
-	}
-	return false
+	return values, err
 }
 
 // A source is the text to parse. It has the file's offsets, but what surrounds
@@ -98,52 +86,6 @@ type source struct {
 
 func whole(file *model.File) source { return source{file, file.Data} }
 
-type syntax func() ([]*model.Value, error)
-
-// syntaxes returns the parsers worth trying, the likeliest first.
-func (s source) syntaxes() []syntax {
-	extension := strings.ToLower(path.Ext(s.file.Path))
-	isYAML := extension == ".yaml" || extension == ".yml"
-	first := s.skipTrivia(0)
-	inner := s.unfenced()
-	switch {
-	case s.opensJSON(first) && isYAML:
-		return []syntax{s.yaml, s.json}
-	case s.opensJSON(first):
-		return []syntax{s.json}
-	case isYAML:
-		return []syntax{inner.yaml, s.json}
-	case extension == ".toml":
-		return []syntax{inner.toml, inner.yaml, s.json}
-	case s.hasJSONLine():
-		return []syntax{s.json, inner.toml}
-	case inner.opensTOML():
-		return []syntax{inner.toml, inner.yaml, s.json}
-	case strings.HasPrefix(extension, ".json") || extension == ".log" || extension == ".ndjson":
-		return []syntax{s.json, inner.yaml}
-	}
-	return []syntax{inner.yaml, s.json}
-}
-
-// unfenced keeps only what lies inside unindented Markdown code fences, if there are any.
-func (s source) unfenced() source {
-	if !strings.HasPrefix(s.text, "```") && !strings.Contains(s.text, "\n```") {
-		return s
-	}
-	var kept strings.Builder
-	inside := false
-	for line := range strings.Lines(s.text) {
-		fence := strings.HasPrefix(line, "```")
-		if inside && !fence {
-			kept.WriteString(line)
-		} else {
-			kept.WriteString(strings.Repeat(" ", len(line)-1) + "\n")
-		}
-		inside = inside != fence
-	}
-	return source{s.file, kept.String()}
-}
-
 func (s source) span(start, end int) model.Span {
 	start = min(max(start, 0), len(s.text))
 	return model.Span{File: s.file, Start: start, End: min(max(end, start), len(s.text))}
@@ -153,6 +95,24 @@ func (s source) errorAt(offset int, cause string) *Error {
 	offset = min(offset, len(s.text))
 	_, width := utf8.DecodeRuneInString(s.text[offset:])
 	return &Error{Span: s.span(offset, offset+width), Cause: cause}
+}
+
+// quotation matches the places where the three parsers quote the text. The groups are what stays.
+var quotation = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(invalid character) '\S+'|(unexpected word|unknown anchor) .*|(?: but got|:)? U\+[0-9A-F]+(?: '.')?`)
+})
+
+// syntaxError makes an error of a parser's words, less what they quote.
+func (s source) syntaxError(offset int, words string) *Error {
+	err := s.errorAt(offset, quotation().ReplaceAllString(words, "$1$2"))
+	err.Detail = words
+	switch c, _ := utf8.DecodeRuneInString(err.Span.Source()); {
+	case unicode.In(c, unicode.Pi, unicode.Pf):
+		err.Cause += "; this is a typographic quote"
+	case c != ' ' && unicode.In(c, unicode.Zs, unicode.Cf):
+		err.Cause += "; this is an invisible character"
+	}
+	return err
 }
 
 func (s source) limitAt(offset int, cause string) *Error {

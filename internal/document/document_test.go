@@ -54,10 +54,22 @@ var wellFormed = []struct{ name, data, want string }{
 	{"scalars.yaml", "a: 0x10\nb: True\nc: ~\nd: '1'\ne: .inf\n", "{a:16 b:true c:null d:'1' e:'.inf'}"},
 	{"merge.yaml", "x: &x {a: 1}\ny:\n  a: 2\n  <<: *x\n", "{x:{a:1} y:{a:1 a:2}}"},
 	{"stream.yaml", "a: 1\n---\na: 2\n", "{a:1} {a:2}"},
-	{"json.yaml", "{\n\t\"a\": \"\\ud83c\\udf31\" // c\n}", "{a:'🌱'}"},
+	{"json.yaml", "{\n\t\"a\": \"b\"\n}", "{a:'b'}"},
 	{"tables.toml", "[a.b]\nc = [1_0, {d = 'e'}]\nc = 2\n[[f]]\ng.h = true\n[[f]]\n", "{a:{b:{c:[10 {d:'e'}] c:2}} f:[{g:{h:true}} {}]}"},
 	{"toml-by-content", "# c\n[a]\nb = \"c\"\n", "{a:{b:'c'}}"},
-	{"yaml-by-content.json", "a:\n  - b\n", "{a:['b']}"},
+	{"yaml-by-content", "a:\n  - b\n", "{a:['b']}"},
+	{"pasted.toml", "```toml\na = 1\n```\n", "{a:1}"},
+	{"prose.md", "Use this:\n```yaml\na: 1\n```\nDone.\n", "{a:1}"},
+	{"fence-in-string.toml", "a = '''\n```\nb = 1\n```'''\nc = 2\n", "{a:'```\nb = 1\n```' c:2}"},
+	{"fence-in-string.yaml", "a: '\n```\nb: 1\n```'\nc: 2\n", "{a:' ``` b: 1 ```' c:2}"},
+	{"json-in-toml-string", "a='''\n{\"b\":1}'''\n", "{a:'{\"b\":1}'}"},
+	{"json-in-yaml", "a: {\"b\": 1}\n", "{a:{b:1}}"},
+	{"log-like-toml", "level=info msg=up\n{\"a\":1}\n", "{a:1}"},
+	{"quoted-log-like-toml", "time=\"12:00\" msg=\"up\"\n{\"a\":1}\n", "{a:1}"},
+	{"log-like-yaml", "INFO: up\nINFO: reply {\n \"a\": 1\n}\n", "{a:1}"},
+	{"log-like-pair", "PORT=3000\n{\"a\":1}\n", "{a:1}"},
+	{"old-mac.json", "{// c\r\"a\": 1,\n\"b\": 2}", "{a:1 b:2}"},
+	{"log-like-header", "[INFO] up [ok]\n{\"a\":1}\n", "{a:1}"},
 }
 
 func TestParseAll(t *testing.T) {
@@ -81,12 +93,21 @@ func TestErrors(t *testing.T) {
 	}{
 		{"a.json", " \n", "a.json:1:1: the file is empty", false},
 		{"a.json", "{\n\"é\": [1", "a.json:2:8: invalid JSON: the file ends in the middle", false},
-		{"a.json", "{\n\"é\": 1 2}", "a.json:2:8: invalid JSON: invalid character '2'", false},
+		{"a.json", "{\n\"é\": 1 2}", "a.json:2:8: invalid JSON: invalid character after object value", false},
 		{"a.json", "{'a': 1}", "a.json:1:2: invalid JSON: strings need double quotes", false},
-		{"a.json", "{\"a\": True}", `unexpected word "True"`, false},
+		{"a.json", "{\"a\": True}", "a.json:1:7: invalid JSON: unexpected word", false},
+		{"a.json", "{“a”: 1}", "this is a typographic quote", false},
+		{"a.json", "{\"a\":\u00a01}", "this is an invisible character", false},
+		{"a.yaml", "a: 1\nb: *c\n", "unknown anchor on line 2", false},
 		{"a.json", "{\"a\": \"b\nc\"}", "a.json:1:7: invalid JSON: a string holds a line break", false},
 		{"a.json", "{\"a\":1}\n{\"a\":2}", "a.json:2:1: a second document", false},
 		{"a.json", `x {"tools":1} x {"tools":2}`, "a.json:1:15: invalid JSON: text stands between", false},
+		{"a.json", "a:\n  - b\n", "a.json:1:1: the file holds no JSON", false},
+		{"a.json", "{\"a\": 1},\n\"b\": 2}", "a.json:2:1: invalid JSON: this stands outside any object", false},
+		{"a.json", "\"a\": {\n\"b\": 2}}", "a.json:1:1: invalid JSON: this stands outside any object", false},
+		{"a.json", "{\"a\": 1}\n}", "a.json:2:1: invalid JSON: this stands outside any object", false},
+		{"a.toml", "a: 1\n", "invalid TOML", false},
+		{"a.yaml", "a: b: c\n{\"a\": 1}\n", "invalid YAML", false},
 		{"a.yaml", "a: 1\nb: c: d\n", "a.yaml:2:1: invalid YAML", false},
 		{"a.yaml", "a:\n\tb: c\n", "indented with a tab", false},
 		{"a.toml", "a = 1\nb = ?\n", "a.toml:2:5: invalid TOML", false},
@@ -105,6 +126,32 @@ func TestErrors(t *testing.T) {
 		if !errors.As(err, &got) || !strings.Contains(got.Error(), c.want) || got.Limit != c.limit {
 			t.Errorf("%.30q: got %v; want %q, limit %v", c.data, err, c.want, c.limit)
 		}
+	}
+}
+
+// Wherever a document breaks, no character of it is in the message.
+func TestErrorsQuoteNothing(t *testing.T) {
+	const secret = "ZQZQ" // No message has these letters.
+	refused := 0
+	for name, text := range map[string]string{
+		"a.json": `{"a": ["b", 1.5, true], "c": {}} // d`,
+		"a.yaml": "%YAML 1.1\n---\na: [\"b\", 1]\nc: |\n  d\n",
+		"a.toml": "[a]\nb = [\"c\", 1.5, true, {d = 'e'}]\nf = \"\"\"g\"\"\"\n",
+	} {
+		for at := range len(text) {
+			for _, mark := range []string{"", "*", "&", "!", "!!", "!a!", "%", `\`, `\u`, `"`, "'", "\n", "-", "\x01"} {
+				_, err := ParseAll(&model.File{Path: name, Data: text[:at] + mark + secret + text[at:]})
+				if err == nil {
+					continue
+				}
+				if refused++; strings.ContainsAny(err.Error(), secret) || strings.Contains(err.Error(), "U+") {
+					t.Errorf("%q at %d: %v", mark, at, err)
+				}
+			}
+		}
+	}
+	if refused == 0 {
+		t.Error("no document was refused")
 	}
 }
 
@@ -182,7 +229,7 @@ func FuzzParseAll(f *testing.F) {
 	}
 	f.Add("a: &x !!str \"\\x41 \\\n b\"\nc: |+\n  d\n\ne: 'f''g'\n? [h]\n: *x\n")
 	f.Fuzz(func(t *testing.T, data string) {
-		for _, name := range []string{"a.json", "a.yaml", "a.toml"} {
+		for _, name := range []string{"a.json", "a.yaml", "a.toml", "a.md", "a"} {
 			values, err := ParseAll(&model.File{Path: name, Data: data})
 			if err == nil && len(values) == 0 || err != nil && !strings.HasPrefix(err.Error(), name+":") {
 				t.Fatalf("%d values, error %v", len(values), err)

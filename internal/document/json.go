@@ -14,6 +14,8 @@ import (
 
 // json returns the JSON values of the text, and passes over the lines around them.
 func (s source) json() ([]*model.Value, error) {
+	// Editors end a comment at a bare carriage return too, and obey what follows it.
+	s.text = strings.ReplaceAll(s.text, "\r", "\n")
 	skip := s.skipTrivia
 	if strings.Contains(s.text, `"jsonrpc"`) {
 		skip = s.skipSpace // A server must not be able to comment out its replies by logging "/*".
@@ -28,6 +30,8 @@ func (s source) json() ([]*model.Value, error) {
 			at++
 			continue
 		case s.opensRecord(at), at == first && s.opensJSON(at) && !s.opensLogLine(at):
+		case s.continuesValue(at, values):
+			return values, s.errorAt(at, "invalid JSON: this stands outside any object; a brace is missing, or there is one too many")
 		default:
 			lineEnd := s.lineEnd(at)
 			if start = s.findRecord(at, lineEnd); start < 0 || !s.isMessage(start, lineEnd) {
@@ -45,7 +49,22 @@ func (s source) json() ([]*model.Value, error) {
 		}
 		values, at = append(values, value), value.Span.End
 	}
+	if len(values) == 0 {
+		return nil, s.errorAt(first, "the file holds no JSON; YAML and TOML are read under their own extensions")
+	}
 	return values, nil
+}
+
+// continuesValue tells a piece of broken JSON from a log line: it is a quoted
+// key, or a closing bracket right after the last value.
+func (s source) continuesValue(at int, values []*model.Value) bool {
+	switch s.byteAt(at) {
+	case '"':
+		return s.byteAt(s.skipSpace(s.after(at+1, `"`))) == ':'
+	case '}', ']':
+		return len(values) > 0 && s.skipSpace(values[len(values)-1].Span.End) == at
+	}
+	return false
 }
 
 // opensLogLine reports whether the first line is a printed value such as "{ port: 80 }", above real JSON.
@@ -56,13 +75,13 @@ func (s source) opensLogLine(at int) bool {
 }
 
 // opensJSON reports whether an object or array begins at the offset, as opposed
-// to "[INFO]", "[2026-01-01]" or a TOML header.
+// to "[INFO]" or "[2026-01-01]".
 func (s source) opensJSON(at int) bool {
 	switch s.byteAt(at) {
 	case '{':
 		return true
 	case '[':
-		return strings.IndexByte("{[]\"/\x00", s.byteAt(s.skipSpace(at+1))) >= 0 && !s.opensTOMLHeader(at)
+		return strings.IndexByte("{[]\"/\x00", s.byteAt(s.skipSpace(at+1))) >= 0
 	}
 	return false
 }
@@ -88,20 +107,12 @@ func (s source) findRecord(from, to int) int {
 // isMessage tells a document after a prefix such as "data: " from a scrap that
 // a log line quotes: it is complete on its line, begins a block, or is about MCP.
 func (s source) isMessage(start, lineEnd int) bool {
-	line := strings.TrimSpace(s.text[start:lineEnd])
-	return len(line) <= len("[{") || strings.Contains(line, `"jsonrpc"`) || strings.Contains(line, `"tools"`) || json.Valid([]byte(line))
+	return isReply(s.text[start:lineEnd]) || json.Valid([]byte(s.text[start:lineEnd]))
 }
 
-// hasJSONLine reports whether a line begins with JSON, which neither YAML nor TOML would have.
-func (s source) hasJSONLine() bool {
-	at := 0
-	for line := range strings.Lines(s.text) {
-		if s.opensRecord(at) || strings.HasPrefix(line, "data:") && strings.Contains(line, `"jsonrpc"`) {
-			return true
-		}
-		at += len(line)
-	}
-	return false
+// isReply reports whether the rest of a line, from the start of an object, begins a block or is about MCP.
+func isReply(rest string) bool {
+	return len(strings.TrimSpace(rest)) <= len("[{") || strings.Contains(rest, `"jsonrpc"`) || strings.Contains(rest, `"tools"`)
 }
 
 func (s source) byteAt(at int) byte {
@@ -219,7 +230,7 @@ func (s source) jsonError(start int, err error) *Error {
 	case strings.HasPrefix(cause, "invalid literal: "):
 		cause = fmt.Sprintf("unexpected word %.20q", strings.TrimPrefix(cause, "invalid literal: "))
 	}
-	return s.errorAt(at, "invalid JSON: "+cause)
+	return s.syntaxError(at, "invalid JSON: "+cause)
 }
 
 // fromJSON converts a value whose offsets count from base.

@@ -31,25 +31,6 @@ type tomlTable struct {
 	depth int
 }
 
-// opensTOML reports whether the first line that counts is a header or a pair.
-func (s source) opensTOML() bool {
-	at := s.skipSpace(0)
-	for s.byteAt(at) == '#' {
-		at = s.skipSpace(s.lineEnd(at))
-	}
-	key, _, isPair := strings.Cut(s.text[at:s.lineEnd(at)], "=")
-	return s.opensTOMLHeader(at) || isPair && !strings.ContainsAny(strings.TrimSpace(key), ": {")
-}
-
-// opensTOMLHeader reports whether "[name]" or "[[name]]" stands alone at the offset.
-func (s source) opensTOMLHeader(at int) bool {
-	const longestHeader = 200
-	line, _, _ := strings.Cut(s.text[at:min(at+longestHeader, len(s.text))], "\n")
-	line, _, _ = strings.Cut(line, "#")
-	name := strings.TrimLeft(line, "[")
-	return name != line && name != "" && ('a' <= name[0]|0x20 && name[0]|0x20 <= 'z') && strings.HasSuffix(strings.TrimSpace(name), "]")
-}
-
 func (s source) toml() ([]*model.Value, error) {
 	if s.tooManyNodes() {
 		return nil, s.limitAt(0, causeTooLarge)
@@ -84,7 +65,7 @@ func (s source) tomlError(parser *unstable.Parser, err error) *Error {
 	if strings.Contains(err.Error(), "levels deep") {
 		return s.limitAt(at, causeTooDeep)
 	}
-	return s.errorAt(at, fmt.Sprintf("invalid TOML: %.100s%s", err, s.invisibleCause(at)))
+	return s.syntaxError(at, fmt.Sprintf("invalid TOML: %.100s%s", err, s.invisibleCause(at)))
 }
 
 func (r *tomlReader) header(root tomlTable, node *unstable.Node) (tomlTable, error) {

@@ -73,7 +73,13 @@ func (s source) yamlError(err error) *Error {
 	if strings.Contains(cause, "exceeded max depth") {
 		return s.limitAt(at, causeTooDeep)
 	}
-	return s.errorAt(at, fmt.Sprintf("invalid YAML: %.100s%s", cause, s.invisibleCause(at)))
+	refusal := s.syntaxError(at, fmt.Sprintf("invalid YAML: %.100s%s", cause, s.invisibleCause(at)))
+	if name, found := strings.CutPrefix(cause, "unknown anchor '"); found {
+		name, _, _ = strings.Cut(name, "'")
+		line, _ = position(s.text, s.after(0, "*"+name))
+		refusal.Cause += fmt.Sprintf(" on line %d; a value that begins with * needs quotes", line)
+	}
+	return refusal
 }
 
 // seek returns the offset of a node, counting lines and columns as the library does.

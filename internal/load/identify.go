@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"path/filepath"
 
+	"github.com/mcpaudit/mcpaudit/internal/document"
 	"github.com/mcpaudit/mcpaudit/internal/load/internal/files"
 	"github.com/mcpaudit/mcpaudit/internal/load/internal/format"
 )
@@ -29,11 +30,12 @@ func Identify(ctx context.Context, place string, info fs.FileInfo) string {
 		_ = content.Archive.Close() // It was only read.
 		return "an archive"
 	}
+	text, _ := document.Decode(content.Raw) // openContent meets the error again.
 	t := &Target{shown: name}
 	switch err := t.openContent(ctx, content, "", Options{}); {
 	case t.source != nil:
 		return "source code"
-	case err == nil || files.WellKnown.Has(name) || format.IsUnmistakable(content.Raw):
+	case err == nil || files.WellKnown.Has(name) || (format.Reader{Name: name}).IsMeant(text):
 		return "an MCP document"
 	case !errors.Is(err, ErrNothingToAudit):
 		return unreadable

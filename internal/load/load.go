@@ -167,12 +167,12 @@ func (t *Target) openContent(ctx context.Context, content files.Content, place s
 	}
 	name := cmp.Or(strings.TrimPrefix(path.Base(t.shown), "-"), "stdin")
 	t.home = files.Single(name, t.shown, content.Raw)
-	file, err := t.home.Read(name)
-	if err != nil {
-		return err
-	}
+	file, undecoded := t.home.Read(name)
 	if place != "" {
 		t.home = files.At(filepath.Dir(place))
+	}
+	if undecoded != nil && files.Source.Has(name) {
+		return undecoded
 	}
 	// Source that merely begins with JSON must not pass for a document with log lines after it.
 	if files.Source.Has(name) && place != "" && !json.Valid([]byte(file.Data)) {
@@ -182,7 +182,7 @@ func (t *Target) openContent(ctx context.Context, content files.Content, place s
 		t.source = files.Single(strings.TrimSuffix(name, extension)+extension, t.shown, content.Raw)
 		return nil
 	}
-	if err := t.readNamed(name, file, opts); err != nil {
+	if err := t.readNamed(name, file, undecoded, opts); err != nil {
 		return err
 	}
 	switch {

@@ -1,6 +1,7 @@
 package load
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -141,12 +142,14 @@ func TestFormatsAreRecognisedByContent(t *testing.T) {
 // The test that spares a folder's files the parser must let every format through.
 func TestFormatsAreFoundInAFolder(t *testing.T) {
 	onlyWhenNamed := map[string]bool{"no tools": true, "flat parameters": true, "Docker arguments": true, "map of servers": true, "no wrapper": true}
+	extensions := map[string]string{"catalog": ".yaml", "smithery": ".yaml", "Codex": ".toml", "Continue": ".YML", "Goose": ".yaml"}
 	for _, c := range formats {
 		if onlyWhenNamed[c.name] {
 			continue
 		}
 		t.Run(c.name, func(t *testing.T) {
-			tree{"saved/x.JSON": c.content, "tests/tools.json": listing, "node_modules/a/tools.json": listing}.enter(t)
+			extension := cmp.Or(extensions[c.name], ".JSON")
+			tree{"saved/x" + extension: c.content, "tests/tools.json": listing, "node_modules/a/tools.json": listing}.enter(t)
 			if got := outline(Join(mustOpen(t, ".", Options{}), nil, nil, nil)); got != c.want {
 				t.Errorf("got  %s\nwant %s", got, c.want)
 			}

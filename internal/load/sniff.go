@@ -33,28 +33,81 @@ type unrelatedError struct{ error }
 
 func (unrelatedError) Is(target error) bool { return target == ErrNothingToAudit }
 
-// readNamed reads the servers of a file that was named as a target.
-func (t *Target) readNamed(name string, file *model.File, opts Options) error {
-	related := files.WellKnown.Has(name) || format.IsUnmistakable(file.Data)
-	switch {
-	case opts.IfPresent && t.shown != "-" && (!files.Document.Has(name) || !worthParsing(name, file)):
-		return unrelated(t.shown, notADocument)
-	case strings.Contains(file.Data[:min(len(file.Data), 512)], "\x00") && !related:
-		return unrelated(t.shown, "it is a binary file, and not an archive")
-	}
+// A reading is what one file gave.
+type reading struct {
+	values  []*model.Value
+	servers []*format.Definition
+	// err is why the file, or the rest of it, was not read.
+	err error
+	// meant is true where, for all that error, the file may be an MCP document.
+	meant bool
+}
+
+// read finds the servers in a file. One that could not be decoded gives none,
+// since its words may be others than they seem: what is legible only shows whether it matters.
+func read(reader format.Reader, file *model.File, undecoded error) reading {
 	values, err := document.ParseAll(file)
-	if err != nil && (!related && !isLimit(err) && !format.Mentions(file.Data) || strings.TrimSpace(file.Data) == "") {
-		return unrelatedError{err}
-	} else if err != nil {
-		return err
+	if err == nil {
+		err = passedOverConfig(file, values)
 	}
-	if t.addServers(file, ".", format.Reader{Name: name, Asked: !opts.IfPresent}.Read(values)) {
+	r := reading{values: values, servers: reader.Read(values), err: cmp.Or(undecoded, err)}
+	r.meant = r.err != nil && (isLimit(err) || len(r.servers) > 0 || files.WellKnown.Has(reader.Name) || reader.IsMeant(file.Data))
+	if undecoded != nil {
+		r.servers = nil
+	}
+	return r
+}
+
+// passedOverConfig refuses a config among what was taken for the log lines or
+// the prose around the documents. Else a decoy in its strings could stand in for it.
+func passedOverConfig(file *model.File, values []*model.Value) error {
+	start := 0
+	for i := 0; i <= len(values); i++ {
+		end, next := len(file.Data), 0
+		if i < len(values) {
+			end, next = max(start, values[i].Span.Start), values[i].Span.End
+		}
+		if format.HoldsConfig(file.Data[start:end]) {
+			return &document.Error{Span: model.Span{File: file, Start: start, End: start}, Cause: "a client config stands outside the documents that were read; save it alone, under the extension of its syntax"}
+		}
+		start = max(end, next)
+	}
+	return nil
+}
+
+// legible drops the NULs of a wide encoding from a file that could not be decoded, so that its keys show.
+func legible(file *model.File, undecoded error) *model.File {
+	if undecoded == nil {
+		return file
+	}
+	return &model.File{Path: file.Path, Data: strings.ReplaceAll(file.Data, "\x00", "")}
+}
+
+// readNamed reads the servers of a file that was named as a target.
+func (t *Target) readNamed(name string, file *model.File, undecoded error, opts Options) error {
+	file = legible(file, undecoded)
+	if opts.IfPresent && t.shown != "-" && (!files.Document.Has(name) || !worthParsing(name, file)) {
+		return unrelated(t.shown, notADocument)
+	}
+	r := read(format.Reader{Name: name, Asked: !opts.IfPresent}, file, undecoded)
+	switch {
+	case r.err == nil:
+	case strings.TrimSpace(file.Data) != "" && (r.meant || format.Mentions(file.Data) && (!opts.IfPresent || t.shown == "-")):
+		return r.err
+	case files.Document.Has(name) || t.shown == "-":
+		return unrelatedError{r.err}
+	case undecoded != nil:
+		return unrelated(t.shown, "it is neither an archive nor text in UTF-8")
+	default:
+		return unrelated(t.shown, notADocument)
+	}
+	if t.addServers(file, ".", r.servers) {
 		return nil
 	}
 	if files.PackageFile.Has(name) {
 		return unrelated(t.shown, "it describes a package; name its folder to audit the source")
 	}
-	return unrelated(t.shown, cmp.Or(format.Hint(values), notADocument))
+	return unrelated(t.shown, cmp.Or(format.Hint(r.values), notADocument))
 }
 
 const notADocument = "it is not an MCP tool list, manifest, client config or source file"
@@ -85,22 +138,34 @@ func isSniffed(name string) bool { return files.Document.Has(name) && !files.Tes
 
 func (t *Target) sniffFile(set *files.Set, name string) {
 	file, err := set.Peek(name)
-	if err != nil {
-		t.broken = cmp.Or(t.broken, err)
-		t.addGap(set, name, err.Error())
+	if err != nil && !errors.Is(err, document.ErrNotText) {
+		t.addBroken(set, name, err)
 		return
 	}
+	file = legible(file, err)
 	if !worthParsing(name, file) || strings.TrimSpace(file.Data) == "" {
 		return
 	}
-	file = set.Keep(name, file)
-	values, err := document.ParseAll(file)
-	found := t.addServers(file, path.Dir(name), format.Reader{Name: path.Base(name)}.Read(values))
-	var cause *document.Error
-	if errors.As(err, &cause) && (cause.Limit || found || files.WellKnown.Has(name) || format.IsUnmistakable(file.Data)) {
-		t.broken = cmp.Or(t.broken, err)
-		t.gaps = append(t.gaps, gap{Gap: model.Gap{Kind: model.GapUnreadFile, Span: cause.Span, Reason: file.Path + ": " + cause.Cause}, dir: path.Dir(name)})
+	if err == nil {
+		file = set.Keep(name, file)
 	}
+	r := read(format.Reader{Name: path.Base(name)}, file, err)
+	t.addServers(file, path.Dir(name), r.servers)
+	if r.meant {
+		t.addBroken(set, name, r.err)
+	}
+}
+
+func (t *Target) addBroken(set *files.Set, name string, err error) {
+	t.broken = cmp.Or(t.broken, err)
+	var cause *document.Error
+	if !errors.As(err, &cause) {
+		t.addGap(set, name, err.Error())
+		return
+	}
+	prefix := set.Path(name) + ": "
+	unread := model.Gap{Kind: model.GapUnreadFile, Span: cause.Span, Reason: prefix + cause.Cause, Key: prefix + cmp.Or(cause.Detail, cause.Cause)}
+	t.gaps = append(t.gaps, gap{Gap: unread, dir: path.Dir(name)})
 }
 
 func (t *Target) addServers(file *model.File, dir string, servers []*format.Definition) bool {
@@ -135,13 +200,8 @@ func scriptExtension(name, text string) string {
 	if files.Document.Has(name) || strings.EqualFold(path.Ext(name), ".md") {
 		return ""
 	}
-	if first, _, _ := strings.Cut(text, "\n"); strings.HasPrefix(first, "#!") {
-		switch {
-		case strings.Contains(first, "python") || strings.Contains(first, "uv run"):
-			return ".py"
-		case strings.Contains(first, "node") || strings.Contains(first, "deno") || strings.Contains(first, "bun") || strings.Contains(first, "tsx"):
-			return ".ts"
-		}
+	if extension := files.ScriptExtension(text); extension != "" {
+		return extension
 	}
 	for line := range strings.Lines(text) {
 		switch words := strings.Fields(line[:min(len(line), 100)]); {

@@ -123,6 +123,8 @@ type Gap struct {
 	Span Span
 	// Reason is a lower-case clause: "the names come from an OpenAPI document".
 	Reason string
+	// Key stands for Reason in a fingerprint, where it is set. It is never shown.
+	Key string
 	// Tool is set where the gap concerns one tool.
 	Tool string
 }
@@ -138,7 +140,8 @@ type Tree struct {
 	// point, and the other files are there for its imports.
 	Entry string
 	// Read returns a file of Files, the same *File each time. It is safe for
-	// concurrent use. With an error it still returns a File with its Path.
+	// concurrent use. With an error it still returns a File with its Path, and
+	// with what is legible of bytes that cannot be decoded.
 	Read func(name string) (*File, error)
 }
 

@@ -157,7 +157,7 @@ func (p *Project) unlistedFile(name string) string {
 		return ""
 	}
 	for _, ending := range []string{"", ".js", ".ts", "/index.js"} {
-		if _, err := p.tree.Read(name + ending); err == nil {
+		if file, err := p.tree.Read(name + ending); err == nil || file.Data != "" {
 			return name + ending
 		}
 	}

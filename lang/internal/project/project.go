@@ -151,13 +151,14 @@ func (p *Project) isSource(file string) bool {
 	return ok
 }
 
-// read returns a file of the tree, or nil where it is absent or unreadable.
+// read returns a file of the tree, or nil where it is absent or unreadable. Of
+// one that cannot be decoded it gives what is legible, so that a stray byte hides no entry point.
 func (p *Project) read(name string) *model.File {
 	if !p.files[name] {
 		return nil
 	}
 	file, err := p.tree.Read(name)
-	if err != nil {
+	if err != nil && file.Data == "" {
 		return nil
 	}
 	return file

@@ -68,9 +68,6 @@ func parseWithin(limit budget, file *model.File, grammar Grammar) *Tree {
 			}
 		}
 	}
-	if grammar == Python {
-		tree.reportEncoding()
-	}
 	return tree
 }
 

@@ -58,9 +58,6 @@ func TestCodeIsSeenAndGapsAreReported(t *testing.T) {
 		"shallow continuation":   {Python, "def f():\r\n  a = ('(' +\r\nb) # (\r\n  seen()\r\n", harmless},
 		"bracket left open":      {Python, "seen()\na = (1,\nb = = 2\n", hiding},
 		"ampersand in JSX":       {TSX, "<a>this & {seen()}</a>", harmless},
-		"disguising codec":       {Python, "#!/bin/python\n# coding: utf-7\nseen()\n", hiding},
-		"plain codec":            {Python, "# -*- coding: UTF-8 -*-\nseen()\n", nil},
-		"talk of a codec":        {Python, "# On encoding.\n\n# coding: utf-7\nseen()\n", nil},
 	} {
 		t.Run(name, func(t *testing.T) { expect(t, Parse(&model.File{Data: test.source}, test.grammar), test.gaps...) })
 	}

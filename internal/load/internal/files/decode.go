@@ -4,50 +4,51 @@ import (
 	"fmt"
 	"path"
 	"strings"
-	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/htmlindex"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/encoding/unicode/utf32"
+
+	"github.com/mcpaudit/mcpaudit/internal/document"
 )
 
-// decode returns the content of the named file as UTF-8 without a byte-order mark.
+// decode is document.Decode, under the rules that a file's language has for its source.
 func decode(name, raw string) (string, error) {
-	scheme := wideEncoding(name, raw)
-	if scheme == nil && strings.HasPrefix(strings.ToLower(path.Ext(name)), ".py") {
-		var err error
-		if scheme, err = pythonEncoding(raw); err != nil {
-			return "", err
-		}
+	text, err := document.Decode(raw)
+	extension := strings.ToLower(path.Ext(name))
+	if extension == "" {
+		extension = ScriptExtension(text)
 	}
-	if scheme != nil {
-		decoded, err := scheme.NewDecoder().String(raw)
-		if err != nil {
-			return "", fmt.Errorf("cannot be decoded: %w", err)
+	switch {
+	case extension == ".py" || extension == ".pyw":
+		scheme, refusal := pythonEncoding(raw)
+		if refusal != nil {
+			return text, refusal
+		} else if scheme != nil {
+			return scheme.NewDecoder().String(raw)
 		}
-		raw = decoded
+	case Source.Has(extension):
+		// Node too puts U+FFFD for stray bytes, so this is the code that runs and the text that
+		// a model is sent. To refuse it would let one byte turn a rejection into a review.
+		return text, nil
 	}
-	return repair(strings.TrimLeft(raw, "\ufeff")), nil
+	return text, err
 }
 
-// wideEncoding recognises UTF-16 and UTF-32. Source needs a byte-order mark for
-// that, or a string of NULs at its top would turn the code below into noise.
-func wideEncoding(name, raw string) encoding.Encoding {
-	switch {
-	case strings.HasPrefix(raw, "\xff\xfe\x00\x00"), strings.HasPrefix(raw, "\x00\x00\xfe\xff"):
-		return utf32.UTF32(utf32.LittleEndian, utf32.UseBOM)
-	case strings.HasPrefix(raw, "\xff\xfe"), strings.HasPrefix(raw, "\xfe\xff"):
-		return unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
-	case len(raw) < 4 || Source.Has(name):
-		return nil
-	case raw[0] != 0 && raw[1] == 0 && raw[2] != 0 && raw[3] == 0:
-		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
-	case raw[0] == 0 && raw[1] != 0 && raw[2] == 0 && raw[3] != 0:
-		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
+// ScriptExtension returns the extension that an interpreter line stands for, or "".
+func ScriptExtension(text string) string {
+	if !strings.HasPrefix(text, "#!") {
+		return ""
 	}
-	return nil
+	line, _, _ := strings.Cut(text[len("#!"):], "\n")
+	for word := range strings.FieldsSeq(line) {
+		switch program := strings.TrimRight(word, "0123456789."); {
+		case pythonRunner.Has(program):
+			return ".py"
+		case scriptRunner.Has(program):
+			return ".ts"
+		}
+	}
+	return ""
 }
 
 // pythonEncoding returns the encoding that a coding line declares, and nil for
@@ -56,7 +57,7 @@ func wideEncoding(name, raw string) encoding.Encoding {
 func pythonEncoding(raw string) (encoding.Encoding, error) {
 	declared := codingLine(raw)
 	name := strings.ReplaceAll(strings.ToLower(declared), "_", "-")
-	if name == "" || name == "utf-8" {
+	if name == "" {
 		return nil, nil
 	}
 	for _, alias := range sections()["encodings"] {
@@ -66,7 +67,11 @@ func pythonEncoding(raw string) (encoding.Encoding, error) {
 	}
 	scheme, err := htmlindex.Get(name)
 	if err == nil {
-		if canonical, _ := htmlindex.Name(scheme); canonical != "replacement" && !strings.HasPrefix(canonical, "utf-16") {
+		switch canonical, _ := htmlindex.Name(scheme); canonical {
+		case "utf-8":
+			return nil, nil
+		case "replacement", "utf-16le", "utf-16be":
+		default:
 			return scheme, nil
 		}
 	}
@@ -101,23 +106,4 @@ func codingLine(raw string) string {
 
 func isNameRune(c rune) bool {
 	return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9' || c == '_' || c == '-' || c == '.'
-}
-
-// repair reads each byte that is not UTF-8 as Windows-1252, which is what it
-// usually is. Going byte by byte, one stray byte cannot garble the rest.
-func repair(text string) string {
-	if utf8.ValidString(text) {
-		return text
-	}
-	var out strings.Builder
-	out.Grow(len(text))
-	for len(text) > 0 {
-		c, width := utf8.DecodeRuneInString(text)
-		if c == utf8.RuneError && width == 1 {
-			c = charmap.Windows1252.DecodeByte(text[0])
-		}
-		out.WriteRune(c)
-		text = text[width:]
-	}
-	return out.String()
 }

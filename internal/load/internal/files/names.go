@@ -25,6 +25,8 @@ const (
 	archive      Class = "archive"
 	dependencies Class = "dependencies"
 	bookkeeping  Class = "bookkeeping"
+	pythonRunner Class = "python-runners"
+	scriptRunner Class = "script-runners"
 )
 
 type classified struct {

@@ -75,7 +75,8 @@ func (s *Set) Has(name string) bool {
 }
 
 // Read returns a decoded file, the same one each time. It also reads files in
-// the folders that were skipped. With an error the file has only its Path.
+// the folders that were skipped. With an error the file has its Path, and of bytes
+// that cannot be decoded what is legible, which serves to tell what the file is.
 func (s *Set) Read(name string) (*model.File, error) {
 	return s.remember(name, func() (*model.File, error) { return s.Peek(name) })
 }
@@ -113,7 +114,7 @@ func (s *Set) Include(names []string) {
 	var added []string
 	for _, name := range names {
 		if !s.Has(name) {
-			if _, err := s.Read(name); err == nil {
+			if file, err := s.Read(name); err == nil || file.Data != "" {
 				added = append(added, name)
 			}
 		}

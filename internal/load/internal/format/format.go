@@ -104,8 +104,3 @@ func Hint(documents []*model.Value) string {
 	}
 	return ""
 }
-
-// IsUnmistakable reports whether text, even if it cannot be parsed, was meant as an MCP document.
-func IsUnmistakable(text string) bool {
-	return strings.Contains(text, `"inputSchema"`) || strings.Contains(text, `"mcpServers"`) || strings.Contains(text, "[mcp_servers.")
-}

@@ -40,8 +40,12 @@ func Mentions(text string) bool {
 	for word := range signWords().In(text) {
 		found[word] = true
 	}
+	return slices.ContainsFunc(signs, func(s sign) bool { return s.isMet(found) })
+}
+
+func (s sign) isMet(found map[string]bool) bool {
 	has := func(words []string) bool {
 		return slices.ContainsFunc(words, func(word string) bool { return found[word] })
 	}
-	return slices.ContainsFunc(signs, func(s sign) bool { return has(s.words) && (s.with == nil || has(s.with)) && !has(s.unless) })
+	return has(s.words) && (s.with == nil || has(s.with)) && !has(s.unless)
 }
