@@ -21,8 +21,8 @@ type Loader interface {
 	ShippedSources(from, tail string) []string
 	// Plugins returns the package's source files that are no program of their own.
 	Plugins() []string
-	// File returns any file of the tree, or nil.
-	File(name string) *model.File
+	// File returns any file of the tree, or nil. With an error it has only what is legible.
+	File(name string) (*model.File, error)
 	// Data returns the content of an imported JSON or text file, or nil.
 	Data(file string) *model.Value
 }

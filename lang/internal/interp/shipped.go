@@ -28,9 +28,13 @@ func (m *Machine) shipped(site *Site, row *calls.Row) *Value {
 	if kind != ".md" && kind != ".txt" && kind != ".json" {
 		return nil
 	}
-	file := m.loader.File(m.loader.Shipped(m.frame.module.Place.File, name))
+	file, undecoded := m.loader.File(m.loader.Shipped(m.frame.module.Place.File, name))
 	if file == nil || !m.spend(len(file.Data)/64) || kind == ".json" && !strings.Contains(file.Data, `"description"`) {
 		return nil
+	}
+	if undecoded != nil {
+		// The server may know the encoding, and then the model reads other words than these.
+		m.gap(model.GapUnreadFile, site.Span, undecoded.Error())
 	}
 	content := value.OfText(model.Verbatim(model.Span{File: file, End: len(file.Data)}))
 	if row.Returns != "" {

@@ -49,5 +49,10 @@ func (p *Project) nearest(from, tail string, exists func(string) bool) string {
 	return ""
 }
 
-// File returns any file of the tree, or nil.
-func (p *Project) File(name string) *model.File { return p.read(name) }
+// File returns any file of the tree, or nil. With an error it has only what is legible.
+func (p *Project) File(name string) (*model.File, error) {
+	if p.read(name) == nil {
+		return nil, nil
+	}
+	return p.tree.Read(name)
+}
