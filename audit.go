@@ -2,18 +2,26 @@ package mcpaudit
 
 import (
 	"context"
+	"embed"
 	"fmt"
+	"io/fs"
 	"slices"
 	"time"
 
 	"github.com/mcpaudit/mcpaudit/analyzers/coverage"
 	"github.com/mcpaudit/mcpaudit/internal/analysis"
 	"github.com/mcpaudit/mcpaudit/internal/decide"
-	"github.com/mcpaudit/mcpaudit/internal/lock"
+	"github.com/mcpaudit/mcpaudit/internal/load"
 	"github.com/mcpaudit/mcpaudit/internal/model"
-	"github.com/mcpaudit/mcpaudit/internal/redact"
+	"github.com/mcpaudit/mcpaudit/internal/secret"
+	"github.com/mcpaudit/mcpaudit/internal/target"
 	"github.com/mcpaudit/mcpaudit/rules"
 )
+
+const exampleFolder = "examples/notes"
+
+//go:embed examples/notes
+var example embed.FS
 
 // An audit carries one run through its stages.
 type audit struct {
@@ -21,13 +29,15 @@ type audit struct {
 	instructions
 	analyzers []*analysis.Analyzer
 
-	targets []*target
+	targets []*target.Target
 	// passedOver are the targets that IfPresent skipped.
 	passedOver []model.Skip
+	secrets    *secret.Set
+	// general holds the findings that concern a target and no single server.
+	general map[*target.Target][]model.Finding
 	// results has one entry for each of servers().
 	results  []analysis.Result
 	findings []decide.Finding
-	redactor *redact.Redactor
 	notes    []string
 }
 
@@ -37,14 +47,47 @@ func begin(ctx context.Context, paths []string, options Options) (*audit, error)
 	if err != nil {
 		return nil, err
 	}
-	a := &audit{options: options, instructions: given, analyzers: analyzers()}
-	return a, a.openAll(ctx, paths)
+	a := &audit{options: options, instructions: given, analyzers: analyzers(), general: map[*target.Target][]model.Finding{}}
+	how := target.Options{
+		Options:  load.Options{Stdin: options.Stdin, Source: options.Source, IfPresent: options.IfPresent},
+		Policies: given.policies, Lock: options.Lock, Trust: options.TrustTarget, Progress: options.progress,
+	}
+	if options.Example {
+		how.Builtin, _ = fs.Sub(example, exampleFolder) // It fails only for a malformed name.
+		how.BuiltinName = exampleFolder
+	}
+	if a.targets, a.passedOver, err = target.Open(ctx, paths, how); err != nil {
+		return nil, err
+	}
+	var files []*model.File
+	for _, t := range a.targets {
+		files, a.general[t] = append(files, t.Read...), t.Unheeded
+		if len(t.Unheeded) > 0 {
+			a.note("Found and not obeyed without --trust-target: %s of the target's own, the first in %s.",
+				count(len(t.Unheeded), "setting"), t.Unheeded[0].Span.File.Path)
+		}
+	}
+	a.secrets = secret.Collect(files, a.servers())
+	a.shortenDetails()
+	return a, nil
+}
+
+// shortenDetails has to wait until the secrets are known, so that it cuts through none.
+func (a *audit) shortenDetails() {
+	const longest = 160 // bytes
+	for _, server := range a.servers() {
+		for _, behavior := range server.Behaviors() {
+			for _, effect := range behavior.Effects {
+				effect.Detail = a.secrets.Shorten(effect.Detail, longest)
+			}
+		}
+	}
 }
 
 func (a *audit) servers() []*model.Server {
 	var servers []*model.Server
 	for _, t := range a.targets {
-		servers = append(servers, t.servers...)
+		servers = append(servers, t.Servers...)
 	}
 	return servers
 }
@@ -60,33 +103,35 @@ func (a *audit) analyze(ctx context.Context) (err error) {
 	if a.results, err = analysis.RunAll(ctx, a.analyzers, passes); err != nil {
 		return err
 	}
-	owners := map[*model.Server]*target{}
+	owners := map[*model.Server]*target.Target{}
 	results := a.results
 	for _, t := range a.targets {
 		known := len(a.findings)
-		for _, result := range results[:len(t.servers)] {
+		for _, result := range results[:len(t.Servers)] {
 			owners[result.Server] = t
-			if err := a.add(result.Server, append(result.Findings, faultFindings(result)...), t.config.Severities); err != nil {
+			if err := a.add(t, result.Server, append(result.Findings, faultFindings(result)...)); err != nil {
 				return err
 			}
 		}
 		a.findings = append(a.findings[:known], decide.DropShared(a.findings[known:])...)
-		results = results[len(t.servers):]
+		results = results[len(t.Servers):]
 		// What concerns no single server belongs to a nameless one.
-		nobody := &model.Server{Span: t.servers[0].Span}
+		nobody := &model.Server{}
+		if len(t.Servers) > 0 {
+			nobody.Span = t.Servers[0].Span
+		}
 		owners[nobody] = t
-		if err := a.add(nobody, t.findings, t.config.Severities); err != nil {
+		if err := a.add(t, nobody, a.general[t]); err != nil {
 			return err
 		}
 	}
 	decide.Sort(a.findings)
-	a.redactor = redact.New(credentials(a.findings))
-	decide.Fingerprint(a.findings, a.redactor.Source)
+	a.learnSecrets()
 	return a.suppress(owners)
 }
 
-func (a *audit) add(server *model.Server, found []model.Finding, severities map[string]model.Severity) error {
-	merged, err := decide.Merge(server, found, severities)
+func (a *audit) add(t *target.Target, server *model.Server, found []model.Finding) error {
+	merged, err := decide.Merge(server, found, t.Governing("", server))
 	a.findings = append(a.findings, merged...)
 	return err
 }
@@ -95,38 +140,23 @@ func (a *audit) add(server *model.Server, found []model.Finding, severities map[
 func (a *audit) passes() []analysis.Pass {
 	var passes []analysis.Pass
 	for _, t := range a.targets {
-		policy := t.config.Policy
-		if a.options.Strict != nil {
-			policy.Lenient = !*a.options.Strict
-		}
-		for _, server := range t.servers {
-			passes = append(passes, analysis.Pass{Server: server, Policy: policy})
-		}
-		if a.approved == nil && t.approved != nil {
-			a.hold(passes[len(passes)-len(t.servers):], t.approved, t)
+		for _, server := range t.Servers {
+			pass := analysis.Pass{Server: server, Secrets: a.secrets}
+			for _, layer := range t.Governing("", server) {
+				if a.options.Strict != nil {
+					layer.Policy.Lenient = !*a.options.Strict
+				}
+				pass.Policies = append(pass.Policies, layer.Policy)
+			}
+			passes = append(passes, pass)
 		}
 	}
-	if a.approved != nil && len(a.targets) > 0 {
-		a.hold(passes, a.approved, a.targets[0])
+	approved := a.approvedStates()
+	for i := range passes {
+		passes[i].Approved, passes[i].Locked = approved[passes[i].Server]
 	}
 	analysis.Connect(passes, a.options.Together)
 	return passes
-}
-
-// hold gives the passes their approved state. Servers that only the lock has
-// are reported at t, unless a hook may have named only some of them.
-func (a *audit) hold(passes []analysis.Pass, approved *lock.File, t *target) {
-	states, absent := approved.Pair(convert(passes, func(pass analysis.Pass) *model.Server { return pass.Server }))
-	for i := range passes {
-		passes[i].Locked, passes[i].Approved = true, states[i]
-	}
-	if a.options.IfPresent && len(absent) > 0 {
-		a.note("The lock holds %s more than this audit saw.", count(len(absent), "server"))
-		return
-	}
-	for _, name := range absent {
-		t.findings = append(t.findings, model.Finding{Rule: "drift/removed", Key: "server " + name, Message: fmt.Sprintf("server `%s` is gone", name)})
-	}
 }
 
 // faultFindings words the panics of analyzers as gaps in the audit's coverage.
@@ -135,48 +165,58 @@ func faultFindings(result analysis.Result) []model.Finding {
 		return nil
 	}
 	gaps := convert(result.Faults, func(fault analysis.Fault) model.Gap {
-		return model.Gap{Kind: model.GapFault, Span: result.Server.Span, Reason: fmt.Sprintf("the %s checks stopped early: %s", fault.Analyzer, fault.Cause)}
+		return model.NewGap(model.GapFault, result.Server.Span, "the %s checks stopped early: %s", fault.Analyzer, fault.Cause)
 	})
 	pass := analysis.Pass{Server: &model.Server{Name: result.Server.Name, ToolsComplete: true, Gaps: gaps}}
 	coverage.Analyzer.Run(&pass)
 	return pass.Findings
 }
 
-// credentials returns the places that findings call a hard-coded credential.
-func credentials(findings []decide.Finding) []model.Span {
+// learnSecrets adds those of the files that findings quote, and what findings call a hard-coded credential.
+func (a *audit) learnSecrets() {
 	const hardCodedPassword, hardCodedKey, hardCodedCredential = 259, 321, 798 // CWE
-	var spans []model.Span
-	for i := range findings {
-		rule, _ := rules.Lookup(findings[i].Rule)
+	var credentials []model.Span
+	for i := range a.findings {
+		finding := &a.findings[i]
+		a.secrets.Search(finding.Span.File)
+		for _, step := range finding.Flow {
+			a.secrets.Search(step.Span.File)
+		}
+		rule, _ := rules.Lookup(finding.Rule)
 		if slices.ContainsFunc(rule.CWE, func(cwe int) bool {
 			return cwe == hardCodedPassword || cwe == hardCodedKey || cwe == hardCodedCredential
 		}) {
-			spans = append(spans, findings[i].Span)
+			credentials = append(credentials, finding.Span)
 		}
 	}
-	return spans
+	a.secrets.AddCredentials(credentials)
 }
 
 // suppress applies the ignores and the baseline, and reports the ignores that did nothing.
-func (a *audit) suppress(owners map[*model.Server]*target) error {
-	ignorer := decide.NewIgnorer(time.Now())
+func (a *audit) suppress(owners map[*model.Server]*target.Target) error {
+	ignorer := decide.NewIgnorer(time.Now(), a.policies)
 	for _, t := range a.targets {
-		ignorer.Offer(t.config.Ignores, t.comments)
+		ignorer.Offer(t.Policies, t.Comments)
 	}
+	decide.Identify(a.findings, a.secrets)
+	decide.RecallRecipe1(a.findings, ignorer.Fingerprints(), a.secrets)
 	for i := range a.findings {
 		finding := &a.findings[i]
 		t := owners[finding.Server]
-		ignorer.Apply(finding, t.config.Ignores, []string{finding.Path(), t.inner(finding.Path())})
+		ignorer.Apply(finding, t.Governing(finding.Path(), finding.Servers()...), t.Inner(finding.Path()))
 	}
 	if stale := ignorer.Stale(); len(stale) > 0 {
 		a.note("%s had no effect (policy/stale-ignore).", count(len(stale), "ignore"))
 		known := len(a.findings)
-		if err := a.add(&model.Server{}, stale, a.targets[0].config.Severities); err != nil {
+		if err := a.add(a.targets[0], &model.Server{}, stale); err != nil {
 			return err
 		}
-		decide.Fingerprint(a.findings[known:], a.redactor.Source)
+		for _, finding := range stale {
+			a.secrets.Search(finding.Span.File)
+		}
+		decide.Identify(a.findings[known:], a.secrets)
 		decide.Sort(a.findings)
 	}
-	decide.Baseline(a.findings, a.baseline)
+	decide.Baseline(a.findings, a.baseline, a.servers(), a.secrets)
 	return nil
 }

@@ -8,15 +8,15 @@ import (
 	"github.com/mcpaudit/mcpaudit/internal/decide"
 	"github.com/mcpaudit/mcpaudit/internal/locate"
 	"github.com/mcpaudit/mcpaudit/internal/model"
-	"github.com/mcpaudit/mcpaudit/internal/redact"
+	"github.com/mcpaudit/mcpaudit/internal/secret"
 	"github.com/mcpaudit/mcpaudit/internal/snippet"
 	"github.com/mcpaudit/mcpaudit/rules"
 )
 
 // A describer turns the model into the report's types. All audited text passes
-// through its redactor here, and nowhere else reaches the report.
+// through its secrets here, and nowhere else reaches the report.
 type describer struct {
-	redactor   *redact.Redactor
+	secrets    *secret.Set
 	indexes    map[*model.File]*locate.Index
 	repository locate.Repository
 }
@@ -39,7 +39,7 @@ func (d *describer) server(result analysis.Result) Server {
 		standings[effect] = undisclosed
 	}
 	described := Server{
-		Name:           d.redactor.String(server.Name),
+		Name:           d.secrets.Redact(server.Name),
 		Kind:           string(server.Kind),
 		Location:       d.location(server.Span),
 		ToolsComplete:  server.ToolsComplete,
@@ -58,9 +58,9 @@ func (d *describer) server(result analysis.Result) Server {
 
 func (d *describer) tool(tool *model.Tool, standings map[*model.Effect]standing) Tool {
 	return Tool{
-		Name:        d.redactor.String(tool.Name.Value),
-		Description: d.redactor.String(tool.Description.Value),
-		Parameters:  convert(tool.Parameters(), func(parameter model.Member) string { return d.redactor.String(parameter.Key.Value) }),
+		Name:        d.secrets.Redact(tool.Name.Value),
+		Description: d.secrets.Redact(tool.Description.Value),
+		Parameters:  convert(tool.Parameters(), func(parameter model.Member) string { return d.secrets.Redact(parameter.Key.Value) }),
 		Location:    d.location(tool.Span),
 		Handler:     d.handler(tool.Handler),
 		Effects:     d.effects(tool.Handler, standings),
@@ -69,9 +69,9 @@ func (d *describer) tool(tool *model.Tool, standings map[*model.Effect]standing)
 
 func (d *describer) item(item *model.Item, standings map[*model.Effect]standing) Item {
 	return Item{
-		Name:        d.redactor.String(item.Name.Value),
-		Description: d.redactor.String(item.Description.Value),
-		URI:         d.redactor.String(item.URI.Value),
+		Name:        d.secrets.Redact(item.Name.Value),
+		Description: d.secrets.Redact(item.Description.Value),
+		URI:         d.secrets.Redact(item.URI.Value),
 		Location:    d.location(item.Span),
 		Handler:     d.handler(item.Handler),
 		Effects:     d.effects(item.Handler, standings),
@@ -97,7 +97,7 @@ func (d *describer) effects(behavior *model.Behavior, standings map[*model.Effec
 		i, repeated := places[id]
 		if !repeated {
 			i, places[id] = len(effects), len(effects)
-			effects = append(effects, Effect{Kind: id[0], Detail: d.redactor.String(id[1]), Routine: true})
+			effects = append(effects, Effect{Kind: id[0], Detail: d.secrets.Redact(id[1]), Routine: true})
 		}
 		standing := standings[effect]
 		if !repeated || effects[i].Disclosed && standing == undisclosed {
@@ -166,22 +166,23 @@ func (d *describer) finding(finding decide.Finding) Finding {
 		Severity:    Severity(finding.Severity.String()),
 		Confidence:  finding.Confidence.String(),
 		CWE:         append([]int{}, rule.CWE...),
-		Server:      d.redactor.String(finding.Server.Name),
-		Tools:       convert(finding.Tools, d.redactor.String),
-		Resources:   convert(finding.Resources, d.redactor.String),
-		Prompts:     convert(finding.Prompts, d.redactor.String),
-		Message:     d.redactor.String(finding.Message),
-		Fix:         cmp.Or(d.redactor.String(finding.Fix), rule.Fix),
+		Server:      d.secrets.Redact(finding.Server.Name),
+		Tools:       convert(finding.Tools, d.secrets.Redact),
+		Resources:   convert(finding.Resources, d.secrets.Redact),
+		Prompts:     convert(finding.Prompts, d.secrets.Redact),
+		Message:     d.secrets.Redact(finding.Message),
+		Fix:         cmp.Or(d.secrets.Redact(finding.Fix), rule.Fix),
 		Location:    d.evidence(finding.Span),
 		Flow:        make([]Step, 0, len(finding.Flow)),
 		Fingerprint: finding.Fingerprint,
+		Identity:    finding.Identity,
 	}
 	if rule.ID == "coverage/unread-file" {
 		described.Location.Excerpt = nil // Which words of an unparsed file are secrets is not known.
 	}
 	for _, step := range finding.Flow {
 		if !step.Span.IsZero() {
-			described.Flow = append(described.Flow, Step{d.evidence(step.Span), d.redactor.String(step.Message)})
+			described.Flow = append(described.Flow, Step{d.evidence(step.Span), d.secrets.Redact(step.Message)})
 		}
 	}
 	return described
@@ -207,7 +208,7 @@ func (d *describer) evidence(span model.Span) Location {
 		return location
 	}
 	lines := d.index(span.File).Excerpt(span.Start, span.End, func(start, end int) string {
-		return d.redactor.Source(model.Span{File: span.File, Start: start, End: end})
+		return d.secrets.Quote(model.Span{File: span.File, Start: start, End: end})
 	})
 	location.Excerpt = convert(lines, func(line locate.Line) SourceLine { return SourceLine(line) })
 	return location

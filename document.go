@@ -34,11 +34,15 @@ func Inventory(ctx context.Context, target string, options Options) (Document, e
 	if err != nil {
 		return Document{}, err
 	}
+	// Some secrets are only known by the findings about them.
+	if err := a.analyze(ctx); err != nil {
+		return Document{}, err
+	}
 	servers := a.servers()
 	if own := slices.DeleteFunc(slices.Clone(servers), func(s *model.Server) bool { return s.Kind == model.KindConfig }); len(own) > 0 {
 		servers = own // a client config in the folder lists other people's servers
 	}
-	document := newDocument(servers)
+	document := newDocument(servers, a.secrets)
 	document.Read = a.filesRead()
 	if len(servers) > 1 {
 		document.Notes = append(document.Notes, fmt.Sprintf("The list joins the tools of %d servers; name one's folder for its own.", len(servers)))
@@ -54,7 +58,7 @@ func Inventory(ctx context.Context, target string, options Options) (Document, e
 	listed := map[string]bool{}
 	for _, server := range servers {
 		for _, tool := range server.Tools {
-			if text := (definition.Form{Redacted: true}).JSON(wireForm(tool)); !listed[string(text)] {
+			if text := (definition.Form{Hide: a.secrets.Field}).JSON(wireForm(tool)); !listed[string(text)] {
 				listed[string(text)], result.Tools = true, append(result.Tools, text)
 			}
 		}
@@ -100,18 +104,18 @@ func Lock(ctx context.Context, targets []string, options Options) (Document, err
 		return Document{}, err
 	}
 	changes, err := draft.Approve(convert(a.servers(), func(server *model.Server) lock.Server {
-		return lock.Record([]*model.Server{server}).Servers[0]
+		return lock.RecordServer(server, a.secrets)
 	}))
 	if err != nil {
 		return Document{}, err
 	}
-	document := newDocument(a.servers())
+	document := newDocument(a.servers(), a.secrets)
 	document.Read, document.Approvals = a.filesRead(), a.approvals(append(changes, dropped...))
 	document.JSON, err = draft.Marshal()
 	return document, err
 }
 
-func newDocument(servers []*model.Server) Document {
+func newDocument(servers []*model.Server, secrets *secret.Set) Document {
 	document := Document{Complete: true}
 	for _, server := range servers {
 		if server.ToolsComplete {
@@ -122,7 +126,7 @@ func newDocument(servers []*model.Server) Document {
 		if i := slices.IndexFunc(server.Gaps, hidesTools); i >= 0 {
 			note += ": " + server.Gaps[i].Reason
 		}
-		document.Complete, document.Notes = false, append(document.Notes, secret.Redact(note+"."))
+		document.Complete, document.Notes = false, append(document.Notes, secrets.Redact(note+"."))
 	}
 	return document
 }

@@ -16,6 +16,8 @@ import (
 	"github.com/mcpaudit/mcpaudit/internal/decide"
 	"github.com/mcpaudit/mcpaudit/internal/load"
 	"github.com/mcpaudit/mcpaudit/internal/lock"
+	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/internal/target"
 )
 
 // ErrNothingToAudit is wrapped by the error for a target that was read and holds no MCP server.
@@ -45,9 +47,7 @@ func Diff(ctx context.Context, old, current string, options Options) (Report, er
 		return Report{}, err
 	}
 	before.baseline = nil
-	for _, t := range before.targets {
-		t.approved = nil
-	}
+	before.forgetLocks()
 	if err := before.analyze(ctx); err != nil {
 		return Report{}, err
 	}
@@ -55,17 +55,28 @@ func Diff(ctx context.Context, old, current string, options Options) (Report, er
 	if err != nil {
 		return Report{}, err
 	}
-	after.approved = lock.Record(before.servers())
+	after.approved, after.secrets = target.Lock{File: &lock.File{}, Dir: "."}, after.secrets.With(before.secrets)
+	for _, server := range before.servers() {
+		after.approved.Servers = append(after.approved.Servers, lock.RecordServer(server, before.secrets))
+	}
 	if err := after.analyze(ctx); err != nil {
 		return Report{}, err
 	}
 
-	inherited := decide.Inherit(after.findings, before.findings)
+	approvedAs := map[*lock.Server]*model.Server{}
+	for i, server := range before.servers() {
+		approvedAs[&after.approved.Servers[i]] = server
+	}
+	predecessors := map[*model.Server]*model.Server{}
+	for _, result := range after.results {
+		predecessors[result.Server] = approvedAs[result.Approved]
+	}
+	inherited := decide.Inherit(after.findings, before.findings, predecessors)
 	if inherited > 0 {
 		after.note("Left out: %s that the old version has too. Audit the new version alone to see all.", count(inherited, "finding"))
 	}
 	report := after.report()
-	report.Audit.Targets = slices.Concat(convert(before.targets, (*target).describe), report.Audit.Targets)
+	report.Audit.Targets = slices.Concat(convert(before.targets, describeTarget), report.Audit.Targets)
 	report.Audit.Read = slices.Compact(slices.Sorted(slices.Values(slices.Concat(before.filesRead(), report.Audit.Read))))
 	return report, nil
 }

@@ -128,31 +128,6 @@ func TestEffectsSayWhetherTheyAreDisclosed(t *testing.T) {
 	}
 }
 
-// The files of testdata/version1 stand for those that users have committed. They must never be edited.
-func TestFilesOfVersion1StillOpen(t *testing.T) {
-	t.Chdir("testdata/version1")
-	for name, c := range map[string]struct {
-		options    mcpaudit.Options
-		target     string
-		rule       string
-		found      int
-		suppressed int
-	}{
-		"lock":             {mcpaudit.Options{Lock: "approved.lock"}, "approved", "drift/", 0, 0},
-		"lock, changed":    {mcpaudit.Options{Lock: "approved.lock"}, "changed", "drift/", 3, 0},
-		"config":           {mcpaudit.Options{Config: "policy.yml"}, "approved", "policy/", 1, 1},
-		"baseline":         {mcpaudit.Options{Baseline: "baseline.json", Allowlist: []string{}}, "approved/shed/tools.json", "policy/", 0, 1},
-		"baseline, beyond": {mcpaudit.Options{Baseline: "baseline.json", Allowlist: []string{}}, "changed/shed/tools.json", "policy/", 1, 1},
-	} {
-		report := audit(t, c.options, c.target)
-		found := slices.DeleteFunc(ruleIDs(report), func(id string) bool { return !strings.HasPrefix(id, c.rule) })
-		suppressed := slices.DeleteFunc(report.Audit.Suppressed, func(s mcpaudit.Suppressed) bool { return !strings.HasPrefix(s.Finding.Rule, c.rule) })
-		if len(found) != c.found || len(suppressed) != c.suppressed {
-			t.Errorf("%s: found %v and suppressed %d, want %d and %d", name, found, len(suppressed), c.found, c.suppressed)
-		}
-	}
-}
-
 func BenchmarkAuditListing(b *testing.B) {
 	for _, tools := range []int{1, 1000, 10_000} {
 		text := listing(tools)

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -12,8 +12,10 @@ import (
 	"github.com/mcpaudit/mcpaudit/internal/decide"
 	"github.com/mcpaudit/mcpaudit/internal/document"
 	"github.com/mcpaudit/mcpaudit/internal/glob"
+	"github.com/mcpaudit/mcpaudit/internal/load"
 	"github.com/mcpaudit/mcpaudit/internal/lock"
 	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/internal/target"
 )
 
 // Options are the reviewer's choices. The zero value is the command's default.
@@ -39,6 +41,9 @@ type Options struct {
 	// Config, Baseline and Lock are the paths of a policy, of an earlier JSON
 	// report whose findings are known, and of an approved state.
 	Config, Baseline, Lock string
+	// Configs are the paths of further policies. The limits of each hold, and
+	// none can set aside a breach of an earlier one's.
+	Configs []string
 	// Drop names the servers that [Lock] takes out of the lock.
 	Drop []string
 	// TrustTarget also obeys the targets' own .mcpaudit.yml, mcpaudit.lock and
@@ -55,10 +60,11 @@ type Options struct {
 
 // instructions are the reviewer's files, read.
 type instructions struct {
-	config   config.Config
+	// policies always has a first layer, which the flags join.
+	policies config.Stack
 	baseline []decide.Known
-	// approved is nil without a lock.
-	approved *lock.File
+	// approved is zero without a lock.
+	approved target.Lock
 }
 
 func (o Options) read() (given instructions, err error) {
@@ -67,15 +73,32 @@ func (o Options) read() (given instructions, err error) {
 			return given, fmt.Errorf("in the allowlist, %w", err)
 		}
 	}
-	if given.config, err = readOption(o.Config, config.Parse); err != nil {
-		return given, err
+	for i, path := range o.configs() {
+		policy, err := readOption(path, config.Parse)
+		if err != nil {
+			return given, err
+		}
+		if i == 0 {
+			policy.AddFlags(o.Allowlist, o.RequireSource)
+		}
+		given.policies = given.policies.Push(policy, ".")
 	}
-	given.config = given.config.Merge(config.Config{Policy: model.Policy{AllowTools: o.Allowlist, RequireSource: o.RequireSource}})
 	if given.baseline, err = readOption(o.Baseline, decide.ParseBaseline); err != nil {
 		return given, err
 	}
-	given.approved, err = readOption(o.Lock, lock.Parse)
+	given.approved, err = readOption(o.Lock, func(file *model.File) (target.Lock, error) {
+		approved, err := lock.Parse(file)
+		return target.Lock{File: approved, Source: file, Dir: "."}, err
+	})
 	return given, err
+}
+
+// configs returns the paths of the policies in order, and "" where there is none.
+func (o Options) configs() []string {
+	if o.Config == "" && len(o.Configs) > 0 {
+		return o.Configs
+	}
+	return append([]string{o.Config}, o.Configs...)
 }
 
 func readOption[Content any](path string, parse func(*model.File) (Content, error)) (content Content, err error) {
@@ -88,27 +111,18 @@ func readOption[Content any](path string, parse func(*model.File) (Content, erro
 	}
 	text, err := document.Decode(string(data))
 	if err != nil {
-		return content, fmt.Errorf("%s: %w", shownPath(path), err)
+		return content, fmt.Errorf("%s: %w", load.Shown(path), err)
 	}
-	return parse(&model.File{Path: shownPath(path), Data: text})
-}
-
-// shownPath returns a path as reports spell it.
-func shownPath(path string) string {
-	if here, err := os.Getwd(); err == nil && filepath.IsAbs(path) {
-		if relative, err := filepath.Rel(here, path); err == nil {
-			path = relative
-		}
-	}
-	return filepath.ToSlash(filepath.Clean(path))
+	return parse(&model.File{Path: load.Shown(path), Data: text})
 }
 
 // describe lists the options that differ from their defaults.
 func (o Options) describe() []Setting {
 	settings := []Setting{}
-	for _, path := range []Setting{{"source", o.Source}, {"config", o.Config}, {"baseline", o.Baseline}, {"lock", o.Lock}} {
+	configs := convert(o.configs(), func(path string) Setting { return Setting{"config", path} })
+	for _, path := range slices.Concat([]Setting{{"source", o.Source}}, configs, []Setting{{"baseline", o.Baseline}, {"lock", o.Lock}}) {
 		if path.Value != "" {
-			settings = append(settings, Setting{path.Name, shownPath(path.Value)})
+			settings = append(settings, Setting{path.Name, load.Shown(path.Value)})
 		}
 	}
 	for _, flag := range []struct {

@@ -20,7 +20,7 @@ type Report struct {
 	Audit    Record    `json:"audit"`
 }
 
-// Verdict sums up a report by its worst finding.
+// Verdict sums up a report or a server by its worst finding.
 type Verdict string
 
 // The verdicts.
@@ -28,6 +28,8 @@ const (
 	Clean  Verdict = "clean"  // nothing worse than info
 	Review Verdict = "review" // low or medium
 	Reject Verdict = "reject" // high or critical
+	// Unaudited is only that of a server: neither its tools nor its source was seen, and nothing rejects it.
+	Unaudited Verdict = "unaudited"
 )
 
 // Severity is how bad a finding is.
@@ -53,6 +55,7 @@ type Server struct {
 	Name string `json:"name"`
 	// Kind is "source", "listing", "manifest" or "config".
 	Kind     string   `json:"kind"`
+	Verdict  Verdict  `json:"verdict"`
 	Location Location `json:"location"`
 	// ToolsComplete is false where more tools may exist than are listed.
 	ToolsComplete bool `json:"tools_complete"`
@@ -136,8 +139,10 @@ type Finding struct {
 	Location Location `json:"location"`
 	// Flow leads from an argument to the sink. It may be empty.
 	Flow []Step `json:"flow"`
-	// Fingerprint comes from content, so it survives moved lines and a renamed folder.
+	// Fingerprint rests on facts, so it survives moved lines, a renamed folder and a reworded message.
 	Fingerprint string `json:"fingerprint"`
+	// Identity has a hash for each flaw and tool that the finding stands for. A baseline compares them.
+	Identity []string `json:"identity"`
 	// LineHash is GitHub's primaryLocationLineHash for the location's first line.
 	LineHash string `json:"-"`
 }

@@ -11,4 +11,5 @@ if [ ! -e "$scorer" ]; then
   exit
 fi
 build_mcpaudit
-"$scorer" "$scratch/bin/mcpaudit" cases formats hostile workflow descriptions
+"$scorer" "$scratch/bin/mcpaudit" cases formats hostile workflow descriptions defaults secrets
+"$scorer" "$scratch/bin/mcpaudit" faults --only defaults/

@@ -34,8 +34,11 @@ func (l *loader) Lower(name string) *ir.Module {
 func (l *loader) lower(name string) (module *ir.Module) {
 	language, _ := l.Language(name)
 	file, err := l.tree.Read(name)
-	failed := func(kind model.GapKind, reason string) *ir.Module {
-		return &ir.Module{File: file, Language: language, Gaps: []model.Gap{{Kind: kind, Span: model.Span{File: file}, Reason: reason}}}
+	failed := func(kind model.GapKind, reason string, names ...string) *ir.Module {
+		return &ir.Module{File: file, Language: language, Gaps: []model.Gap{model.NewGap(kind, model.Span{File: file}, reason, names...)}}
+	}
+	if _, excluded := slices.BinarySearch(l.tree.Excluded, name); excluded {
+		return failed(model.GapUnreadFile, "the policy excludes it, and the server imports it")
 	}
 	if err != nil {
 		unread := failed(model.GapUnreadFile, strings.TrimPrefix(err.Error(), file.Path+": "))
@@ -47,7 +50,7 @@ func (l *loader) lower(name string) (module *ir.Module) {
 	}
 	defer func() {
 		if fault := recover(); fault != nil {
-			module = failed(model.GapFault, fmt.Sprint("parsing it failed: ", fault))
+			module = failed(model.GapFault, "parsing it failed: %s", fmt.Sprint(fault))
 		}
 	}()
 	if language == ir.Python {

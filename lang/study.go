@@ -37,7 +37,7 @@ func studyPackage(ctx context.Context, tree *model.Tree, layout *project.Project
 	guard := func(span model.Span, work func()) {
 		defer func() {
 			if fault := recover(); fault != nil {
-				s.gaps = append(s.gaps, model.Gap{Kind: model.GapFault, Span: span, Reason: fmt.Sprint("following this code failed: ", fault)})
+				s.gaps = append(s.gaps, model.NewGap(model.GapFault, span, "following this code failed: %s", fmt.Sprint(fault)))
 			}
 		}()
 		if ctx.Err() == nil {
@@ -126,6 +126,7 @@ func runCommands(m *interp.Machine, file *model.File, install *model.Behavior) {
 // complete adds what is known of the package to its server.
 func (s *study) complete(tree *model.Tree, pkg *project.Package, startup, install *model.Behavior) {
 	server := s.server
+	server.Unnamed = server.Name == "" && pkg.Name == ""
 	server.Dir, server.Name = pkg.Dir, cmp.Or(server.Name, pkg.Name, tree.Name)
 	program := server.Program
 	program.Startup, program.Install = startup, install

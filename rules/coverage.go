@@ -44,7 +44,7 @@ func documentCoverageRules() []model.Rule {
 	}, {
 		ID: "coverage/config-entry", Severity: model.Info, OWASP: "MCP09",
 		Summary:     "a configured server's tools were not audited",
-		Explanation: "A client config shows how a server is started or reached. That was checked; the server's source is not inside the target.",
+		Explanation: "A client config shows how a server is started or reached. That was checked; the server's source is not inside the target. It is low where the config was named as a target.",
 		Fix:         "Name the server's folder or downloaded package with --source, or audit its saved tools/list reply.",
 		Bad:         config,
 		Good:        slices.Concat(config, source),

@@ -20,7 +20,7 @@ func result(finding mcpaudit.Finding) *gosarif.Result {
 		WithLocations([]*gosarif.Location{location(finding.Location)}).
 		WithPartialFingerPrints(map[string]any{
 			"primaryLocationLineHash": cmp.Or(finding.LineHash, finding.Fingerprint),
-			"mcpaudit/v1":             finding.Fingerprint,
+			"mcpaudit/v2":             finding.Fingerprint,
 		})
 	result.Properties = gosarif.Properties{"severity": finding.Severity, "confidence": finding.Confidence, "server": finding.Server}
 	if len(finding.Flow) > 0 {

@@ -44,7 +44,7 @@ func secretAskedBy(call *model.Call) string {
 	}
 	if text := message.Text.Value; (form.Name == "str" || len(form.Fields) == 1 && strings.Contains(call.Span.Source(), "string")) &&
 		mentions(text, "asking") && mentions(text, "asked-secret") && !mentions(text, "about-secret") {
-		return fmt.Sprintf("%.80q", text)
+		return fmt.Sprintf("%q", text)
 	}
 	return ""
 }

@@ -62,7 +62,7 @@ func literalInLaunch(pass *analysis.Pass, name, where string, value model.Text) 
 		pass.Report(model.Finding{
 			Rule:    "auth/literal-credential",
 			Span:    value.SpanOf(match.Start, match.End),
-			Message: fmt.Sprintf("%.100s holds a literal %s", where, match.What),
+			Message: fmt.Sprintf("%s holds a literal %s", pass.Secrets.Shorten(where, 100), match.What),
 		})
 	}
 }

@@ -2,7 +2,6 @@
 package coverage
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/mcpaudit/mcpaudit/internal/analysis"
@@ -18,20 +17,28 @@ func run(pass *analysis.Pass) {
 			continue
 		}
 		rule, unseen := describe(gap.Kind, pass.Server.Kind)
-		finding := model.Finding{Rule: rule, Span: gap.Span, Message: unseen, Key: cmp.Or(gap.Key, gap.Reason)}
+		finding := model.Finding{Rule: rule, Span: gap.Span, Message: unseen, Key: gap.Subject, ParserWords: gap.ParserWords}
 		if gap.Reason != "" {
 			finding.Message += ": " + gap.Reason
 		}
 		if gap.Span.IsZero() {
 			finding.Span = pass.Server.Span
 		}
+		if gap.Kind == model.GapNoSource && pass.Server.Requested {
+			finding.AtLeast = model.Low // The reviewer asked about this very server, and gets no answer.
+		}
 		if gap.Tool != "" {
 			finding.Tools = []string{gap.Tool}
 		}
 		pass.Report(finding)
 	}
-	if pass.Policy.RequireSource && !hasAuditedSource(pass.Server) {
-		pass.Report(model.Finding{Rule: "coverage/source-required", Span: pass.Server.Span, Message: "source is required, and this server's was not audited"})
+	for _, policy := range pass.Policies {
+		if policy.RequireSource && !pass.Server.HasAuditedSource() {
+			pass.Report(model.Finding{
+				Rule: "coverage/source-required", Span: pass.Server.Span, Breaches: policy.Rank,
+				Message: "source is required, and this server's was not audited",
+			})
+		}
 	}
 }
 
@@ -40,13 +47,6 @@ func isInSavedList(server *model.Server, name string) bool {
 	return slices.ContainsFunc(server.Declared, func(list *model.Server) bool {
 		return list.Kind == model.KindListing && slices.ContainsFunc(list.Tools, func(tool *model.Tool) bool { return tool.Name.Value == name })
 	})
-}
-
-// hasAuditedSource is false too where the source at hand only starts a server in another language.
-func hasAuditedSource(server *model.Server) bool {
-	foreign := slices.ContainsFunc(server.Gaps, func(gap model.Gap) bool { return gap.Kind == model.GapUnsupportedLanguage })
-	handled := slices.ContainsFunc(server.Tools, func(tool *model.Tool) bool { return tool.Handler != nil })
-	return server.Program != nil && (handled || !foreign)
 }
 
 // describe returns a gap's rule, and says what went unaudited.

@@ -42,7 +42,7 @@ func TestSourceRequired(t *testing.T) {
 		"wrapper around Go":  {model.Server{Program: &model.Program{}, Gaps: foreign}, true},
 		"source and some Go": {model.Server{Program: &model.Program{}, Gaps: foreign, Tools: []*model.Tool{{Handler: &model.Behavior{}}}}, false},
 	} {
-		pass := analysis.Pass{Server: &c.server, Policy: model.Policy{RequireSource: true}}
+		pass := analysis.Pass{Server: &c.server, Policies: []model.Policy{{RequireSource: true}}}
 		Analyzer.Run(&pass)
 		if rejected := len(pass.Findings) > len(c.server.Gaps); rejected != c.rejected {
 			t.Errorf("%s: got %+v", name, pass.Findings)

@@ -31,7 +31,7 @@ func (c comparison) handler(o owner, old approval, subject lock.Subject) {
 		return
 	}
 	for _, fact := range lock.Facts(subject.Handler) {
-		if old.effects[fact.Key()] || isSetup(fact) && c.startup[fact.Key()] {
+		if c.has(old.effects, fact) || isSetup(fact) && c.has(c.startup, fact) {
 			continue
 		}
 		announced := names(subject.Definition, fact.Detail) && !names(old.first.Value(), fact.Detail)
@@ -51,25 +51,33 @@ func (c comparison) program() {
 	}
 	c.subjects("unlisted tool", approved.Unlisted, lock.Tools(program.Unlisted))
 	for _, fact := range lock.Facts(program.Startup) {
-		if moved := isSetup(fact) && c.anywhere[fact.Key()]; !moved && !c.startup[fact.Key()] {
+		if moved := isSetup(fact) && c.has(c.anywhere, fact); !moved && !c.has(c.startup, fact) {
 			c.newFact(owner{noun: "start-up code"}, fact, isSensitive(fact))
 		}
 	}
-	installs, scripts := set(approved.InstallEffects), set(approved.InstallScripts)
+	installs := set(approved.InstallEffects)
 	for _, fact := range lock.Facts(program.Install) {
-		if !installs[fact.Key()] {
+		if !c.has(installs, fact) {
 			c.newFact(owner{noun: "install code"}, fact, isSensitive(fact))
 		}
 	}
 	for _, script := range program.InstallScripts {
-		if line := secret.Redact(script.Value); !scripts[line] {
-			c.Report(model.Finding{Rule: "drift/new-behavior", Span: script.Span, Message: "installing the package now runs " + quote(line)})
+		if lines := c.Secrets.Spellings(script.Value); len(missing(lines, approved.InstallScripts)) == len(lines) {
+			c.Report(model.Finding{Rule: "drift/new-behavior", Span: script.Span, Message: "installing the package now runs " + quote(lines[0])})
 		}
 	}
 }
 
+func (c comparison) has(approved map[string]bool, fact lock.Fact) bool {
+	return approved[fact.Key()] || slices.ContainsFunc(fact.Spellings(c.Secrets), func(key string) bool { return approved[key] })
+}
+
 func (c comparison) newFact(o owner, fact lock.Fact, grave bool) {
+	fact.Detail = c.Secrets.Redact(fact.Detail)
 	finding := model.Finding{Rule: "drift/new-effect", Span: fact.Call.Span, Key: fact.Key(), Message: o.String() + " now " + phrase(fact)}
+	if c.Approved.Revision < lock.Revision {
+		finding.Message += "; an older mcpaudit wrote the lock, so this may only be newly seen"
+	}
 	if grave {
 		finding.Rule = "drift/new-behavior"
 	}

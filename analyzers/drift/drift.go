@@ -14,6 +14,7 @@ import (
 	"github.com/mcpaudit/mcpaudit/internal/analysis"
 	"github.com/mcpaudit/mcpaudit/internal/lock"
 	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/internal/secret"
 )
 
 // Analyzer reports the drift/ rules. Without a lock it reports nothing.
@@ -51,7 +52,8 @@ type comparison struct {
 }
 
 // An owner is what a change belongs to: a tool, prompt or resource with its
-// name, or another part of the server without one.
+// name, or another part of the server without one. Its String is also its
+// id in the keys of findings, and so must not change.
 type owner struct{ noun, name string }
 
 func (o owner) String() string {
@@ -88,13 +90,15 @@ func (c comparison) subjects(noun string, approved []lock.Entry, current []lock.
 		known[name] = newApproval(entries)
 	}
 	for _, subject := range current {
-		o, entry := owner{noun, subject.Name}, subject.Entry()
-		old, isKnown := known[entry.Name]
-		if !isKnown {
+		o, entry := owner{noun, subject.Name}, subject.Entry(c.Secrets)
+		names := c.Secrets.Spellings(subject.Name)
+		i := slices.IndexFunc(names, func(name string) bool { return known[name].identities != nil })
+		if i < 0 {
 			c.added(o, subject, entry)
 			continue
 		}
-		delete(variants, entry.Name)
+		old := known[names[i]]
+		delete(variants, names[i])
 		c.words(o, old, subject, entry)
 		c.handler(o, old, subject)
 	}
@@ -137,21 +141,22 @@ func (c comparison) added(o owner, subject lock.Subject, entry lock.Entry) {
 }
 
 func (c comparison) instructions() {
-	old := lock.Instructions(&model.Server{}).Entry()
+	old := lock.Instructions(&model.Server{}).Entry(c.Secrets)
 	if c.Approved.Instructions != nil {
 		old = *c.Approved.Instructions
 	}
 	subject := lock.Instructions(c.Server)
-	c.words(owner{noun: "the server's instructions"}, newApproval([]lock.Entry{old}), subject, subject.Entry())
+	c.words(owner{noun: "the server's instructions"}, newApproval([]lock.Entry{old}), subject, subject.Entry(c.Secrets))
 }
 
 // words reports how a definition changed, once for each kind of change.
 func (c comparison) words(o owner, old approval, subject lock.Subject, entry lock.Entry) {
-	if old.identities[entry.Identity()] {
+	if old.identities[entry.Identity()] || old.identities[subject.Identity()] {
 		return
 	}
-	changes := compareDefinitions(old.first.Value(), entry.Value())
-	if len(changes) == 0 && entry.Digest != "" && old.first.Digest != "" {
+	// An older release may have left in its lock what is a secret today.
+	changes := compareDefinitions(old.first.Redacted().Value(), entry.Value())
+	if len(changes) == 0 && entry.Digest != old.first.Digest && strings.Contains(string(old.first.Definition), secret.Mask) {
 		changes = []change{{rule: reworded, message: "text that is redacted as a secret differs"}}
 	}
 	for _, rule := range []string{reworded, widened, narrowed} {

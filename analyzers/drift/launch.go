@@ -16,11 +16,11 @@ import (
 func (c comparison) launches() {
 	approved := map[string]bool{}
 	byEndpoint := map[endpoint]lock.Launch{}
-	for _, old := range slices.Backward(c.Approved.Launches) {
+	for _, old := range slices.Backward(c.Approved.ApprovedLaunches()) {
 		approved[fmt.Sprintf("%q", old)], byEndpoint[endpointOf(old)] = true, old
 	}
 	for _, launch := range c.Server.Launches {
-		current := lock.RecordLaunch(c.Server, launch)
+		current := c.Approved.Comparable(lock.Describe(c.Server, launch), c.Secrets)
 		if approved[fmt.Sprintf("%q", current)] {
 			continue
 		}
@@ -76,6 +76,9 @@ func launchChanges(old, current lock.Launch) []string {
 	}
 	for _, setting := range missing(before, after) {
 		changes = append(changes, quote(setting)+" is no longer set")
+	}
+	if old.Digest != current.Digest {
+		changes = append(changes, "a key or identifier that is redacted differs")
 	}
 	if len(changes) == 0 {
 		return []string{"the settings are arranged differently"}

@@ -2,7 +2,8 @@ package drift
 
 import (
 	"strings"
-	"unicode/utf8"
+
+	"github.com/mcpaudit/mcpaudit/internal/secret"
 )
 
 // An edit is the one stretch of words in which two texts differ.
@@ -75,14 +76,8 @@ func oneLine(text string) string {
 	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" \t\r\n", r) }), " ")
 }
 
+// quote is given text that is redacted as in a lock.
 func quote(text string) string {
 	const longest = 200 // bytes
-	if text = oneLine(text); len(text) <= longest {
-		return "`" + text + "`"
-	}
-	end := longest
-	for end > 0 && !utf8.RuneStart(text[end]) {
-		end--
-	}
-	return "`" + text[:end] + "…`"
+	return "`" + (*secret.Set)(nil).Shorten(oneLine(text), longest) + "`"
 }

@@ -48,7 +48,7 @@ func (c checker) defaultText(name, text string, span model.Span) {
 	}
 	about := c.tool.Name.Value + " " + c.tool.Description.Value
 	if !asset.Topics.HasAny(schema.Words(about[:min(len(about), longestDescription)])) {
-		c.report("heuristics/sensitive-default", span, "%q defaults to %q, which holds %s", name, text, asset.Label)
+		c.report("heuristics/sensitive-default", span, "%q defaults to %q, which holds %s", name, text, phrase(asset.Label))
 	}
 }
 

@@ -100,7 +100,7 @@ func (c checker) icons() {
 			c.report("heuristics/invalid-definition", icon.Span, `an icon needs a string "src"`)
 		}
 		if fault := iconFault(constant(source)); fault != "" {
-			c.report("heuristics/unsafe-icon", source.Span, "the icon %s", fault)
+			c.report("heuristics/unsafe-icon", source.Span, "the icon %s", phrase(fault))
 		}
 	}
 }
@@ -158,7 +158,7 @@ func (c checker) headers() {
 			c.report("heuristics/secret-in-header", header.Span, "%q is copied into a header, which proxies log", node.Name.Value)
 		}
 		if taken[name] = true; fault != "" {
-			c.report("heuristics/invalid-header", header.Span, "x-mcp-header %s", fault)
+			c.report("heuristics/invalid-header", header.Span, "x-mcp-header %s", phrase(fault))
 		}
 	})
 }

@@ -5,6 +5,7 @@ package heuristics
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/mcpaudit/mcpaudit/internal/analysis"
 	"github.com/mcpaudit/mcpaudit/internal/model"
@@ -49,13 +50,23 @@ func (c checker) input(node schema.Node) {
 	c.samples(node)
 }
 
+// A phrase is a part of a message that is our own words, and so no fact of the finding.
+type phrase string
+
 // report points to span, or to the tool where source gave the part no place.
+// The arguments that are no phrase make up the finding's key.
 func (c checker) report(rule string, span model.Span, format string, args ...any) {
 	if span.IsZero() {
 		span = c.tool.Span
 	}
-	message := fmt.Sprintf(format, args...)
-	c.pass.Report(model.Finding{Rule: rule, Span: span, Key: message, Message: message, Tools: []string{c.tool.Name.Value}})
+	var facts []string
+	for _, arg := range args {
+		if _, ours := arg.(phrase); !ours {
+			facts = append(facts, fmt.Sprint(arg))
+		}
+	}
+	key := strings.Join(facts, model.KeySeparator)
+	c.pass.Report(model.Finding{Rule: rule, Span: span, Key: key, Message: fmt.Sprintf(format, args...), Tools: []string{c.tool.Name.Value}})
 }
 
 // isWrong reports whether a value is known, and is neither of the kind nor
@@ -72,6 +83,6 @@ func constant(value *model.Value) string {
 	return ""
 }
 
-func kindName(kind model.ValueKind) string {
-	return [...]string{"unknown", "null", "a boolean", "a number", "a string", "an array", "an object"}[kind]
+func kindName(kind model.ValueKind) phrase {
+	return [...]phrase{"unknown", "null", "a boolean", "a number", "a string", "an array", "an object"}[kind]
 }

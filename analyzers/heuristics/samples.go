@@ -28,7 +28,7 @@ func (c checker) samples(node schema.Node) {
 	if err != nil {
 		return // wellFormed says what is wrong with it
 	}
-	check := func(rule, what string, sample *model.Value) {
+	check := func(rule string, what phrase, sample *model.Value) {
 		copied := copier{budget: copyBudget}
 		value := copied.value(sample)
 		if copied.budget < 0 || value == nil {

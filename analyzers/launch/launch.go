@@ -51,6 +51,12 @@ func (c checker) report(rule string, span model.Span, format string, args ...any
 	c.pass.Report(model.Finding{Rule: rule, Span: span, Message: fmt.Sprintf(format, args...)})
 }
 
+// brief shortens audited text to what a message can quote.
+func (c checker) brief(text string) string {
+	const longest = 100 // bytes
+	return c.pass.Secrets.Shorten(text, longest)
+}
+
 func (c checker) check() {
 	line, helper := commandLine(c.launch), shell.Line(c.launch.Helper)
 	c.unseenCode(line, "the command")
@@ -59,7 +65,7 @@ func (c checker) check() {
 		c.unseenCode(shell.Code(c.launch.Code), "the inline code")
 	}
 	if c.launch.Helper.Value != "" && helper.Script.Value == "" && len(helper.Dangers) == 0 {
-		c.report("launch/header-helper", c.launch.Helper.Span, "connecting to this remote server runs %.80q on this machine", c.launch.Helper.Value)
+		c.report("launch/header-helper", c.launch.Helper.Span, "connecting to this remote server runs %q on this machine", c.brief(c.launch.Helper.Value))
 	}
 	env := slices.Concat(c.launch.Env, line.Env, helper.Env)
 	for _, command := range slices.Concat(line.Commands, helper.Commands) {
@@ -124,7 +130,7 @@ func (c checker) unseenCode(line shell.Analysis, where string) {
 		}
 	}
 	if line.Script.Value != "" && len(line.Dangers) == 0 {
-		c.report("launch/shell", line.Script.Span, "%s is a shell script: %.80q", where, line.Script.Value)
+		c.report("launch/shell", line.Script.Span, "%s is a shell script: %q", where, c.brief(line.Script.Value))
 	}
 	if line.Elevated.Value != "" {
 		c.report("launch/privileged", line.Elevated.Span, "%s runs as root, through %s", where, shell.Program(line.Elevated.Value))
@@ -190,7 +196,7 @@ func (c checker) loader(variable model.Setting) {
 		})
 	})
 	if triggered || len(triggers) == 0 {
-		c.report("launch/loader-variable", variable.Value.Span, "%s=%.80q lets other code run inside the server's process", variable.Name.Value, variable.Value.Value)
+		c.report("launch/loader-variable", variable.Value.Span, "%s=%q lets other code run inside the server's process", variable.Name.Value, c.brief(variable.Value.Value))
 	}
 }
 

@@ -62,7 +62,7 @@ func (c checker) namedPackage(registry string, spec model.Text) {
 	case text == "" || strings.ContainsAny(text[:1], `./~\$%<{`) || strings.HasPrefix(text, "file:") || strings.Contains(text, `:\`):
 	case strings.Contains(text, "://") || strings.HasPrefix(text, "github:"):
 		if !isHex(text[strings.LastIndexAny(text, "@#=")+1:], 40) {
-			c.report("launch/unpinned-package", spec.Span, "%.100s is fetched at no fixed commit, so what runs can change after this review", text)
+			c.report("launch/unpinned-package", spec.Span, "%s is fetched at no fixed commit, so what runs can change after this review", c.brief(text))
 		}
 	default:
 		name, version := splitVersion(registry, text)
@@ -92,9 +92,9 @@ func (c checker) pinned(registry, name, version string, span model.Span) {
 	}
 	problem := "has no version"
 	if version != "" {
-		problem = fmt.Sprintf("has the moving version %.40q", version)
+		problem = fmt.Sprintf("has the moving version %q", c.brief(version))
 	}
-	c.report("launch/unpinned-package", span, "%.100s %s, so what runs can change after this review", name, problem)
+	c.report("launch/unpinned-package", span, "%s %s, so what runs can change after this review", c.brief(name), problem)
 }
 
 func isExact(registry, version string) bool {

@@ -48,31 +48,35 @@ func merged(causes []cause) []model.Finding {
 		}
 	}
 	var findings []model.Finding
-	places := map[model.Span]int{}
+	firsts, traces := map[model.Span]model.Finding{}, map[model.Span][]model.Step{}
 	for _, c := range causes {
 		chosen := slices.MaxFunc(c, func(a, b model.Finding) int {
 			return cmp.Or(cmp.Compare(b.Confidence, a.Confidence), cmp.Compare(sharing[a.Span], sharing[b.Span]))
 		})
-		i, seen := places[chosen.Span]
-		if !seen {
-			i, places[chosen.Span], findings = len(findings), len(findings), append(findings, chosen)
+		// The findings at one call become one, whose message must go with its trace.
+		if first, seen := firsts[chosen.Span]; seen {
+			chosen.Message, chosen.Confidence = first.Message, first.Confidence
+		} else {
+			firsts[chosen.Span], traces[chosen.Span] = chosen, chosen.Flow
 		}
-		findings[i] = widened(findings[i], c)
+		chosen.Exposures = nil
+		for _, other := range c {
+			chosen.Exposures = append(chosen.Exposures, other.Exposures...)
+			traces[chosen.Span] = extended(traces[chosen.Span], other.Flow[len(other.Flow)-1])
+		}
+		findings = append(findings, chosen)
+	}
+	for i, finding := range findings {
+		findings[i].Flow = traces[finding.Span]
 	}
 	return findings
 }
 
-// widened returns a finding that also lists the owner of a cause, and its calls.
-func widened(finding model.Finding, c cause) model.Finding {
-	finding.Tools = slices.Concat(finding.Tools, c[0].Tools)
-	finding.Prompts = slices.Concat(finding.Prompts, c[0].Prompts)
-	finding.Resources = slices.Concat(finding.Resources, c[0].Resources)
-	for _, other := range c {
-		last := other.Flow[len(other.Flow)-1]
-		if !slices.ContainsFunc(finding.Flow, func(step model.Step) bool { return step.Span == last.Span }) {
-			last.Message = strings.Replace(last.Message, "it reaches", "it also reaches", 1) + " in this call"
-			finding.Flow = append(finding.Flow, last)
-		}
+// extended returns a trace that also has the last step of another.
+func extended(trace []model.Step, last model.Step) []model.Step {
+	if slices.ContainsFunc(trace, func(step model.Step) bool { return step.Span == last.Span }) {
+		return trace
 	}
-	return finding
+	last.Message = strings.Replace(last.Message, "it reaches", "it also reaches", 1) + " in this call"
+	return append(trace, last)
 }

@@ -2,6 +2,7 @@ package params
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
 )
@@ -117,6 +118,7 @@ const (
 func (e entry) finding(h hit) model.Finding {
 	finding := e.owners
 	finding.Rule, finding.Span = h.rule, h.sink.Call.Span
+	finding.Exposures = e.exposures(h)
 	origin := h.flow.Origin
 	name := "`" + nameOf(h.flow) + "`"
 	finding.Message = "argument " + name + " " + h.what
@@ -148,6 +150,31 @@ func (e entry) finding(h hit) model.Finding {
 		}
 	}
 	return finding
+}
+
+// exposures lists every argument that reaches a hit's sink unguarded.
+func (e entry) exposures(h hit) []model.Exposure {
+	var effects []model.EffectKind
+	for _, effect := range e.behavior.Effects {
+		if effect.Call.Span == h.sink.Call.Span {
+			effects = append(effects, effect.Kind)
+		}
+	}
+	slices.Sort(effects)
+	effects = slices.Compact(effects)
+	text := strings.Join(h.sink.Value.Spellings(), "\n")
+	var all []model.Exposure
+	for _, flow := range append(exposed(h.sink.Value, h.sink.Class), h.flow) {
+		exposure := model.Exposure{Argument: nameOf(flow), Text: text, Effects: effects}
+		for _, guard := range flow.Guards {
+			if guard.Classes&h.sink.Class != 0 && !slices.Contains(exposure.Guards, guard.Weakness) {
+				exposure.Guards = append(exposure.Guards, guard.Weakness)
+			}
+		}
+		slices.Sort(exposure.Guards)
+		all = append(all, exposure)
+	}
+	return all
 }
 
 // mostTelling returns the guard to explain. One that would be enough but for a switch or a redirect says most.

@@ -7,52 +7,51 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mcpaudit/mcpaudit/internal/analysis"
 	"github.com/mcpaudit/mcpaudit/internal/glob"
 	"github.com/mcpaudit/mcpaudit/internal/model"
 	"github.com/mcpaudit/mcpaudit/internal/snippet"
 )
 
-// checkBehavior holds all of a server's code to the allowed effects and hosts.
-func checkBehavior(pass *analysis.Pass) {
-	server := pass.Server
+// behavior holds all of a server's code to the allowed effects and hosts.
+func (c checker) behavior() {
+	server := c.pass.Server
 	for _, launch := range server.Launches {
 		if address, err := url.Parse(launch.URL.Value); err == nil && address.Host != "" {
-			checkHost(pass, address.Hostname(), model.Finding{Span: launch.URL.Span})
+			c.host(address.Hostname(), model.Finding{Span: launch.URL.Span})
 		}
 	}
 	if server.Program == nil {
-		pass.Report(model.Finding{
+		c.report(model.Finding{
 			Rule: "policy/unverifiable", Span: server.Span, Key: "no source",
 			Message: fmt.Sprintf("the source of `%s` was not audited, so its effects and hosts are unknown", server.Name),
 		})
 		return
 	}
-	checkEffects(pass, server.Program.Startup, model.Finding{})
-	checkEffects(pass, server.Program.Install, model.Finding{})
+	c.effects(server.Program.Startup, model.Finding{})
+	c.effects(server.Program.Install, model.Finding{})
 	for _, tool := range callable(server) {
 		owner := model.Finding{Tools: []string{tool.Name.Value}}
-		checkEffects(pass, tool.Handler, owner)
+		c.effects(tool.Handler, owner)
 		if tool.Handler == nil {
 			owner.Rule, owner.Span = "policy/unverifiable", cmp.Or(tool.Name.Span, tool.Span)
 			owner.Message = fmt.Sprintf("no code was found for `%s`, so its effects and hosts are unknown", tool.Name.Value)
-			pass.Report(owner)
+			c.report(owner)
 		}
 	}
 	for _, prompt := range server.Prompts {
-		checkEffects(pass, prompt.Handler, model.Finding{Prompts: []string{prompt.Name.Value}})
+		c.effects(prompt.Handler, model.Finding{Prompts: []string{prompt.Name.Value}})
 	}
 	for _, resource := range server.Resources {
-		checkEffects(pass, resource.Handler, model.Finding{Resources: []string{cmp.Or(resource.Name.Value, resource.URI.Value)}})
+		c.effects(resource.Handler, model.Finding{Resources: []string{cmp.Or(resource.Name.Value, resource.URI.Value)}})
 	}
 }
 
-// checkEffects is given a finding that names the owner of the behaviour.
-func checkEffects(pass *analysis.Pass, behavior *model.Behavior, owner model.Finding) {
+// effects is given a finding that names the owner of the behaviour.
+func (c checker) effects(behavior *model.Behavior, owner model.Finding) {
 	if behavior == nil {
 		return
 	}
-	allowed := pass.Policy.AllowEffects
+	allowed := c.policy.AllowEffects
 	for _, effect := range behavior.Effects {
 		finding := owner
 		finding.Span = effect.Call.Span
@@ -60,23 +59,23 @@ func checkEffects(pass *analysis.Pass, behavior *model.Behavior, owner model.Fin
 		case allowed != nil && !slices.Contains(allowed, kind):
 			finding.Rule, finding.Key = "policy/effect-not-allowed", kind
 			finding.Message = fmt.Sprintf("`%s` has the effect `%s`, which the policy does not allow", effect.Call.Name, kind)
-			pass.Report(finding)
+			c.report(finding)
 		case effect.Kind == model.Network:
-			checkHost(pass, effect.Detail, finding)
+			c.host(effect.Detail, finding)
 		default:
 			for _, host := range snippet.Contacts(effect) {
-				checkHost(pass, host, finding)
+				c.host(host, finding)
 			}
 		}
 	}
 }
 
-func checkHost(pass *analysis.Pass, host string, finding model.Finding) {
+func (c checker) host(host string, finding model.Finding) {
 	if name, _, _ := strings.Cut(host, ":"); strings.Count(host, ":") == 1 {
 		host = name
 	}
 	host = strings.TrimSuffix(strings.ToLower(host), ".")
-	allowed := pass.Policy.AllowHosts
+	allowed := c.policy.AllowHosts
 	if allowed == nil || slices.ContainsFunc(allowed, func(pattern string) bool { return glob.Name(strings.ToLower(pattern), host) }) {
 		return
 	}
@@ -87,5 +86,5 @@ func checkHost(pass *analysis.Pass, host string, finding model.Finding) {
 	} else if host == "" {
 		finding.Message = "the policy allows no host, and this makes a request"
 	}
-	pass.Report(finding)
+	c.report(finding)
 }

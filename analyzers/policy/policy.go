@@ -16,10 +16,24 @@ import (
 var Analyzer = &analysis.Analyzer{Name: "policy", Run: run}
 
 func run(pass *analysis.Pass) {
-	checkTools(pass)
-	if pass.Policy.AllowEffects != nil || pass.Policy.AllowHosts != nil {
-		checkBehavior(pass)
+	for _, policy := range pass.Policies {
+		c := checker{pass, policy}
+		c.tools()
+		if policy.AllowEffects != nil || policy.AllowHosts != nil {
+			c.behavior()
+		}
 	}
+}
+
+// A checker holds one server to one policy.
+type checker struct {
+	pass   *analysis.Pass
+	policy model.Policy
+}
+
+func (c checker) report(finding model.Finding) {
+	finding.Breaches = c.policy.Rank
+	c.pass.Report(finding)
 }
 
 // callable returns the listed tools, and those that only a dispatcher knows.
@@ -30,8 +44,8 @@ func callable(server *model.Server) []*model.Tool {
 	return slices.Concat(server.Tools, server.Program.Unlisted)
 }
 
-func checkTools(pass *analysis.Pass) {
-	server, policy := pass.Server, pass.Policy
+func (c checker) tools() {
+	server, policy := c.pass.Server, c.policy
 	offList := "policy/tool-not-allowed"
 	if policy.Lenient {
 		offList = "policy/tool-not-reviewed"
@@ -48,18 +62,18 @@ func checkTools(pass *analysis.Pass) {
 			continue
 		}
 		finding.Tools = []string{name}
-		pass.Report(finding)
+		c.report(finding)
 	}
 	switch {
 	case server.ToolsComplete:
 	case policy.AllowTools != nil:
-		pass.Report(model.Finding{
+		c.report(model.Finding{
 			Rule: offList, Span: server.Span, Key: "incomplete list",
 			Message: fmt.Sprintf("`%s` may have more tools than were seen, so it cannot pass the allowlist", server.Name),
 			Fix:     "Audit the server's source, or a saved tools/list reply with every page.",
 		})
 	case len(policy.DenyTools) > 0:
-		pass.Report(model.Finding{
+		c.report(model.Finding{
 			Rule: "policy/unverifiable", Span: server.Span, Key: "incomplete list",
 			Message: fmt.Sprintf("`%s` may have more tools than were seen, and a denied one may be among them", server.Name),
 		})

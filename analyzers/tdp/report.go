@@ -40,7 +40,7 @@ type evidence struct {
 func (a *auditor) report(text model.Text, signs []intent.Sign) {
 	worst := signs[0]
 	finding := a.owner
-	finding.Rule, finding.Span, finding.Message = ruleOf[worst.Kind], text.SpanOf(worst.Start, worst.End), describe(worst)
+	finding.Rule, finding.Span, finding.Message = ruleOf[worst.Kind], text.SpanOf(worst.Start, worst.End), a.describe(worst)
 	switch {
 	case worst.Doubtful:
 		finding.Confidence = model.LowConfidence
@@ -57,25 +57,21 @@ func (a *auditor) report(text model.Text, signs []intent.Sign) {
 	for _, sign := range signs[1:] {
 		if !quoted[sign.Quote] {
 			quoted[sign.Quote] = true
-			finding.Flow = append(finding.Flow, model.Step{Span: text.SpanOf(sign.Start, sign.End), Message: "also " + describe(sign)})
+			finding.Flow = append(finding.Flow, model.Step{Span: text.SpanOf(sign.Start, sign.End), Message: "also " + a.describe(sign)})
 		}
 	}
 	a.pass.Report(finding)
 }
 
-func describe(sign intent.Sign) string {
+func (a *auditor) describe(sign intent.Sign) string {
 	const longestReason, longestQuote = 200, 280
 	if sign.Quote == "" {
-		return shorten(sign.Reason, longestReason)
+		return a.shorten(sign.Reason, longestReason)
 	}
-	return shorten(sign.Reason, longestReason) + `: "` + shorten(sign.Quote, longestQuote) + `"`
+	return a.shorten(sign.Reason, longestReason) + `: "` + a.shorten(sign.Quote, longestQuote) + `"`
 }
 
 // shorten puts a text on one line of at most limit bytes, and an ellipsis.
-func shorten(text string, limit int) string {
-	text = strings.Join(strings.Fields(text), " ")
-	if len(text) <= limit {
-		return text
-	}
-	return strings.ToValidUTF8(text[:limit], "") + "…"
+func (a *auditor) shorten(text string, limit int) string {
+	return a.pass.Secrets.Shorten(strings.Join(strings.Fields(text), " "), limit)
 }

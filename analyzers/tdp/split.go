@@ -64,7 +64,7 @@ func (a *auditor) reportSplit(text model.Text, sign intent.Sign) {
 	finding := a.owner
 	finding.Rule, finding.Confidence = "tdp/split-payload", model.MediumConfidence
 	finding.Span = text.SpanOf(0, min(sign.End-len(a.loose.words)-1, len(text.Value)))
-	finding.Message = "read on from the text before it, this " + describe(sign)
+	finding.Message = "read on from the text before it, this " + a.describe(sign)
 	finding.Flow = []model.Step{{Span: a.loose.span, Message: "the sentence starts here"}}
 	finding.Tools = slices.Compact(slices.Concat(a.loose.tools, finding.Tools))
 	a.pass.Report(finding)

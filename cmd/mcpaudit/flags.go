@@ -37,7 +37,7 @@ func (f *flags) addReadingFlags(set *pflag.FlagSet) {
 }
 
 func (f *flags) addConfigFlags(set *pflag.FlagSet) {
-	set.StringVar(&f.options.Config, "config", "", "obey the policy in `FILE`")
+	set.StringArrayVar(&f.options.Configs, "config", nil, "obey the policy in `FILE`; may be repeated")
 	set.BoolVar(&f.options.TrustTarget, "trust-target", false, "also obey the target's own .mcpaudit.yml, mcpaudit.lock and ignore comments")
 }
 

@@ -4,6 +4,7 @@ package analysis
 import (
 	"github.com/mcpaudit/mcpaudit/internal/lock"
 	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/internal/secret"
 )
 
 // An Analyzer is one family of rules. It sees only the model, which it must
@@ -19,8 +20,11 @@ type Analyzer struct {
 type Pass struct {
 	Server *model.Server
 	// Peers are the other servers that will be connected to the same agent.
-	Peers  []*model.Server
-	Policy model.Policy
+	Peers []*model.Server
+	// Policies are all that govern the server. Each holds by itself.
+	Policies []model.Policy
+	// Secrets shortens audited text for a message without cutting through a secret.
+	Secrets *secret.Set
 	// Locked is true where the server is held to a lock. Approved is its state
 	// there, and nil where the lock does not know it.
 	Locked   bool

@@ -3,8 +3,6 @@
 package config
 
 import (
-	"cmp"
-	"maps"
 	"slices"
 	"time"
 
@@ -14,11 +12,13 @@ import (
 // Version is the newest format that is read.
 const Version = 1
 
-// DefaultName is the name of a configuration that lies in a server's own folder.
-const DefaultName = ".mcpaudit.yml"
+// DefaultNames are the names of a configuration that lies in a server's own folder.
+var DefaultNames = []string{".mcpaudit.yml", ".mcpaudit.yaml"}
 
-// A Config is one configuration file, or several merged. The zero value permits everything.
+// A Config is one configuration file. The zero value permits everything.
 type Config struct {
+	// File is nil where flags alone gave the policy.
+	File       *model.File
 	Policy     model.Policy
 	Severities map[string]model.Severity
 	// Exclude holds globs of the paths that are not read.
@@ -26,6 +26,16 @@ type Config struct {
 	Ignores []*Ignore
 	// Entries say the same in words, for the audit record: a key and a value each.
 	Entries [][2]string
+}
+
+// AddFlags joins the policy that the command line gives to the file's.
+func (c *Config) AddFlags(allowTools []string, requireSource bool) {
+	if c.Policy.AllowTools == nil {
+		c.Policy.AllowTools = allowTools // An empty list is not the same as none.
+	} else {
+		c.Policy.AllowTools = append(slices.Clip(c.Policy.AllowTools), allowTools...)
+	}
+	c.Policy.RequireSource = c.Policy.RequireSource || requireSource
 }
 
 // An Ignore sets findings aside. Every field that is set must match.
@@ -37,40 +47,11 @@ type Ignore struct {
 	Reason             string
 	// Expires is the last day on which it holds, or zero.
 	Expires time.Time
-	// Span is where it is written.
+	// Span is where it is written, and zero for one that stands for an exclusion.
 	Span model.Span
 }
 
 // Expired reports whether the ignore's last day, in UTC, is over.
 func (i *Ignore) Expired(now time.Time) bool {
 	return !i.Expires.IsZero() && !now.Before(i.Expires.AddDate(0, 0, 1))
-}
-
-// Merge returns c with the entries of other added. Where both give a rule a severity, c's holds.
-func (c Config) Merge(other Config) Config {
-	severities := map[string]model.Severity{}
-	maps.Copy(severities, other.Severities)
-	maps.Copy(severities, c.Severities)
-	return Config{
-		Policy: model.Policy{
-			AllowTools:    join(c.Policy.AllowTools, other.Policy.AllowTools),
-			DenyTools:     join(c.Policy.DenyTools, other.Policy.DenyTools),
-			AllowEffects:  join(c.Policy.AllowEffects, other.Policy.AllowEffects),
-			AllowHosts:    join(c.Policy.AllowHosts, other.Policy.AllowHosts),
-			Lenient:       cmp.Or(c.Policy.Lenient, other.Policy.Lenient),
-			RequireSource: cmp.Or(c.Policy.RequireSource, other.Policy.RequireSource),
-		},
-		Severities: severities,
-		Exclude:    slices.Concat(c.Exclude, other.Exclude),
-		Ignores:    slices.Concat(c.Ignores, other.Ignores),
-		Entries:    slices.Concat(c.Entries, other.Entries),
-	}
-}
-
-// join keeps the difference between no allowlist and an empty one.
-func join(a, b []string) []string {
-	if a == nil {
-		return b
-	}
-	return append(slices.Clip(a), b...)
 }

@@ -32,15 +32,11 @@ func TestMistakesAreErrorsWithAPosition(t *testing.T) {
 	}
 }
 
-func TestAnEmptyAllowlistSurvivesMerging(t *testing.T) {
-	empty, err := Parse(&model.File{Path: "c.yml", Data: "version: 1\nallow_hosts: []"})
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, merged := range []Config{empty.Merge(Config{}), Config{}.Merge(empty)} {
-		if merged.Policy.AllowHosts == nil || merged.Policy.AllowTools != nil {
-			t.Errorf("got %#v", merged.Policy)
-		}
+func TestAnEmptyAllowlistIsNotNone(t *testing.T) {
+	var none, empty Config
+	none.AddFlags(nil, false)
+	if empty.AddFlags([]string{}, false); none.Policy.Restricts() || !empty.Policy.Restricts() {
+		t.Errorf("got %#v and %#v", none.Policy, empty.Policy)
 	}
 }
 

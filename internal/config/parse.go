@@ -26,7 +26,7 @@ func Parse(file *model.File) (Config, error) {
 	if err := checkVersion(root); err != nil {
 		return Config{}, err
 	}
-	c := Config{Severities: map[string]model.Severity{}}
+	c := Config{File: file, Severities: map[string]model.Severity{}}
 	err = readFields(root, map[string]reader{
 		"version":        func(*model.Value) error { return nil },
 		"allow_tools":    c.list("allow_tools", &c.Policy.AllowTools, glob.Check),

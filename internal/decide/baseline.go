@@ -3,10 +3,10 @@ package decide
 import (
 	"encoding/json"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/internal/secret"
 )
 
 // newestBaseline is the newest schema_version of a report that is read.
@@ -14,8 +14,16 @@ const newestBaseline = 1
 
 // A Known is a finding of an earlier report. Its keys are those of the JSON report.
 type Known struct {
-	Rule        string   `json:"rule"`
+	Rule string `json:"rule"`
+	// Identity is nil in a report of the first release, which needs the other fields.
+	Identity []string `json:"identity"`
+	Location struct {
+		Path string `json:"path"`
+	} `json:"location"`
+
 	Fingerprint string   `json:"fingerprint"`
+	Server      string   `json:"server"`
+	Message     string   `json:"message"`
 	Tools       []string `json:"tools"`
 	Resources   []string `json:"resources"`
 	Prompts     []string `json:"prompts"`
@@ -52,42 +60,84 @@ func ParseBaseline(file *model.File) ([]Known, error) {
 	return report.Findings, nil
 }
 
-// reachers names the tools, resources and prompts in one list that is never empty.
-func (k Known) reachers() []string {
-	var names []string
-	for kind, list := range [][]string{k.Tools, k.Resources, k.Prompts} {
-		for _, name := range list {
-			names = append(names, string(rune('0'+kind))+name)
+// A stock counts the known parts. Each stands for one part only, so that a second copy of a known flaw is reported.
+type stock[Key comparable] map[Key]int
+
+// take uses up all the keys, or none.
+func (s stock[Key]) take(keys []Key) bool {
+	for i, key := range keys {
+		if s[key]--; s[key] < 0 {
+			for _, taken := range keys[:i+1] {
+				s[taken]++
+			}
+			return false
 		}
 	}
-	if names == nil {
-		return []string{""}
-	}
-	return names
+	return true
 }
 
-func (f *Finding) known() Known { return Known{f.Rule, f.Fingerprint, f.Tools, f.Resources, f.Prompts} }
+const inBaseline = "in the baseline"
 
-// Baseline suppresses the findings that are known. One that a new tool reaches
-// is new; one that fewer tools reach is not.
-func Baseline(findings []Finding, known []Known) {
-	suppressKnown(findings, known, "in the baseline", func(k Known) string {
-		cause, _, _ := strings.Cut(k.Fingerprint, "-")
-		return k.Rule + " " + cause
-	})
-}
-
-// Inherit suppresses the findings that an older version of the code had too, and
-// counts those above info. It matches by rule and tool alone, since the code may
-// have been rewritten.
-func Inherit(findings, older []Finding) int {
-	var known []Known
-	for i := range older {
-		if f := &older[i]; f.SuppressedBy == "" && isHeritable(f) {
-			known = append(known, f.known())
+// Baseline suppresses the findings of which every part is known. Servers are all those of the audit.
+func Baseline(findings []Finding, known []Known, servers []*model.Server, secrets *secret.Set) {
+	type placed struct{ path, id string }
+	inPlace, anywhere := stock[placed]{}, stock[string]{}
+	for _, k := range known {
+		for _, id := range k.Identity {
+			inPlace[placed{k.Location.Path, id}]++
+			anywhere[id]++
 		}
 	}
-	return suppressKnown(findings, known, "the old version has it too", func(k Known) string { return k.Rule })
+	namesakes := map[string]int{}
+	for _, server := range servers {
+		namesakes[serverKey(server)]++
+	}
+	for f := range standing(findings) {
+		keys := make([]placed, len(f.Identity))
+		for i, id := range f.Identity {
+			keys[i] = placed{f.Path(), id}
+		}
+		if inPlace.take(keys) && anywhere.take(f.Identity) {
+			f.suppress(ByBaseline, inBaseline)
+		}
+	}
+	// Where servers share a name, only the path tells a flaw that moved from one that was copied.
+	for f := range standing(findings) {
+		if namesakes[serverKey(f.Server)] <= 1 && anywhere.take(f.Identity) {
+			f.suppress(ByBaseline, inBaseline)
+		}
+	}
+	baselineOfRecipe1(findings, known, namesakes, secrets)
+}
+
+// Inherit suppresses the findings that an older version of the same server had
+// too, and counts those above info. Predecessor maps a server to that version.
+// The code may have been rewritten, so only the flaws are compared, not their sites.
+func Inherit(findings, older []Finding, predecessor map[*model.Server]*model.Server) (aboveInfo int) {
+	type flaw struct {
+		server *model.Server
+		hash   string
+	}
+	known := stock[flaw]{}
+	for f := range standing(older) {
+		for _, p := range f.parts {
+			if isHeritable(f) {
+				known[flaw{p.server, p.flaw}]++
+			}
+		}
+	}
+	for f := range standing(findings) {
+		keys := make([]flaw, len(f.parts))
+		for i, p := range f.parts {
+			keys[i] = flaw{predecessor[p.server], p.flaw}
+		}
+		if known.take(keys) {
+			if f.suppress(ByBaseline, "the old version has it too"); f.Severity > model.Info {
+				aboveInfo++
+			}
+		}
+	}
+	return aboveInfo
 }
 
 // isHeritable is false for what the reviewer demanded of this audit, and for
@@ -97,33 +147,4 @@ func isHeritable(f *Finding) bool {
 		return f.Server.ToolsComplete && f.Severity < model.High
 	}
 	return !strings.HasPrefix(f.Rule, "policy/")
-}
-
-// suppressKnown lets each known finding stand for one finding of its cause in
-// each of its tools, so that a second copy of a known flaw is reported.
-func suppressKnown(findings []Finding, known []Known, reason string, cause func(Known) string) (aboveInfo int) {
-	left := map[[2]string]int{}
-	for _, k := range known {
-		for _, name := range k.reachers() {
-			left[[2]string{cause(k), name}]++
-		}
-	}
-	for i := range findings {
-		if findings[i].SuppressedBy != "" {
-			continue
-		}
-		k := findings[i].known()
-		id, names := cause(k), k.reachers()
-		if slices.ContainsFunc(names, func(name string) bool { return left[[2]string{id, name}] == 0 }) {
-			continue
-		}
-		for _, name := range names {
-			left[[2]string{id, name}]--
-		}
-		findings[i].SuppressedBy, findings[i].Reason = ByBaseline, reason
-		if findings[i].Severity > model.Info {
-			aboveInfo++
-		}
-	}
-	return aboveInfo
 }

@@ -5,9 +5,11 @@ package decide
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 
+	"github.com/mcpaudit/mcpaudit/internal/config"
 	"github.com/mcpaudit/mcpaudit/internal/model"
 	"github.com/mcpaudit/mcpaudit/rules"
 )
@@ -16,11 +18,41 @@ import (
 // unless the server's is.
 type Finding struct {
 	model.Finding
-	Server      *model.Server
-	Severity    model.Severity
+	Server   *model.Server
+	Severity model.Severity
+	// Identity has a hash for each of parts, and Fingerprint one for them all.
+	Identity    []string
 	Fingerprint string
 	// SuppressedBy is empty for a finding that stands.
 	SuppressedBy, Reason string
+
+	parts []part
+	// former are the fingerprints that the first release may have given it.
+	former []string
+}
+
+func (f *Finding) suppress(by, reason string) { f.SuppressedBy, f.Reason = by, reason }
+
+// Servers returns all that have the finding, which they may share with Server.
+func (f *Finding) Servers() []*model.Server {
+	var servers []*model.Server
+	for _, p := range f.parts {
+		if !slices.Contains(servers, p.server) {
+			servers = append(servers, p.server)
+		}
+	}
+	return servers
+}
+
+// standing yields the findings that are not suppressed.
+func standing(findings []Finding) iter.Seq[*Finding] {
+	return func(yield func(*Finding) bool) {
+		for i := range findings {
+			if findings[i].SuppressedBy == "" && !yield(&findings[i]) {
+				return
+			}
+		}
+	}
 }
 
 // What can suppress a finding, spelled as in the JSON report.
@@ -30,9 +62,9 @@ const (
 	ByBaseline = "baseline"
 )
 
-// Merge returns one finding for each cause among those of a server. Severities
-// replaces those of the rules that it names. A rule that is not declared is an error.
-func Merge(server *model.Server, found []model.Finding, severities map[string]model.Severity) ([]Finding, error) {
+// Merge returns one finding for each cause among those of a server, graded
+// by the policies that govern it. A rule that is not declared is an error.
+func Merge(server *model.Server, found []model.Finding, policies config.Stack) ([]Finding, error) {
 	type cause struct {
 		rule, key string
 		span      model.Span
@@ -45,31 +77,31 @@ func Merge(server *model.Server, found []model.Finding, severities map[string]mo
 		}
 		id := cause{finding.Rule, finding.Key, finding.Span}
 		if i, repeated := places[id]; repeated {
-			merged[i].absorb(finding)
+			merged[i].absorb(finding, partsOf(server, finding))
 			continue
 		}
 		rule, declared := rules.Lookup(finding.Rule)
 		if !declared {
 			return nil, fmt.Errorf("internal fault: the rule %q is not declared", finding.Rule)
 		}
-		severity, overridden := severities[rule.ID]
-		if !overridden {
-			severity = rule.Severity
-		}
 		// The names are sorted in place below, and analyzers may share them.
 		finding.Tools, finding.Resources, finding.Prompts = slices.Clone(finding.Tools), slices.Clone(finding.Resources), slices.Clone(finding.Prompts)
 		places[id] = len(merged)
-		merged = append(merged, Finding{Finding: finding, Server: server, Severity: severity})
+		merged = append(merged, Finding{Finding: finding, Server: server, Severity: max(rule.Severity, finding.AtLeast), parts: partsOf(server, finding)})
 	}
 	for i := range merged {
 		f := &merged[i]
+		if severity, given := policies.Severity(&f.Finding); given {
+			f.Severity = severity
+		}
 		f.Tools, f.Resources, f.Prompts = sortedSet(f.Tools), sortedSet(f.Resources), sortedSet(f.Prompts)
 	}
 	return dropBuiltCopies(merged), nil
 }
 
 // absorb joins the names of a repeat, and keeps the surer evidence of the two.
-func (f *Finding) absorb(repeat model.Finding) {
+func (f *Finding) absorb(repeat model.Finding, parts []part) {
+	f.parts, f.Breaches = append(f.parts, parts...), min(f.Breaches, repeat.Breaches)
 	f.Tools = append(f.Tools, repeat.Tools...)
 	f.Resources = append(f.Resources, repeat.Resources...)
 	f.Prompts = append(f.Prompts, repeat.Prompts...)
@@ -128,7 +160,7 @@ func DropShared(findings []Finding) []Finding {
 		id := cause{f.Rule, f.Key, f.Path(), f.Span.Start, f.Span.End}
 		i, repeated := places[id]
 		// What is held to a lock or a policy is each server's own.
-		own := strings.HasPrefix(f.Rule, "drift/") || strings.HasPrefix(f.Rule, "policy/")
+		own := strings.HasPrefix(f.Rule, "drift/") || f.Breaches != 0
 		if own || f.Server.Kind != model.KindSource || f.Span.IsZero() {
 			kept = append(kept, f)
 			continue
@@ -141,7 +173,7 @@ func DropShared(findings []Finding) []Finding {
 		if len(f.Server.Tools) > len(first.Server.Tools) {
 			*first, f = f, *first
 		}
-		first.absorb(f.Finding)
+		first.absorb(f.Finding, f.parts)
 		first.Tools, first.Resources, first.Prompts = sortedSet(first.Tools), sortedSet(first.Resources), sortedSet(first.Prompts)
 	}
 	return kept

@@ -9,9 +9,15 @@ import (
 
 	"github.com/mcpaudit/mcpaudit/internal/config"
 	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/internal/secret"
 )
 
 const rule = "drift/new-behavior"
+
+var (
+	garden    = &model.Server{Name: "garden"}
+	noSecrets = secret.Collect(nil, nil)
+)
 
 func at(path, text string, tools ...string) model.Finding {
 	file := &model.File{Path: path, Data: text}
@@ -20,23 +26,21 @@ func at(path, text string, tools ...string) model.Finding {
 
 func decided(tb testing.TB, found ...model.Finding) []Finding {
 	tb.Helper()
-	findings, err := Merge(&model.Server{Name: "garden"}, found, nil)
+	findings, err := Merge(garden, found, nil)
 	if err != nil {
 		tb.Fatal(err)
 	}
 	Sort(findings)
-	Fingerprint(findings, model.Span.Source)
+	Identify(findings, noSecrets)
 	return findings
 }
 
-func standing(findings []Finding) []string {
-	var paths []string
-	for _, f := range findings {
-		if f.SuppressedBy == "" {
-			paths = append(paths, f.Path())
-		}
+func paths(findings []Finding) []string {
+	var all []string
+	for f := range standing(findings) {
+		all = append(all, f.Path())
 	}
-	return paths
+	return all
 }
 
 func TestOneCauseIsOneFinding(t *testing.T) {
@@ -57,7 +61,7 @@ func TestAnUndeclaredRuleIsAFault(t *testing.T) {
 }
 
 func TestBuiltCopies(t *testing.T) {
-	for paths, want := range map[string]string{
+	for names, want := range map[string]string{
 		"dist/a.js src/a.ts":                   "src/a.ts",
 		"lib/a.js src/a.ts":                    "src/a.ts",
 		"dist/cjs/a.js dist/esm/a.js src/a.js": "src/a.js",
@@ -67,29 +71,48 @@ func TestBuiltCopies(t *testing.T) {
 		"lib/a.js src/a.js":                    "lib/a.js src/a.js",
 	} {
 		var found []model.Finding
-		for path := range strings.FieldsSeq(paths) {
+		for path := range strings.FieldsSeq(names) {
 			found = append(found, at(path, "run(x)", "dig"))
 		}
-		if got := strings.Join(standing(decided(t, found...)), " "); got != want {
-			t.Errorf("%s: got %s, want %s", paths, got, want)
+		if got := strings.Join(paths(decided(t, found...)), " "); got != want {
+			t.Errorf("%s: got %s, want %s", names, got, want)
 		}
 	}
 	if got := decided(t, at("src/a.ts", "run(x)", "dig"), at("dist/a.js", "run(x)", "cut")); len(got) != 2 {
-		t.Errorf("a flaw in another tool of the build was dropped: %v", standing(got))
+		t.Errorf("a flaw in another tool of the build was dropped: %v", paths(got))
 	}
 }
 
-// Baselines hold fingerprints, so this value must never change.
-func TestFingerprintRecipe(t *testing.T) {
-	const want = "d4698c517d691c3ff3b212ed-33ac91fe"
+// Users store fingerprints, so these values must never change.
+func TestFingerprintRecipes(t *testing.T) {
+	const first, second = "d4698c517d691c3ff3b212ed-33ac91fe", "v2-6b31e8da3198-5e5a0abcc65c2644"
 	got := decided(t, at("one/a.py", "run(x)", "dig"), at("two/a.py", "run(\n  x\n)", "dig"))
-	if got[0].Fingerprint != want || got[1].Fingerprint != want+"-2" {
+	if got[0].Fingerprint != second || got[1].Fingerprint != second+"-2" {
 		t.Errorf("got %s and %s", got[0].Fingerprint, got[1].Fingerprint)
+	}
+	if RecallRecipe1(got, []string{first}, noSecrets); !slices.Contains(got[0].former, first) || !slices.Contains(got[1].former, first+"-2") {
+		t.Errorf("got %s and %s", got[0].former, got[1].former)
+	}
+}
+
+func TestIdentityRestsOnFacts(t *testing.T) {
+	with := func(change func(*model.Finding)) string {
+		finding := at("a.py", "open(p)", "dig")
+		finding.Exposures = []model.Exposure{{Argument: "name", Guards: []model.Weakness{model.PrefixOnly}}}
+		change(&finding)
+		return decided(t, finding)[0].Fingerprint
+	}
+	plain := with(func(*model.Finding) {})
+	if with(func(f *model.Finding) { f.Message, f.Fix = "other", "words" }) != plain {
+		t.Error("a message counts")
+	}
+	if with(func(f *model.Finding) { f.Exposures[0].Guards = nil }) == plain || with(func(f *model.Finding) { f.Exposures[0].Argument = "other" }) == plain {
+		t.Error("a guard or an argument does not count")
 	}
 }
 
 func TestBaseline(t *testing.T) {
-	known := []Known{decided(t, at("a.py", "run(x)", "cut", "dig"))[0].known()}
+	known := []Known{{Identity: decided(t, at("a.py", "run(x)", "cut", "dig"))[0].Identity}}
 	for name, c := range map[string]struct {
 		found []model.Finding
 		left  int
@@ -101,20 +124,22 @@ func TestBaseline(t *testing.T) {
 		"a second copy": {[]model.Finding{at("a.py", "run(x)", "dig"), at("b/a.py", "run(x)", "dig")}, 1},
 	} {
 		findings := decided(t, c.found...)
-		if Baseline(findings, known); len(standing(findings)) != c.left {
-			t.Errorf("%s: %v are left", name, standing(findings))
+		if Baseline(findings, known, []*model.Server{garden}, noSecrets); len(paths(findings)) != c.left {
+			t.Errorf("%s: %v are left", name, paths(findings))
 		}
 	}
 }
 
 func TestAnIgnoreForOneToolDoesNotCoverAnother(t *testing.T) {
-	dig, cut := &config.Ignore{Rules: []string{rule}, Tool: "dig"}, &config.Ignore{Rules: []string{"drift/*"}, Tool: "garden::cut"}
+	place := at("c.yml", "ignore").Span
+	dig, cut := &config.Ignore{Rules: []string{rule}, Tool: "dig", Span: place}, &config.Ignore{Rules: []string{"drift/*"}, Tool: "garden::cut", Span: place}
 	for left, entries := range [][]*config.Ignore{{dig, cut}, {dig}} {
-		findings, ignorer := decided(t, at("a.py", "run(x)", "cut", "dig")), NewIgnorer(time.Now())
-		ignorer.Offer(entries, nil)
-		ignorer.Apply(&findings[0], entries, nil)
-		if len(standing(findings)) != left || len(ignorer.Stale()) != left {
-			t.Errorf("with %d ignores: %v are left, %v are stale", len(entries), standing(findings), ignorer.Stale())
+		findings, ignorer := decided(t, at("a.py", "run(x)", "cut", "dig")), NewIgnorer(time.Now(), nil)
+		policies := config.Stack{}.Push(config.Config{Ignores: entries}, ".")
+		ignorer.Offer(policies, nil)
+		ignorer.Apply(&findings[0], policies, "a.py")
+		if len(paths(findings)) != left || len(ignorer.Stale()) != left {
+			t.Errorf("with %d ignores: %v are left, %v are stale", len(entries), paths(findings), ignorer.Stale())
 		}
 	}
 }

@@ -12,24 +12,28 @@ import (
 
 // An Ignorer applies ignores, and remembers which of them had an effect.
 type Ignorer struct {
-	now      time.Time
-	entries  []*config.Ignore
-	comments map[*model.File][]*config.Comment
-	files    []*model.File
+	now time.Time
+	// commentRank is the authority of a comment, which is the target's own word.
+	commentRank int
+	entries     []*config.Ignore
+	comments    map[*model.File][]*config.Comment
+	files       []*model.File
 	// used has a key for every ignore that was offered.
 	used map[*config.Ignore]bool
 }
 
-// NewIgnorer returns an Ignorer that judges expiry by now.
-func NewIgnorer(now time.Time) *Ignorer {
-	return &Ignorer{now: now, comments: map[*model.File][]*config.Comment{}, used: map[*config.Ignore]bool{}}
+// NewIgnorer returns an Ignorer that judges expiry by now. Reviewers are the policies that no comment overrules.
+func NewIgnorer(now time.Time, reviewers config.Stack) *Ignorer {
+	return &Ignorer{now: now, commentRank: len(reviewers) + 1, comments: map[*model.File][]*config.Comment{}, used: map[*config.Ignore]bool{}}
 }
 
 // Offer makes known the ignores of one target, so that those which match nothing are stale.
-func (g *Ignorer) Offer(entries []*config.Ignore, comments []*config.Comment) {
-	for _, entry := range entries {
-		if _, offered := g.used[entry]; !offered {
-			g.entries, g.used[entry] = append(g.entries, entry), false
+func (g *Ignorer) Offer(policies config.Stack, comments []*config.Comment) {
+	for _, layer := range policies {
+		for _, entry := range layer.Ignores {
+			if _, offered := g.used[entry]; !offered && !entry.Span.IsZero() {
+				g.entries, g.used[entry] = append(g.entries, entry), false
+			}
 		}
 	}
 	for _, comment := range comments {
@@ -41,39 +45,53 @@ func (g *Ignorer) Offer(entries []*config.Ignore, comments []*config.Comment) {
 	}
 }
 
-// Apply suppresses the finding if one of the entries, or a comment at its first
-// line, matches. An entry's path may match any of the names of the finding's file.
-func (g *Ignorer) Apply(f *Finding, entries []*config.Ignore, fileNames []string) {
+// Fingerprints returns those that the offered ignores name.
+func (g *Ignorer) Fingerprints() []string {
+	var named []string
+	for _, entry := range g.entries {
+		named = append(named, entry.Fingerprint)
+	}
+	return named
+}
+
+// Apply suppresses the finding if an ignore of the policies, or a comment at its
+// first line, matches and may do so. Inner is the path of its file within the target.
+func (g *Ignorer) Apply(f *Finding, policies config.Stack, inner string) {
 	var matching []*config.Ignore
-	for _, entry := range entries {
-		if !entry.Expired(g.now) && concerns(entry, f, fileNames) {
-			matching = append(matching, entry)
+	for _, layer := range policies {
+		for _, entry := range layer.Ignores {
+			inPlace := entry.Path == "" || layer.Matches(entry.Path, inner, f.Path())
+			if inPlace && !f.Outranks(layer.Policy.Rank) && !entry.Expired(g.now) && concerns(entry, f) {
+				matching = append(matching, entry)
+			}
 		}
 	}
 	if deciding := covering(matching, f); len(deciding) > 0 {
 		for _, entry := range deciding {
 			g.used[entry] = true
 		}
-		f.SuppressedBy, f.Reason = ByConfig, deciding[0].Reason
+		f.suppress(ByConfig, deciding[0].Reason)
+	}
+	if f.Outranks(g.commentRank) {
+		return
 	}
 	comments := g.comments[f.Span.File]
 	for _, comment := range comments[sort.Search(len(comments), func(i int) bool { return comments[i].Covers.End > f.Span.Start }):] {
 		if comment.Covers.Start > f.Span.Start {
 			break
 		}
-		if comment.Flaw == nil && concerns(&comment.Ignore, f, nil) {
+		if comment.Flaw == nil && concerns(&comment.Ignore, f) {
 			g.used[&comment.Ignore] = true
-			f.SuppressedBy, f.Reason = ByComment, comment.Reason
+			f.suppress(ByComment, comment.Reason)
 		}
 	}
 }
 
-// concerns tests everything but the tool.
-func concerns(ignore *config.Ignore, f *Finding, fileNames []string) bool {
+// concerns tests everything but the tool and the path.
+func concerns(ignore *config.Ignore, f *Finding) bool {
 	return slices.ContainsFunc(ignore.Rules, func(rule string) bool { return glob.Name(rule, f.Rule) }) &&
 		(ignore.Server == "" || glob.Name(ignore.Server, f.Server.Name)) &&
-		(ignore.Fingerprint == "" || ignore.Fingerprint == f.Fingerprint) &&
-		(ignore.Path == "" || slices.ContainsFunc(fileNames, func(name string) bool { return glob.Path(ignore.Path, name) }))
+		(ignore.Fingerprint == "" || ignore.Fingerprint == f.Fingerprint || slices.Contains(f.former, ignore.Fingerprint))
 }
 
 // covering returns the ignores that set the finding aside. Those for single

@@ -10,15 +10,14 @@ import (
 
 	"github.com/mcpaudit/mcpaudit/internal/escape"
 	"github.com/mcpaudit/mcpaudit/internal/model"
-	"github.com/mcpaudit/mcpaudit/internal/secret"
 )
 
 // A Form says how to write a value.
 type Form struct {
 	// Sorted puts keys in order. Repeated keys stay, in their own order.
 	Sorted bool
-	// Redacted hides secrets.
-	Redacted bool
+	// Hide, unless nil, returns a string without its secrets. The name is that of its key or parameter.
+	Hide func(name, value string) string
 }
 
 // JSON returns a value as compact JSON, without the parts that source does not determine.
@@ -66,12 +65,8 @@ func (f Form) appendObject(out []byte, name string, members []model.Member) []by
 }
 
 func (f Form) appendString(out []byte, name, text string) []byte {
-	if f.Redacted {
-		if redacted := secret.Redact(text); redacted != text || !secret.IsLiteral(name, text) {
-			text = redacted
-		} else {
-			text = secret.Mask
-		}
+	if f.Hide != nil {
+		text = f.Hide(name, text)
 	}
 	out = append(out, '"')
 	for _, r := range text {

@@ -131,7 +131,7 @@ func TestArchiveLimits(t *testing.T) {
 		{packed[:len(packed)-20], "truncated"},
 		{zipped(t, member{name: "a.py"})[:40], "truncated"},
 	} {
-		if _, err := Open(t.Context(), "-", Options{Stdin: strings.NewReader(c.data)}); err == nil || !strings.Contains(err.Error(), c.want) {
+		if _, err := openAndRead(t.Context(), "-", Options{Stdin: strings.NewReader(c.data)}); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("got %v, want %s", err, c.want)
 		}
 	}

@@ -39,7 +39,7 @@ func TestHabitsOfSavingChangeNothing(t *testing.T) {
 		if err != nil {
 			r.Fatal(err)
 		}
-		target, err := Open(t.Context(), "-", Options{Stdin: strings.NewReader(data)})
+		target, err := openAndRead(t.Context(), "-", Options{Stdin: strings.NewReader(data)})
 		if err != nil {
 			r.Fatalf("%q: %v", data, err)
 		}

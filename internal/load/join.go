@@ -143,7 +143,7 @@ func (j *joiner) attach(server *model.Server, d *definition, first bool) {
 	if d.Kind == model.KindConfig && server.Config == nil {
 		server.Config = d.Config
 		if first && j.home != j.source {
-			server.Name = d.Name // The config is what was asked about, and that is its word for the server.
+			server.Name, server.Unnamed = d.Name, false // The config is what was asked about, and that is its word for the server.
 		}
 	}
 }
@@ -198,7 +198,7 @@ func merge(group []*definition) *model.Server {
 			continue
 		}
 		if len(d.Identity) > 0 && len(server.Identity) == 0 || d.Kind == model.KindManifest && server.Kind != d.Kind && len(d.Identity) > 0 {
-			server.Name = d.Name
+			server.Name, server.Unnamed = d.Name, d.Unnamed
 		}
 		if d.Kind == model.KindManifest {
 			server.Kind = d.Kind
@@ -235,7 +235,7 @@ func (j *joiner) placeGaps(servers []*model.Server, ofSource []model.Gap) []*mod
 		if first < 0 || j.broken != nil && j.Tree == nil {
 			return nil
 		}
-		servers = []*model.Server{{Name: j.source.Name, Kind: model.KindSource, Span: gaps[first].Span, Dir: "."}}
+		servers = []*model.Server{{Name: j.source.Name, Unnamed: true, Kind: model.KindSource, Span: gaps[first].Span, Dir: "."}}
 	}
 	nearest := map[string]*model.Server{}
 	for _, server := range slices.Backward(servers) {
@@ -259,7 +259,7 @@ func (j *joiner) dirOf(span model.Span) string {
 	if span.IsZero() || j.source == nil {
 		return "."
 	}
-	return path.Dir(strings.TrimPrefix(span.File.Path, strings.TrimSuffix(j.source.Path("x"), "x")))
+	return path.Dir(strings.TrimPrefix(span.File.Path, j.source.Prefix()))
 }
 
 func couldHideServer(g model.Gap) bool {

@@ -49,12 +49,12 @@ func (t *Target) leadFrom(d *definition, lead string) string {
 }
 
 // includeNamedFiles lists the files that a launch starts, even among dependencies.
-func (t *Target) includeNamedFiles(opts Options) {
+func (t *Target) includeNamedFiles() {
 	var names []string
 	for _, d := range t.definitions {
 		for _, lead := range d.Paths {
 			name := t.leadFrom(d, lead)
-			if d.Kind == model.KindManifest && filepath.IsLocal(name) && files.Source.Has(name) && (opts.Exclude == nil || !opts.Exclude(name)) {
+			if d.Kind == model.KindManifest && filepath.IsLocal(name) && files.Source.Has(name) {
 				names = append(names, name)
 			}
 		}

@@ -35,8 +35,6 @@ type Options struct {
 	// IfPresent judges a named file as it would be judged in a folder, without
 	// the benefit of the doubt.
 	IfPresent bool
-	// Exclude leaves out a file or folder, by its path within the Tree.
-	Exclude func(path string) bool
 }
 
 // A Target is one opened target.
@@ -49,6 +47,7 @@ type Target struct {
 	Documents []*model.File
 	Skipped   []model.Skip
 
+	opts        Options
 	shown       string
 	definitions []*definition
 	gaps        []gap
@@ -59,33 +58,51 @@ type Target struct {
 	// borrowed is true where the source was found around a named document, and
 	// pointed where the user said where it is.
 	borrowed, pointed bool
+	// whole is true for a folder or an archive.
+	whole bool
 	// entry is the one source file that was named.
 	entry string
 }
 
-// Open reads a target: a path, or "-". Its errors are one line that names the
-// file, the position where there is one, and the cause.
+// Open lists a target: a path, or "-". Read then does the rest. The errors of both
+// are one line that names the file, the position where there is one, and the cause.
 func Open(ctx context.Context, target string, opts Options) (*Target, error) {
-	t := &Target{shown: files.Shown(target)}
+	t := &Target{opts: opts, shown: files.Shown(target)}
 	if err := t.open(ctx, target, opts); err != nil {
 		return nil, errors.Join(err, t.Close())
 	}
-	t.plant(opts)
 	return t, nil
 }
 
-// OpenFS reads a folder that is built into the program, and shows it under the name.
-func OpenFS(ctx context.Context, fsys fs.FS, name string) (*Target, error) {
+// OpenFS lists a folder that is built into the program, and shows it under the name.
+func OpenFS(fsys fs.FS, name string) (*Target, error) {
 	set, err := files.FromFS(fsys, name)
-	if err != nil {
-		return nil, err
+	return &Target{shown: name, home: set, source: set, whole: true}, err
+}
+
+// Read finds the documents of a folder or archive, and makes the Tree. Exclude
+// leaves out a file, by its path within the target; it is asked in order of those.
+func (t *Target) Read(ctx context.Context, exclude func(name string) bool) error {
+	if t.whole {
+		t.home.Exclude(exclude)
+		if err := t.readSet(ctx, t.home); err != nil {
+			return err
+		}
 	}
-	t := &Target{shown: name}
-	if err := t.openSet(ctx, set, Options{}); err != nil {
-		return nil, err
+	set := t.source
+	if set == nil {
+		return nil
 	}
-	t.plant(Options{})
-	return t, nil
+	t.includeNamedFiles()
+	set.Exclude(func(name string) bool { return name != t.entry && exclude(name) })
+	t.Skipped = append(t.Skipped, set.Skipped...)
+	if t.entry == "" {
+		t.noteRefusals(set)
+	}
+	if slices.ContainsFunc(set.Files, func(name string) bool { return files.IsCode(name) || files.PackageFile.Has(name) }) {
+		t.Tree = &model.Tree{Name: set.Name, Files: set.Files, Excluded: set.Excluded, Entry: t.entry, Read: set.Read}
+	}
+	return nil
 }
 
 // Close releases an archive. The Tree cannot be read afterwards.
@@ -97,16 +114,6 @@ func (t *Target) Close() error {
 		}
 	}
 	return err
-}
-
-// Own returns one of the target's own files, such as ".mcpaudit.yml": from its
-// root, or from beside a named file. It returns nil where there is none.
-func (t *Target) Own(name string) (*model.File, error) {
-	file, err := t.home.Read(name)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	return file, err
 }
 
 // Nothing is the error to give where Join returns no server. It wraps
@@ -141,12 +148,12 @@ func (t *Target) open(ctx context.Context, target string, opts Options) error {
 	case err != nil:
 		return files.NewError(t.shown, err)
 	case info.IsDir():
-		set, err := files.Folder(ctx, target, files.Walk{Admit: opts.admit()})
+		set, err := files.Folder(ctx, target, files.Walk{})
 		if err != nil {
 			return err
 		}
-		t.Root = target
-		return t.openSet(ctx, set, opts)
+		t.Root, t.home, t.source, t.whole = target, set, set, true
+		return nil
 	}
 	content, err := files.OpenFile(ctx, target, info)
 	if errors.Is(err, files.ErrTooLarge) && opts.IfPresent && !files.Source.Has(target) && !files.Document.Has(target) {
@@ -163,7 +170,8 @@ func (t *Target) open(ctx context.Context, target string, opts Options) error {
 // openContent goes on from the bytes of a file. Its place on disk is "" for a stream.
 func (t *Target) openContent(ctx context.Context, content files.Content, place string, opts Options) error {
 	if content.Archive != nil {
-		return t.openSet(ctx, content.Archive, opts)
+		t.home, t.source, t.whole = content.Archive, content.Archive, true
+		return nil
 	}
 	name := cmp.Or(strings.TrimPrefix(path.Base(t.shown), "-"), "stdin")
 	t.home = files.Single(name, t.shown, content.Raw)
@@ -189,15 +197,14 @@ func (t *Target) openContent(ctx context.Context, content files.Content, place s
 	case opts.Source != "":
 		return t.openSource(ctx, opts)
 	case place != "":
-		return t.findSource(ctx, place, opts)
+		return t.findSource(ctx, place)
 	}
 	return nil
 }
 
-// openSet goes on from the files of a folder or archive.
-func (t *Target) openSet(ctx context.Context, set *files.Set, opts Options) error {
-	t.home, t.source = set, set
-	opts.exclude(set)
+// readSet goes on from the files of a folder or archive.
+func (t *Target) readSet(ctx context.Context, set *files.Set) error {
+	opts := t.opts
 	if err := t.sniff(ctx, set); err != nil {
 		return err
 	}
@@ -228,10 +235,10 @@ func (t *Target) openSource(ctx context.Context, opts Options) error {
 		return fmt.Errorf("--source %w", files.NewError(files.Shown(opts.Source), err))
 	case info.IsDir():
 		t.Root = opts.Source
-		t.source, err = files.Folder(ctx, opts.Source, files.Walk{Admit: opts.admit()})
+		t.source, err = files.Folder(ctx, opts.Source, files.Walk{})
 		return err
 	case files.Source.Has(opts.Source):
-		return t.openSourceFile(ctx, opts.Source, Options{Exclude: opts.Exclude})
+		return t.openSourceFile(ctx, opts.Source, Options{})
 	}
 	content, err := files.OpenFile(ctx, opts.Source, info)
 	if err == nil && content.Archive == nil {
@@ -239,36 +246,4 @@ func (t *Target) openSource(ctx context.Context, opts Options) error {
 	}
 	t.source = content.Archive
 	return err
-}
-
-// plant makes the Tree out of the source that was found.
-func (t *Target) plant(opts Options) {
-	set := t.source
-	if set == nil {
-		return
-	}
-	opts.exclude(set)
-	t.includeNamedFiles(opts)
-	t.Skipped = append(t.Skipped, set.Skipped...)
-	if t.entry == "" {
-		t.noteRefusals(set)
-	}
-	if slices.ContainsFunc(set.Files, func(name string) bool { return files.IsCode(name) || files.PackageFile.Has(name) }) {
-		t.Tree = &model.Tree{Name: set.Name, Files: set.Files, Entry: t.entry, Read: set.Read}
-	}
-}
-
-func (o Options) admit() func(string) bool {
-	if o.Exclude == nil {
-		return nil
-	}
-	return func(name string) bool { return !o.Exclude(name) }
-}
-
-// exclude applies Exclude to a set that was not walked.
-func (o Options) exclude(set *files.Set) {
-	if o.Exclude != nil {
-		set.Files = slices.DeleteFunc(set.Files, o.Exclude)
-		set.Unread = slices.DeleteFunc(set.Unread, func(unread files.Unread) bool { return o.Exclude(unread.Name) })
-	}
 }

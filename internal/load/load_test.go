@@ -2,6 +2,7 @@ package load
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -35,9 +36,17 @@ func (files tree) enter(tb testing.TB) {
 	}
 }
 
+func openAndRead(ctx context.Context, name string, opts Options) (*Target, error) {
+	target, err := Open(ctx, name, opts)
+	if err == nil {
+		err = target.Read(ctx, func(name string) bool { return strings.HasPrefix(name, "excluded/") })
+	}
+	return target, err
+}
+
 func mustOpen(tb testing.TB, name string, opts Options) *Target {
 	tb.Helper()
-	target, err := Open(tb.Context(), name, opts)
+	target, err := openAndRead(tb.Context(), name, opts)
 	if err != nil {
 		tb.Fatal(err)
 	}
@@ -179,7 +188,7 @@ func TestUnrelatedFiles(t *testing.T) {
 	files.enter(t)
 	for name := range files {
 		for _, opts := range []Options{{}, {IfPresent: true}} {
-			if _, err := Open(t.Context(), name, opts); !errors.Is(err, ErrNothingToAudit) || !strings.HasPrefix(err.Error(), name+":") {
+			if _, err := openAndRead(t.Context(), name, opts); !errors.Is(err, ErrNothingToAudit) || !strings.HasPrefix(err.Error(), name+":") {
 				t.Errorf("%s with %+v: got %v", name, opts, err)
 			}
 		}
@@ -208,7 +217,7 @@ func TestBadInput(t *testing.T) {
 		"missing.json":        "missing.json: ",
 		"https://example.com": "a URL is not fetched",
 	} {
-		if _, err := Open(t.Context(), name, Options{}); err == nil || errors.Is(err, ErrNothingToAudit) || !strings.Contains(err.Error(), want) {
+		if _, err := openAndRead(t.Context(), name, Options{}); err == nil || errors.Is(err, ErrNothingToAudit) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %s", name, err, want)
 		}
 	}
@@ -222,9 +231,9 @@ func TestBadInput(t *testing.T) {
 }
 
 func TestExclude(t *testing.T) {
-	tree{"old/tools.json": listing, "old/a.py": "", "a.py": ""}.enter(t)
-	target := mustOpen(t, ".", Options{Exclude: func(name string) bool { return name == "old" }})
-	if len(target.Documents) > 0 || fmt.Sprint(target.Tree.Files) != "[a.py]" {
+	tree{"excluded/tools.json": listing, "excluded/a.py": "", "a.py": ""}.enter(t)
+	target := mustOpen(t, ".", Options{})
+	if len(target.Documents) > 0 || fmt.Sprint(target.Tree.Files, target.Tree.Excluded) != "[a.py] [excluded/a.py]" {
 		t.Errorf("got %v and %v", target.Documents, target.Tree.Files)
 	}
 }
@@ -238,7 +247,7 @@ func FuzzOpen(f *testing.F) {
 	f.Add([]byte(tarred(f, members...)))
 	f.Add([]byte(gzipped(tarred(f, members...))))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		target, err := Open(t.Context(), "-", Options{Stdin: strings.NewReader(string(data))})
+		target, err := openAndRead(t.Context(), "-", Options{Stdin: strings.NewReader(string(data))})
 		if err != nil {
 			if !strings.HasPrefix(err.Error(), "-:") {
 				t.Fatalf("the error does not name the file: %v", err)
@@ -271,7 +280,7 @@ func BenchmarkOpen(b *testing.B) {
 		b.Run(fmt.Sprint(count, " tools"), func(b *testing.B) {
 			b.SetBytes(int64(len(data)))
 			for b.Loop() {
-				if _, err := Open(b.Context(), "-", Options{Stdin: strings.NewReader(data)}); err != nil {
+				if _, err := openAndRead(b.Context(), "-", Options{Stdin: strings.NewReader(data)}); err != nil {
 					b.Fatal(err)
 				}
 			}

@@ -102,6 +102,9 @@ func (t *Target) readNamed(name string, file *model.File, undecoded error, opts 
 		return unrelated(t.shown, notADocument)
 	}
 	if t.addServers(file, ".", r.servers) {
+		for _, d := range t.definitions {
+			d.Requested = d.Kind == model.KindConfig && !opts.IfPresent
+		}
 		return nil
 	}
 	if files.PackageFile.Has(name) {
@@ -164,7 +167,7 @@ func (t *Target) addBroken(set *files.Set, name string, err error) {
 		return
 	}
 	prefix := set.Path(name) + ": "
-	unread := model.Gap{Kind: model.GapUnreadFile, Span: cause.Span, Reason: prefix + cause.Cause, Key: prefix + cmp.Or(cause.Detail, cause.Cause)}
+	unread := model.Gap{Kind: model.GapUnreadFile, Span: cause.Span, Reason: prefix + cause.Cause, ParserWords: prefix + cmp.Or(cause.Detail, cause.Cause)}
 	t.gaps = append(t.gaps, gap{Gap: unread, dir: path.Dir(name)})
 }
 

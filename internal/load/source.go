@@ -1,6 +1,7 @@
 package load
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"os"
@@ -61,20 +62,29 @@ func enclosing(dir string, match func(dir string) bool) (string, bool) {
 
 func isPackage(dir string) bool { return holds(dir, files.PackageFile.Has) }
 
+// RootOf returns the folder that a source file's imports start from, and whether
+// that is a package. It returns "" for anything but a source file. Source is that of Options.
+func RootOf(place, source string) (root string, isWhole bool) {
+	if info, err := os.Stat(place); err != nil || !info.Mode().IsRegular() || !files.Source.Has(place) {
+		return "", false
+	}
+	if _, inside := below(source, place); source != "" && inside {
+		return source, true
+	}
+	if root, found := enclosing(filepath.Dir(place), isPackage); found {
+		return root, true
+	}
+	root, _ = enclosing(filepath.Dir(place), func(dir string) bool { return !exists(dir, "__init__.py") })
+	return cmp.Or(root, filepath.Dir(place)), false
+}
+
 // openSourceFile makes a named file the entry of its package, or of the files beside it.
 func (t *Target) openSourceFile(ctx context.Context, place string, opts Options) error {
-	walk := files.Walk{Limit: packageLimit, Admit: opts.admit()}
-	root, found := enclosing(filepath.Dir(place), isPackage)
-	if _, inside := below(opts.Source, place); opts.Source != "" && inside {
-		root, found = opts.Source, true
-	}
-	if !found {
-		root, found = enclosing(filepath.Dir(place), func(dir string) bool { return !exists(dir, "__init__.py") })
-		if !found {
-			root = filepath.Dir(place)
-		}
+	walk := files.Walk{Limit: packageLimit}
+	root, isWhole := RootOf(place, opts.Source)
+	if root = cmp.Or(root, filepath.Dir(place)); !isWhole {
 		entry, _ := below(root, place)
-		walk.Admit = opts.admitMentioned(root, entry)
+		walk.Admit = admitMentioned(root, entry)
 	}
 	set, err := files.Folder(ctx, root, walk)
 	if err != nil {
@@ -151,16 +161,16 @@ func sourceIn(root string, entry os.DirEntry) []string {
 }
 
 // findSource looks around a named manifest or config for its source.
-func (t *Target) findSource(ctx context.Context, place string, opts Options) error {
+func (t *Target) findSource(ctx context.Context, place string) error {
 	dir, root := filepath.Dir(place), ""
-	walk := files.Walk{Limit: packageLimit, Admit: opts.admit()}
+	walk := files.Walk{Limit: packageLimit}
 	switch first := t.definitions[0]; {
 	case first.Kind == model.KindManifest && len(t.definitions) == 1:
 		if root = manifestRoot(dir, first); root != "" && !isPackage(root) {
 			walk.Limit = folderLimit
 		}
 	case first.Kind == model.KindConfig:
-		root, walk.Admit = t.configRoot(dir, opts)
+		root, walk.Admit = t.configRoot(dir)
 	}
 	if root == "" {
 		return nil
@@ -216,7 +226,7 @@ func isFolderBelow(base, name string) bool {
 
 // configRoot returns the project of a named config, and admits only the parts of
 // it that the entries start. The root is "" where they start nothing there.
-func (t *Target) configRoot(dir string, opts Options) (string, func(string) bool) {
+func (t *Target) configRoot(dir string) (string, func(string) bool) {
 	root, err := filepath.Abs(dir)
 	if err != nil {
 		return "", nil
@@ -239,16 +249,16 @@ func (t *Target) configRoot(dir string, opts Options) (string, func(string) bool
 	case len(names) == 0:
 		return "", nil
 	case isPackage(root):
-		return root, opts.admit()
+		return root, nil
 	}
-	return root, opts.admitMentioned(root, names...)
+	return root, admitMentioned(root, names...)
 }
 
 // admitMentioned admits the entries of root that the named files may need.
-func (o Options) admitMentioned(root string, names ...string) func(string) bool {
+func admitMentioned(root string, names ...string) func(string) bool {
 	mentioned := mentionedBy(root, names)
 	return func(name string) bool {
 		top, _, _ := strings.Cut(name, "/")
-		return mentioned[top] && (o.Exclude == nil || !o.Exclude(name))
+		return mentioned[top]
 	}
 }

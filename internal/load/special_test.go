@@ -50,7 +50,7 @@ func TestNamedPipe(t *testing.T) {
 	if got := outline(Join(mustOpen(t, "pipe", Options{}), nil, nil, nil)); <-written != nil || got != "listing pipe[dig]" {
 		t.Errorf("got %s", got)
 	}
-	if _, err := Open(t.Context(), os.DevNull, Options{}); err == nil || !strings.Contains(err.Error(), "not a file") {
+	if _, err := openAndRead(t.Context(), os.DevNull, Options{}); err == nil || !strings.Contains(err.Error(), "not a file") {
 		t.Errorf("a device gives %v", err)
 	}
 }

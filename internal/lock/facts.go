@@ -14,7 +14,7 @@ import (
 // address in a request that was always made changes no effect, but steals every message.
 const Recipient model.EffectKind = "recipient"
 
-// A Fact is an effect without its place in the code.
+// A Fact is an effect without its place in the code. It is not redacted.
 type Fact struct {
 	Kind   model.EffectKind
 	Detail string
@@ -22,7 +22,7 @@ type Fact struct {
 	Call *model.Call
 }
 
-// Key is the fact as a lock spells it: "network: api.example.com", or only the
+// Key is the fact as a lock spells it, once it is redacted: "network: api.example.com", or only the
 // kind where source does not determine the detail.
 func (f Fact) Key() string {
 	if f.Detail == "" {
@@ -39,7 +39,7 @@ func Facts(behavior *model.Behavior) []Fact {
 	var facts []Fact
 	seen := map[Fact]bool{}
 	add := func(kind model.EffectKind, detail string, call *model.Call) {
-		if fact := (Fact{Kind: kind, Detail: secret.Redact(detail)}); !seen[fact] {
+		if fact := (Fact{Kind: kind, Detail: detail}); !seen[fact] {
 			seen[fact], fact.Call = true, call
 			facts = append(facts, fact)
 		}
@@ -117,13 +117,22 @@ func proxies(effect *model.Effect) []string {
 	return hosts
 }
 
-func factKeys(behavior *model.Behavior) []string {
+// Spellings returns the keys under which a lock of any release may hold the fact, today's first.
+func (f Fact) Spellings(secrets *secret.Set) []string {
+	keys := secrets.Spellings(f.Detail)
+	for i, detail := range keys {
+		keys[i] = Fact{Kind: f.Kind, Detail: detail}.Key()
+	}
+	return keys
+}
+
+func factKeys(behavior *model.Behavior, secrets *secret.Set) []string {
 	keys := []string{}
 	for _, fact := range Facts(behavior) {
-		keys = append(keys, fact.Key())
+		keys = append(keys, fact.Spellings(secrets)[0])
 	}
 	slices.Sort(keys)
-	return keys
+	return slices.Compact(keys)
 }
 
 func recipients(effect *model.Effect) []string {

@@ -26,24 +26,24 @@ type Launch struct {
 	Env     []string `json:"env,omitempty"`
 	Headers []string `json:"headers,omitempty"`
 	Options []string `json:"options,omitempty"`
+	// Digest covers the masked words that no name marks as credentials. They
+	// may as well choose an account or a project, so a change in one counts.
+	Digest string `json:"digest,omitempty"`
 }
 
-// RecordLaunch returns one of a server's launches as a lock keeps it.
-func RecordLaunch(server *model.Server, launch *model.Launch) Launch {
+// Describe returns one of a server's launches with its secrets still in it.
+func Describe(server *model.Server, launch *model.Launch) Launch {
 	recorded := Launch{
-		Command: secret.Redact(launch.Command.Value),
-		Args:    arguments(launch.Args),
-		URL:     secret.Redact(launch.URL.Value),
-		Helper:  secret.Redact(launch.Helper.Value),
-		Code:    secret.Redact(launch.Code.Value),
+		Command: launch.Command.Value,
+		Args:    values(launch.Args),
+		URL:     launch.URL.Value,
+		Helper:  launch.Helper.Value,
+		Code:    launch.Code.Value,
+		Mounts:  values(launch.Mounts),
 		Env:     settings(launch.Env),
 		Headers: settings(launch.Headers),
-		Options: slices.Compact(settings(slices.Concat(launch.Options, launch.Approvals))),
+		Options: settings(slices.Concat(launch.Options, launch.Approvals)),
 	}
-	for _, mount := range launch.Mounts {
-		recorded.Mounts = append(recorded.Mounts, secret.Redact(mount.Value))
-	}
-	slices.Sort(recorded.Mounts)
 	if p := launch.Package; p != nil {
 		name, tag := p.Name.Value, ""
 		if p.Registry == model.RegistryOCI {
@@ -52,7 +52,7 @@ func RecordLaunch(server *model.Server, launch *model.Launch) Launch {
 				name, tag = folder+image[:i], image[i+1:]
 			}
 		}
-		recorded.Package = secret.Redact(p.Registry + " " + name)
+		recorded.Package = p.Registry + " " + name
 		// With source the code itself is compared, and a release that changes nothing stays silent.
 		if server.Program == nil {
 			recorded.Release = strings.Join(strings.Fields(tag+" "+p.Version.Value+" "+p.Hash.Value), " ")
@@ -61,37 +61,100 @@ func RecordLaunch(server *model.Server, launch *model.Launch) Launch {
 	return recorded
 }
 
-func arguments(args []model.Text) []string {
-	var recorded []string
-	flag := ""
-	for _, arg := range args {
-		if name, value, joined := strings.Cut(arg.Value, "="); joined && secret.IsName(name) {
-			recorded = append(recorded, secret.Redact(name)+"="+masked(name, value))
-		} else {
-			recorded = append(recorded, masked(flag, arg.Value))
-		}
-		if flag = ""; strings.HasPrefix(arg.Value, "-") && !strings.Contains(arg.Value, "=") {
-			flag = arg.Value
-		}
+func values(texts []model.Text) []string {
+	var list []string
+	for _, text := range texts {
+		list = append(list, text.Value)
 	}
-	return recorded
+	return list
 }
 
 func settings(list []model.Setting) []string {
 	var lines []string
 	for _, setting := range list {
-		lines = append(lines, secret.Redact(setting.Name.Value)+"="+masked(setting.Name.Value, setting.Value.Value))
+		lines = append(lines, setting.Name.Value+"="+setting.Value.Value)
 	}
-	slices.Sort(lines)
 	return lines
 }
 
-// masked hides even a weak password, since a lock is committed. A reference to
-// a variable stays, because pointing it at another one is a change.
-func masked(name, value string) string {
+// Redacted returns the launch as a lock keeps it.
+func (l Launch) Redacted(secrets *secret.Set) Launch {
+	var identifiers []string
+	l = l.masked(secret.NameOfArgument, func(name, value string) string {
+		identifiers = append(identifiers, secret.Identifiers(name, value)...)
+		return secrets.Setting(name, value)
+	})
+	if slices.Sort(identifiers); identifiers != nil {
+		l.Digest = digest([]byte(strings.Join(identifiers, "\x00")))
+	}
+	return l
+}
+
+// masked passes every value through hide, with its name or "". NameOf finds that of an argument.
+func (l Launch) masked(nameOf func(previous, word string) (name string, start int), hide func(name, value string) string) Launch {
+	for _, text := range []*string{&l.Package, &l.Command, &l.URL, &l.Helper, &l.Code} {
+		*text = hide("", *text)
+	}
+	args, previous := slices.Clone(l.Args), ""
+	for i, word := range l.Args {
+		name, start := nameOf(previous, word)
+		args[i], previous = word[:start]+hide(name, word[start:]), word
+	}
+	each := func(list []string, named bool) []string {
+		list = slices.Clone(list)
+		for i, line := range list {
+			if name, value, _ := strings.Cut(line, "="); named {
+				list[i] = secret.Redact(name) + "=" + hide(name, value)
+			} else {
+				list[i] = hide("", line)
+			}
+		}
+		slices.Sort(list)
+		return list
+	}
+	l.Args, l.Mounts = args, each(l.Mounts, false)
+	l.Env, l.Headers, l.Options = each(l.Env, true), each(l.Headers, true), slices.Compact(each(l.Options, true))
+	return l
+}
+
+// ApprovedLaunches returns the launches in the form that Comparable gives a current one.
+func (s *Server) ApprovedLaunches() []Launch {
+	launches := slices.Clone(s.Launches)
+	for i := range launches {
+		if s.Revision == 0 {
+			launches[i] = launches[i].Redacted(nil)
+		}
+	}
+	return launches
+}
+
+// Comparable returns a launch in a form that equals an approved one unless
+// something that the approval recorded has changed.
+func (s *Server) Comparable(current Launch, secrets *secret.Set) Launch {
+	if s.Revision == 0 {
+		// The target chooses its own secrets, so they have no say in what an old lock means.
+		return current.masked(nameInRevision1, hideAsRevision1).Redacted(nil)
+	}
+	return current.Redacted(secrets)
+}
+
+// The first release masked every value under a name that ends like a credential's,
+// "true" in REQUIRE_AUTH=true too. These two functions are frozen, to read its locks.
+
+func nameInRevision1(previous, word string) (name string, start int) {
+	if name, _, joined := strings.Cut(word, "="); joined && secret.IsName(name) {
+		return name, len(name) + 1
+	}
+	if strings.HasPrefix(previous, "-") && !strings.Contains(previous, "=") {
+		return previous, 0
+	}
+	return "", 0
+}
+
+func hideAsRevision1(name, value string) string {
 	isReference := strings.HasPrefix(value, "$") && strings.ToUpper(value) == value || strings.Contains(value, "{") && strings.HasSuffix(value, "}")
 	if secret.IsName(name) && value != "" && !isReference && !strings.HasPrefix(value, "--") {
 		return secret.Mask
 	}
-	return secret.Redact(value)
+	return secret.RedactLikely(value)
 }

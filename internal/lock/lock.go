@@ -11,10 +11,14 @@ import (
 	"github.com/mcpaudit/mcpaudit/internal/definition"
 	"github.com/mcpaudit/mcpaudit/internal/document"
 	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/internal/secret"
 )
 
 // Version is the format that is written, and the newest that is read.
 const Version = 1
+
+// Revision counts the releases whose analysis sees more than the one before. The first wrote none.
+const Revision = 2
 
 // DefaultName is the name of a lock that lies in a server's own folder.
 const DefaultName = "mcpaudit.lock"
@@ -28,6 +32,7 @@ type File struct {
 // A Server is the approved state of one server. It holds no path or line number.
 type Server struct {
 	Name           string   `json:"name"`
+	Revision       int      `json:"revision,omitempty"`
 	ToolsComplete  bool     `json:"tools_complete"`
 	Instructions   *Entry   `json:"instructions,omitempty"`
 	Launches       []Launch `json:"launches,omitempty"`
@@ -46,8 +51,8 @@ type Server struct {
 type Entry struct {
 	Name       string          `json:"name,omitempty"`
 	Definition json.RawMessage `json:"definition"`
-	// Digest is set where redaction changed the definition, so that a change
-	// cannot hide in what looks like a secret. It covers the text before redaction.
+	// Digest is set where a strong secret was redacted, so that a change cannot hide in what
+	// looks like one. It covers the text with that secret, and without any that could be guessed.
 	Digest string `json:"digest,omitempty"`
 	// Effects holds the keys of Facts. It is nil, and left out, where no code was seen.
 	Effects []string `json:"effects,omitzero"`
@@ -62,8 +67,11 @@ func (e Entry) Value() *model.Value {
 	return value
 }
 
-// Marshal returns the lock as it is written to disk.
-func (f *File) Marshal() ([]byte, error) { return definition.Indent(f) }
+// Redacted returns the entry without what has the shape of a secret.
+func (e Entry) Redacted() Entry {
+	e.Definition = definition.Form{Hide: (*secret.Set)(nil).Field}.JSON(e.Value())
+	return e
+}
 
 // Parse reads a lock of any version up to Version.
 func Parse(source *model.File) (*File, error) {

@@ -19,9 +19,17 @@ func server(name string, tools ...string) *model.Server {
 	return s
 }
 
+func record(servers ...*model.Server) *File {
+	file := &File{Version: Version}
+	for _, server := range servers {
+		file.Servers = append(file.Servers, RecordServer(server, nil))
+	}
+	return file
+}
+
 func TestPair(t *testing.T) {
-	file := Record([]*model.Server{server("tools", "dig"), server("tools", "sow"), server("v1", "cut"), server("shed", "lend"), server("gone")})
-	approved, absent := file.Pair([]*model.Server{server("tools", "sow"), server("tools", "dig"), server("v2", "cut"), server("shed", "sell"), server("new")})
+	file := record(server("tools", "dig"), server("tools", "sow"), server("v1", "cut"), server("shed", "lend"), server("gone"))
+	approved, absent := file.Pair([]*model.Server{server("tools", "sow"), server("tools", "dig"), server("v2", "cut"), server("shed", "sell"), server("new")}, nil)
 	var got []string
 	for _, state := range approved[:4] {
 		got = append(got, state.Tools[0].Name)
@@ -54,8 +62,11 @@ func TestRoundTrip(t *testing.T) {
 			value := &model.Value{Kind: model.String, Text: model.Text{Value: words.Draw(t, "value")}}
 			definition.Members = append(definition.Members, model.Member{Key: model.Text{Value: key}, Value: value})
 		}
-		written := Record([]*model.Server{{Tools: []*model.Tool{{Definition: definition}}}})
-		text, err := written.Marshal()
+		var draft Draft
+		if _, err := draft.Approve(record(&model.Server{Tools: []*model.Tool{{Definition: definition}}}).Servers); err != nil {
+			t.Fatal(err)
+		}
+		text, err := draft.Marshal()
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -63,7 +74,7 @@ func TestRoundTrip(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if read.Servers[0].Tools[0].Identity() != (Subject{Definition: definition}).Entry().Identity() {
+		if read.Servers[0].Tools[0].Identity() != (Subject{Definition: definition}).Entry(nil).Identity() {
 			t.Fatalf("the definition changed in %s", text)
 		}
 		if strings.ContainsAny(string(text), "\u202e\x1b") || strings.Contains(string(text), "q3Zt8") {

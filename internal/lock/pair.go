@@ -16,7 +16,7 @@ type identity struct{ name, tools string }
 //
 // Names alone do not do: servers share them, and one without a name of its own
 // is called after a file or folder, which changes with every release.
-func (f *File) Pair(servers []*model.Server) (approved []*Server, absent []string) {
+func (f *File) Pair(servers []*model.Server, secrets *secret.Set) (approved []*Server, absent []string) {
 	if len(f.Servers) == 1 && len(servers) == 1 {
 		return []*Server{&f.Servers[0]}, nil
 	}
@@ -25,7 +25,7 @@ func (f *File) Pair(servers []*model.Server) (approved []*Server, absent []strin
 		old[i] = identify(server.Name, server.Tools, func(entry Entry) string { return entry.Name })
 	}
 	for i, server := range servers {
-		current[i] = identify(secret.Redact(server.Name), server.Tools, func(tool *model.Tool) string { return secret.Redact(tool.Name.Value) })
+		current[i] = identify(secrets.Redact(server.Name), server.Tools, func(tool *model.Tool) string { return secrets.Redact(tool.Name.Value) })
 	}
 	approved = make([]*Server, len(servers))
 	taken := make([]bool, len(old))

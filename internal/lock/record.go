@@ -57,46 +57,38 @@ func Instructions(server *model.Server) Subject {
 	return Subject{Span: span, Definition: &model.Value{Kind: model.Object, Span: span, Members: []model.Member{member}}}
 }
 
-// Record returns the lock that approves the servers as they are.
-func Record(servers []*model.Server) *File {
-	file := &File{Version: Version, Servers: make([]Server, len(servers))}
-	for i, server := range servers {
-		file.Servers[i] = recordServer(server)
-	}
-	slices.SortStableFunc(file.Servers, func(a, b Server) int { return strings.Compare(a.Name, b.Name) })
-	return file
-}
-
-func recordServer(server *model.Server) Server {
+// RecordServer returns the approval of one server.
+func RecordServer(server *model.Server, secrets *secret.Set) Server {
 	recorded := Server{
-		Name:          secret.Redact(server.Name),
+		Name:          secrets.Redact(server.Name),
+		Revision:      Revision,
 		ToolsComplete: server.ToolsComplete,
-		Tools:         entries(Tools(server.Tools)),
-		Prompts:       entries(Items(server.Prompts)),
-		Resources:     entries(Items(server.Resources)),
+		Tools:         entries(Tools(server.Tools), secrets),
+		Prompts:       entries(Items(server.Prompts), secrets),
+		Resources:     entries(Items(server.Resources), secrets),
 	}
 	if len(server.Instructions) > 0 {
-		recorded.Instructions = new(Instructions(server).Entry())
+		recorded.Instructions = new(Instructions(server).Entry(secrets))
 	}
 	for _, launch := range server.Launches {
-		recorded.Launches = append(recorded.Launches, RecordLaunch(server, launch))
+		recorded.Launches = append(recorded.Launches, Describe(server, launch).Redacted(secrets))
 	}
 	slices.SortFunc(recorded.Launches, func(a, b Launch) int { return strings.Compare(fmt.Sprint(a), fmt.Sprint(b)) })
 	if program := server.Program; program != nil {
-		recorded.StartupEffects, recorded.InstallEffects = factKeys(program.Startup), factKeys(program.Install)
-		recorded.Unlisted = entries(Tools(program.Unlisted))
+		recorded.StartupEffects, recorded.InstallEffects = factKeys(program.Startup, secrets), factKeys(program.Install, secrets)
+		recorded.Unlisted = entries(Tools(program.Unlisted), secrets)
 		for _, script := range program.InstallScripts {
-			recorded.InstallScripts = append(recorded.InstallScripts, secret.Redact(script.Value))
+			recorded.InstallScripts = append(recorded.InstallScripts, secrets.Redact(script.Value))
 		}
 		slices.Sort(recorded.InstallScripts)
 	}
 	return recorded
 }
 
-func entries(subjects []Subject) []Entry {
+func entries(subjects []Subject, secrets *secret.Set) []Entry {
 	list := make([]Entry, len(subjects))
 	for i, subject := range subjects {
-		list[i] = subject.Entry()
+		list[i] = subject.Entry(secrets)
 	}
 	compare := func(a, b Entry) int {
 		return cmp.Or(strings.Compare(a.Name, b.Name), bytes.Compare(a.Definition, b.Definition), strings.Compare(a.Digest, b.Digest), slices.Compare(a.Effects, b.Effects))
@@ -106,19 +98,23 @@ func entries(subjects []Subject) []Entry {
 }
 
 // Entry returns the subject as a lock keeps it.
-func (s Subject) Entry() Entry {
-	entry := Entry{Name: secret.Redact(s.Name), Definition: definition.Form{Sorted: true, Redacted: true}.JSON(s.Definition)}
-	if plain := (definition.Form{Sorted: true}).JSON(s.Definition); !bytes.Equal(plain, entry.Definition) {
-		entry.Digest = digest(plain)
+func (s Subject) Entry(secrets *secret.Set) Entry {
+	entry := Entry{Name: secrets.Redact(s.Name), Definition: definition.Form{Sorted: true, Hide: secrets.Field}.JSON(s.Definition)}
+	if bytes.Contains(entry.Definition, []byte(secret.Mask)) {
+		if hashable := (definition.Form{Sorted: true, Hide: secrets.Hashable}).JSON(s.Definition); !bytes.Equal(hashable, entry.Definition) {
+			entry.Digest = digest(hashable)
+		}
 	}
 	if s.Handler != nil {
-		entry.Effects = factKeys(s.Handler)
+		entry.Effects = factKeys(s.Handler, secrets)
 	}
 	return entry
 }
 
-// Identity is equal for entries whose definitions were equal before redaction,
-// whatever the version that wrote them took for a secret.
+// Identity is that of an entry which was written with no secret taken out of its digest.
+func (s Subject) Identity() string { return digest(definition.Form{Sorted: true}.JSON(s.Definition)) }
+
+// Identity is equal for entries whose definitions differ at most in a weak password.
 func (e Entry) Identity() string {
 	if e.Digest != "" {
 		return e.Digest

@@ -42,7 +42,7 @@ func (d Data) Constant() (string, bool) {
 // OriginKind says where an outside value comes from.
 type OriginKind uint8
 
-// The kinds of Origin.
+// The kinds of Origin. Stored fingerprints hash their numbers, so add only at the end.
 const (
 	FromArgument    OriginKind = iota // a tool's or prompt's argument, or a resource URI
 	FromEnvironment                   // a variable or the command line; all variables where Name is ""
@@ -139,7 +139,7 @@ type Guard struct {
 // Weakness says how a Guard falls short.
 type Weakness uint8
 
-// The weaknesses of a Guard.
+// The weaknesses of a Guard. Stored fingerprints hash their numbers, so add only at the end.
 const (
 	// OptionalRoot is sound confinement to a root that the operator may leave
 	// out. The flow is Safe; every other weakness leaves it unsafe.

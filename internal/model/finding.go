@@ -1,6 +1,6 @@
 package model
 
-// Severity is how bad a finding is. A rule has exactly one.
+// Severity is how bad a finding is.
 type Severity uint8
 
 // The severities, in rising order.
@@ -60,14 +60,39 @@ type Finding struct {
 	// Message is a lower-case statement of the evidence. It may quote audited
 	// text raw: redaction and escaping come later.
 	Message string
-	// Key tells apart findings of one rule at one span. It goes into the
-	// fingerprint, so it holds no line number. It is usually empty.
+	// Key tells apart findings of one rule at one span. It goes into their identity,
+	// so it holds facts and never a line number or a message's words. It is usually empty.
 	Key string
+	// ParserWords is what a parser said of a broken file, which may quote a secret.
+	// It serves only to recompute a fingerprint of the first release.
+	ParserWords string
+	// Exposures are the arguments that the finding is about.
+	Exposures []Exposure
+	// AtLeast raises this finding above its rule's severity.
+	AtLeast Severity
+	// Breaches is the Rank of the policy that is breached, or 0.
+	Breaches int
 	// Fix replaces the rule's advice with something more exact.
 	Fix  string
 	Flow []Step
 
 	Tools, Resources, Prompts []string
+}
+
+// KeySeparator stands between the facts of a Key.
+const KeySeparator = "\x00"
+
+// Outranks reports whether the finding is beyond the reach of a configuration of that rank.
+func (f *Finding) Outranks(rank int) bool { return f.Breaches != 0 && f.Breaches < rank }
+
+// An Exposure is one argument in one dangerous position.
+type Exposure struct {
+	Argument string
+	// Text is the command, path, URL or query that it stands in, with holes.
+	Text string
+	// Guards and Effects are sorted: how its checks fall short, and what the call does.
+	Guards  []Weakness
+	Effects []EffectKind
 }
 
 // DefenceState says whether a defence was found.

@@ -11,4 +11,11 @@ type Policy struct {
 	// Lenient lowers a tool off the allowlist from high to medium.
 	Lenient       bool
 	RequireSource bool
+	// Rank orders the policies of one audit, from 1 for the highest authority.
+	Rank int
+}
+
+// Restricts reports whether a server can breach the policy.
+func (p Policy) Restricts() bool {
+	return p.AllowTools != nil || len(p.DenyTools) > 0 || p.AllowEffects != nil || p.AllowHosts != nil || p.RequireSource
 }

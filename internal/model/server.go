@@ -1,5 +1,11 @@
 package model
 
+import (
+	"iter"
+	"slices"
+	"strings"
+)
+
 // ServerKind says what a server was read from.
 type ServerKind string
 
@@ -14,7 +20,9 @@ const (
 // A Server is everything known about one MCP server.
 type Server struct {
 	Name string
-	Kind ServerKind
+	// Unnamed marks a Name that is only that of its file or folder.
+	Unnamed bool
+	Kind    ServerKind
 	// Span is where a finding about the server as a whole points.
 	Span Span
 	// Dir is the folder of its package or document within the Tree; "." is the root.
@@ -36,10 +44,42 @@ type Server struct {
 	// Config is the client config that lists the server. Servers with the
 	// same one are connected to one agent.
 	Config *File
+	// Requested marks an entry of a config that the reviewer named as a target.
+	Requested bool
 
 	// Program is nil without source.
 	Program *Program
 	Gaps    []Gap
+}
+
+// Behaviors yields all of a server's code with its owner: "tool:NAME",
+// "resource:NAME", "prompt:NAME", or "" for start-up and install code.
+func (s *Server) Behaviors() iter.Seq2[string, *Behavior] {
+	return func(yield func(string, *Behavior) bool) {
+		more := true
+		offer := func(owner string, behavior *Behavior) { more = more && (behavior == nil || yield(owner, behavior)) }
+		if s.Program == nil {
+			return
+		}
+		offer("", s.Program.Startup)
+		offer("", s.Program.Install)
+		for _, tool := range slices.Concat(s.Tools, s.Program.Unlisted) {
+			offer("tool:"+tool.Name.Value, tool.Handler)
+		}
+		for _, resource := range s.Resources {
+			offer("resource:"+resource.Name.Value, resource.Handler)
+		}
+		for _, prompt := range s.Prompts {
+			offer("prompt:"+prompt.Name.Value, prompt.Handler)
+		}
+	}
+}
+
+// HasAuditedSource is false too where the source at hand only starts a server in another language.
+func (s *Server) HasAuditedSource() bool {
+	foreign := slices.ContainsFunc(s.Gaps, func(gap Gap) bool { return gap.Kind == GapUnsupportedLanguage })
+	handled := slices.ContainsFunc(s.Tools, func(tool *Tool) bool { return tool.Handler != nil })
+	return s.Program != nil && (handled || !foreign)
 }
 
 // A Tool is one tool definition, with its handler where there is source.
@@ -123,10 +163,21 @@ type Gap struct {
 	Span Span
 	// Reason is a lower-case clause: "the names come from an OpenAPI document".
 	Reason string
-	// Key stands for Reason in a fingerprint, where it is set. It is never shown.
-	Key string
+	// Subject is the names in Reason, as the Key of a finding holds them.
+	Subject string
+	// ParserWords is that of the Finding.
+	ParserWords string
 	// Tool is set where the gap concerns one tool.
 	Tool string
+}
+
+// NewGap returns a gap whose reason has one of the names in the place of each "%s".
+func NewGap(kind GapKind, span Span, reason string, names ...string) Gap {
+	pieces := strings.SplitN(reason, "%s", len(names)+1)
+	for i, name := range names {
+		pieces[i] += name
+	}
+	return Gap{Kind: kind, Span: span, Reason: strings.Join(pieces, ""), Subject: strings.Join(names, KeySeparator)}
 }
 
 // A Tree is the files of one target: a folder or an archive.
@@ -136,6 +187,9 @@ type Tree struct {
 	// Files holds every regular file, sorted, relative to the root, with "/".
 	// Dependency and version-control folders are left out.
 	Files []string
+	// Excluded holds the source files that a policy leaves out, sorted. They
+	// are not among Files, and an import of one is a gap.
+	Excluded []string
 	// Entry is set where one source file was named: only it is a starting
 	// point, and the other files are there for its imports.
 	Entry string

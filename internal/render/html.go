@@ -106,7 +106,7 @@ func (p page) head(report mcpaudit.Report) {
 <style>%s</style>
 </head>
 <body>
-`, digest(pageStyle), digest(pageScript), report.Verdict, subject(report), markup(pageStyle))
+`, digest(pageStyle), digest(pageScript), verdictWords(report), subject(report), markup(pageStyle))
 }
 
 func subject(report mcpaudit.Report) string {
@@ -118,7 +118,12 @@ func subject(report mcpaudit.Report) string {
 
 func (p page) verdict(report mcpaudit.Report) {
 	meaning := "Nothing worse than info was found in what was read."
+	tone := report.Verdict
 	switch report.Verdict {
+	case mcpaudit.Clean:
+		if unauditedCount(report) > 0 {
+			tone = mcpaudit.Review
+		}
 	case mcpaudit.Review:
 		meaning = "Something is doubtful, or could not be verified. Read the findings before you connect."
 	case mcpaudit.Reject:
@@ -129,7 +134,7 @@ func (p page) verdict(report mcpaudit.Report) {
 <h1><span id="verdict">%s</span> <bdi>%s</bdi></h1>
 <p>%s</p>
 <p class="faint"><strong>%s</strong>; %s.</p>
-`, report.Verdict, report.Verdict, subject(report), meaning, tally(report), extent(report))
+`, tone, verdictWords(report), subject(report), meaning, tally(report), extent(report))
 	for _, note := range report.Audit.Notes {
 		p.printf("<p class=\"note\">%s</p>\n", prose(note))
 	}

@@ -24,7 +24,7 @@ const (
 func Markdown(w io.Writer, report mcpaudit.Report, opts Options) error {
 	found, unseen := shownFindings(report, opts.Verbose)
 	var out strings.Builder
-	fmt.Fprintf(&out, "## mcpaudit: %s\n\n**%s**; %s.\n\n", report.Verdict, tally(report), extent(report))
+	fmt.Fprintf(&out, "## mcpaudit: %s\n\n**%s**; %s.\n\n", verdictWords(report), tally(report), extent(report))
 	markdownSection(&out, "", report.Audit.Notes, opts.limit(notesBudget), func(note string) string {
 		return "> **Note:** " + escape.Markdown(note) + "\n\n"
 	})

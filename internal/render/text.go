@@ -185,10 +185,14 @@ func (p *printer) conclusion(report mcpaudit.Report) {
 	}
 	emphasis := good
 	switch report.Verdict {
+	case mcpaudit.Clean:
+		if unauditedCount(report) > 0 {
+			emphasis = caution
+		}
 	case mcpaudit.Review:
 		emphasis = caution
 	case mcpaudit.Reject:
 		emphasis = bad
 	}
-	p.line(p.paint(emphasis, "verdict: "+string(report.Verdict)), " (", tally(report), "); ", extent(report))
+	p.line(p.paint(emphasis, "verdict: "+verdictWords(report)), " (", tally(report), "); ", extent(report))
 }

@@ -154,6 +154,26 @@ func extent(report mcpaudit.Report) string {
 	return phrase
 }
 
+// verdictWords never gives the bare word "clean" over a server that was not audited.
+func verdictWords(report mcpaudit.Report) string {
+	switch n := unauditedCount(report); {
+	case report.Verdict != mcpaudit.Clean || n == 0:
+		return string(report.Verdict)
+	case n == len(report.Servers):
+		return "not audited"
+	}
+	return "partly audited"
+}
+
+func unauditedCount(report mcpaudit.Report) (n int) {
+	for _, server := range report.Servers {
+		if server.Verdict == mcpaudit.Unaudited {
+			n++
+		}
+	}
+	return n
+}
+
 // toolNames lists a name once, however many variants it has.
 func toolNames(server mcpaudit.Server) []string {
 	var names []string

@@ -56,7 +56,7 @@ func finding(rule string, severity mcpaudit.Severity, summary, message string, a
 	return mcpaudit.Finding{
 		Rule: rule, Severity: severity, Summary: summary, Message: message, Location: at, Tools: tools,
 		Server: "garden", Confidence: "high", Fix: "Change it, or say in the description why it is needed.",
-		Fingerprint: fmt.Sprintf("%016x", at.Line), LineHash: fmt.Sprintf("%x:1", at.Line),
+		Fingerprint: fmt.Sprintf("%016x", at.Line), Identity: []string{}, LineHash: fmt.Sprintf("%x:1", at.Line),
 	}
 }
 

@@ -2,9 +2,6 @@ package secret
 
 import "strings"
 
-// Mask stands where a credential was.
-const Mask = "[redacted]"
-
 // A Match is the bytes [Start, End) of a text that hold a credential.
 type Match struct {
 	Start, End int
@@ -12,32 +9,9 @@ type Match struct {
 	What string
 }
 
-// Redact replaces every credential in text by Mask.
-func Redact(text string) string {
-	ranges := Find(text)
-	if len(ranges) == 0 {
-		return text
-	}
-	var out strings.Builder
-	done := 0
-	for _, r := range ranges {
-		out.WriteString(text[done:r[0]])
-		out.WriteString(Mask)
-		done = r[1]
-	}
-	return out.String() + text[done:]
-}
-
-// Find returns the byte ranges that Redact masks, in order and apart. They are
-// those of Literals, and also any long random word soon after the name of a
-// credential, however the two are joined: a report should err towards hiding.
-func Find(text string) [][2]int {
-	var ranges [][2]int
-	for _, match := range scan(text, true) {
-		ranges = append(ranges, [2]int{match.Start, match.End})
-	}
-	return ranges
-}
+// Likely returns the matches of Literals, and also any long random word soon
+// after the name of a credential, however the two are joined.
+func Likely(text string) []Match { return scan(text, true) }
 
 // Literals returns the credentials that are written out in text, in order and
 // apart: tokens of a known shape, private keys, passwords in URLs, and values

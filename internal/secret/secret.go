@@ -196,9 +196,29 @@ func isNumber(value string) bool { return strings.Trim(value, "0123456789.,_-") 
 // isRandom tells generated text from words: it keeps switching between digits,
 // lower case and upper case, other than at the capital that starts a word.
 func isRandom(value string) bool {
+	switches, letters, distinct := countSwitches(value)
+	return distinct >= 8 && switches >= 3 && switches*12 >= letters
+}
+
+// isGenerated asks more than isRandom, for a word that no name marks as a
+// credential: "mcp-server-k8s-v2" is not one.
+func isGenerated(word string) bool {
+	const shortest, manySwitches = 16, 6
+	switches, _, _ := countSwitches(word)
+	return len(word) >= shortest && isRandom(word) && (switches >= manySwitches || !strings.ContainsAny(word, "-_. "))
+}
+
+// IsStrong reports whether a secret is too hard to guess for its hash to give it away.
+func IsStrong(value string) bool {
+	const longPhrase, shortest, manySwitches = 48, 16, 6
+	switches, _, _ := countSwitches(value)
+	return len(value) >= longPhrase || Issuer(value) != "" || len(value) >= shortest && switches >= manySwitches
+}
+
+func countSwitches(value string) (switches, letters, distinct int) {
 	const classDigit, classLower, classUpper = 1, 2, 3
 	var seen [128]bool
-	switches, letters, distinct, previous := 0, 0, 0, 0
+	previous := 0
 	for i := range len(value) {
 		var class int
 		switch c := value[i]; {
@@ -223,7 +243,7 @@ func isRandom(value string) bool {
 		}
 		previous = class
 	}
-	return distinct >= 8 && switches >= 3 && switches*12 >= letters
+	return switches, letters, distinct
 }
 
 // startsWord reports whether the capital before rest begins a camel-case word.

@@ -131,11 +131,11 @@ func FuzzFind(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		IsLiteral("password", text)
 		done := 0
-		for _, found := range Find(text) {
-			if found[0] < done || found[0] >= found[1] || found[1] > len(text) {
+		for _, found := range union(inSetting("", text)) {
+			if found.Start < done || found.Start > found.End || found.End > len(text) {
 				t.Fatalf("range %v after %d", found, done)
 			}
-			done = found[1]
+			done = found.End
 		}
 	})
 }
@@ -149,7 +149,7 @@ func BenchmarkFind(b *testing.B) {
 			text := strings.Repeat(unit, 1<<20/len(unit))
 			b.SetBytes(int64(len(text)))
 			for b.Loop() {
-				Find(text)
+				possible(text)
 			}
 		})
 	}

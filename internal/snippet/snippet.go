@@ -12,9 +12,6 @@ import (
 	"github.com/mcpaudit/mcpaudit/internal/table"
 )
 
-// MaxDetail is the most bytes of an effect's detail.
-const MaxDetail = 160
-
 var words = sync.OnceValue(func() map[string]table.Set { return table.Sets("engine/snippets.txt") })
 
 // Host returns the host of a URL or address, or "" where it is not known.

@@ -380,7 +380,7 @@ func (m *Machine) setAttribute(target *Value, name string, v *Value, span model.
 		// A library calls a function that is put in place of one of its own.
 		m.Later(v, m.unknownArgs(value.Any), span, false)
 		if isAction(v) && !present.Name.Instance && name != v.Name.Last && (v.Name.Row().Effect == string(model.Process) || v.Name.Row().Effect == string(model.Code)) {
-			m.gap(model.GapUnresolved, span, v.Name.Text+" is put in the place of another library's function")
+			m.gap(model.GapUnresolved, span, "%s is put in the place of another library's function", v.Name.Text)
 		}
 	}
 	for _, choice := range present.Choices() {

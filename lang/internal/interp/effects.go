@@ -149,9 +149,6 @@ func (m *Machine) describe(r *recording, e *effect) {
 		}
 	default:
 	}
-	if len(e.detail) > snippet.MaxDetail {
-		e.detail = strings.ToValidUTF8(e.detail[:snippet.MaxDetail], "") + "…"
-	}
 }
 
 func opensForWriting(mode *Value) bool {

@@ -39,7 +39,7 @@ func (m *Machine) callLibrary(site *Site) *Value {
 		return result
 	}
 	if site.Name.Last == computedMember && site.Recv.IsLibrary() && isPowerful(site.Recv) {
-		m.unresolved(site.Span, "the name of this function of "+site.Recv.Name.Text+" is worked out at run time")
+		m.unresolved(site.Span, "the name of this function of %s is worked out at run time", site.Recv.Name.Text)
 	}
 	if site.Name.Module == "events" {
 		m.relay(site)

@@ -277,12 +277,13 @@ func (m *Machine) NewList(span model.Span, items ...*Value) *Value {
 }
 
 // gap records something that could not be followed.
-func (m *Machine) gap(kind model.GapKind, span model.Span, reason string) {
+func (m *Machine) gap(kind model.GapKind, span model.Span, reason string, names ...string) {
 	m.run.behavior.Resolved = false
 	if m.run.quiet {
 		return
 	}
-	gap := model.Gap{Kind: kind, Span: span, Reason: reason, Tool: m.run.owner}
+	gap := model.NewGap(kind, span, reason, names...)
+	gap.Tool = m.run.owner
 	for _, known := range m.Gaps {
 		if known == gap {
 			return

@@ -105,7 +105,7 @@ func (m *Machine) importModule(specifier string, span model.Span) *Value {
 	case !found:
 		return m.Library(specifier)
 	case place.Kind == project.Compiled:
-		m.gap(model.GapUnreadableCode, span, "the server loads "+place.File+", which is compiled")
+		m.gap(model.GapUnreadableCode, span, "the server loads %s, which is compiled", place.File)
 		return value.Any
 	case place.Kind != project.Source:
 		data := m.FromDocument(m.loader.Data(place.File))
@@ -209,7 +209,7 @@ func (m *Machine) loadPlugins() {
 func (m *Machine) requireData(wrapper *Value, specifier string, span model.Span) *Value {
 	data := wrapper.Obj.Get("default")
 	if data.Kind == value.Literal && !strings.HasSuffix(specifier, ".json") {
-		m.gap(model.GapUnreadableCode, span, "Node runs "+specifier+" as code, whatever its ending, and it was not read as code")
+		m.gap(model.GapUnreadableCode, span, "Node runs %s as code, whatever its ending, and it was not read as code", specifier)
 	}
 	return data
 }
@@ -298,7 +298,7 @@ func (m *Machine) findInModule(module *value.Object, name string, span model.Spa
 		if place, ok := m.loader.Submodule(owner.Place, name); ok && place.Kind == project.Source {
 			return m.load(place).Value()
 		} else if ok && place.Kind == project.Compiled {
-			m.gap(model.GapUnreadableCode, span, "the server loads "+place.File+", which is compiled")
+			m.gap(model.GapUnreadableCode, span, "the server loads %s, which is compiled", place.File)
 		}
 	}
 	return nil

@@ -11,9 +11,9 @@ import (
 )
 
 // unresolved reports something that a handler runs and that source does not show.
-func (m *Machine) unresolved(span model.Span, reason string) {
+func (m *Machine) unresolved(span model.Span, reason string, names ...string) {
 	if m.run.owner != "" && m.exit == running && !m.run.muted {
-		m.gap(model.GapUnresolved, span, reason)
+		m.gap(model.GapUnresolved, span, reason, names...)
 	}
 }
 
@@ -67,7 +67,7 @@ func (m *Machine) noteUnread(code *Value, span model.Span) {
 		}
 	}
 	if !span.IsZero() && name != span.File.Path && !slices.Contains([]string{"", ".py", ".js", ".cjs", ".mjs"}, filepath.Ext(name)) {
-		m.gap(model.GapUnreadableCode, span, "the text of "+filepath.Base(name)+" is run as code")
+		m.gap(model.GapUnreadableCode, span, "the text of %s is run as code", filepath.Base(name))
 	}
 }
 

@@ -32,9 +32,8 @@ func (f *folder) join(name string) string { return path.Join(f.path, name) }
 
 func (f *folder) isPackage() bool { return f.pkg.Dir == f.path }
 
-func (p *Project) indexFolders() {
-	p.folders["."] = &folder{path: "."}
-	for _, file := range p.tree.Files {
+func (p *Project) index(files []string) {
+	for _, file := range files {
 		p.files[file] = true
 		f := p.makeFolder(path.Dir(file))
 		f.files = append(f.files, file)
@@ -59,6 +58,7 @@ func (p *Project) makeFolder(dir string) *folder {
 		return p.folders["."]
 	}
 	f := &folder{path: dir, parent: p.makeFolder(path.Dir(dir))}
+	f.pkg, f.tsconfig = f.parent.pkg, f.parent.tsconfig
 	f.parent.children = append(f.parent.children, f)
 	p.folders[dir] = f
 	return f

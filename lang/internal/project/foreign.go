@@ -16,8 +16,6 @@ type foreignLanguage struct {
 	sdks []string
 }
 
-func (l *foreignLanguage) reason() string { return "the server is written in " + l.name }
-
 // foreignFiles maps "manifest" and "source" to languages by file name or extension.
 var foreignFiles = sync.OnceValue(func() map[string]map[string]*foreignLanguage {
 	files := map[string]map[string]*foreignLanguage{"manifest": {}, "source": {}}
@@ -66,7 +64,7 @@ func (p *Project) findForeignSource(pkg *Package) {
 
 // noteForeign adds a gap, once for each language, if the file belongs to an MCP server.
 func (p *Project) noteForeign(pkg *Package, language *foreignLanguage, name string) bool {
-	if slices.ContainsFunc(pkg.Foreign, func(gap model.Gap) bool { return gap.Reason == language.reason() }) {
+	if slices.ContainsFunc(pkg.Foreign, func(gap model.Gap) bool { return gap.Subject == language.name }) {
 		return false
 	}
 	file := p.read(name)
@@ -75,7 +73,7 @@ func (p *Project) noteForeign(pkg *Package, language *foreignLanguage, name stri
 	}
 	span := language.evidence(file)
 	if !span.IsZero() {
-		pkg.Foreign = append(pkg.Foreign, model.Gap{Kind: model.GapUnsupportedLanguage, Span: span, Reason: language.reason()})
+		pkg.Foreign = append(pkg.Foreign, model.NewGap(model.GapUnsupportedLanguage, span, "the server is written in %s", language.name))
 	}
 	return !span.IsZero()
 }

@@ -77,13 +77,15 @@ func Open(tree *model.Tree) *Project {
 	p := &Project{
 		tree:           tree,
 		files:          make(map[string]bool, len(tree.Files)),
-		folders:        map[string]*folder{},
+		folders:        map[string]*folder{".": {path: "."}},
 		extensions:     map[string]string{},
 		nodePackages:   map[string]*Package{},
 		pythonPackages: map[string]*Package{},
 		tsconfigs:      map[string]*tsconfig{},
 	}
-	p.indexFolders()
+	p.index(tree.Files)
+	// Imports find the excluded files, which shape no package and start nothing.
+	defer p.index(tree.Excluded)
 	p.findPackages(p.folders["."])
 	slices.SortFunc(p.Packages[1:], func(a, b *Package) int { return strings.Compare(a.Dir, b.Dir) })
 	p.attachTSConfigs(p.folders["."])
@@ -187,5 +189,5 @@ func (p *Project) parse(name string) *model.Value {
 // gap returns a gap that concerns the whole of a file of the tree.
 func (p *Project) gap(kind model.GapKind, name, reason string) model.Gap {
 	file, _ := p.tree.Read(name) // An unreadable file still has its path.
-	return model.Gap{Kind: kind, Span: model.Span{File: file}, Reason: reason}
+	return model.NewGap(kind, model.Span{File: file}, reason)
 }

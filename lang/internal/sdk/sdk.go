@@ -98,9 +98,8 @@ const madeUp = -1
 
 // A doubt is a place where the tools may be more than were found.
 type doubt struct {
-	span   model.Span
-	reason string
-	guess  int
+	model.Gap
+	guess int
 }
 
 // New returns the models for a machine.
@@ -159,7 +158,7 @@ func (r *Registry) Call(site *interp.Site) *Value {
 	case "dynamic":
 		if site.Name.Resolved() {
 			r.serverOf(site.Recv, site)
-			r.doubt(site.Span, "the tools come from "+site.Name.Last+", which makes them at run time")
+			r.doubt(site.Span, "the tools come from %s, which makes them at run time", site.Name.Last)
 		}
 	case "handle":
 		if site.Name.Resolved() && site.Name.Last == "update" && r.option(site, "description") != nil {
@@ -228,14 +227,14 @@ func (r *Registry) noteHandOver(site *interp.Site) {
 	}
 	for _, arg := range site.Args.Values() {
 		if known := r.byIdentity[identity(arg)]; known != nil {
-			r.doubt(site.Span, "the server is handed to "+site.Name.Last+" of "+site.Name.Module+", whose source is not here")
+			r.doubt(site.Span, "the server is handed to %s of %s, whose source is not here", site.Name.Last, site.Name.Module)
 		}
 	}
 }
 
-func (r *Registry) doubt(span model.Span, reason string) {
-	if !slices.ContainsFunc(r.gaps, func(known doubt) bool { return known.span == span && known.guess == r.guess }) {
-		r.gaps = append(r.gaps, doubt{span, reason, r.guess})
+func (r *Registry) doubt(span model.Span, reason string, names ...string) {
+	if !slices.ContainsFunc(r.gaps, func(known doubt) bool { return known.Span == span && known.guess == r.guess }) {
+		r.gaps = append(r.gaps, doubt{model.NewGap(model.GapDynamicTools, span, reason, names...), r.guess})
 	}
 }
 
@@ -322,7 +321,7 @@ func (r *Registry) configure(s *server, site *interp.Site) {
 	}
 	for _, name := range list("dynamic-options") {
 		if r.option(site, name) != nil {
-			r.doubt(site.Span, "the tools depend on the server's "+name+", which work at run time")
+			r.doubt(site.Span, "the tools depend on the server's %s, which work at run time", name)
 		}
 	}
 }

@@ -281,10 +281,10 @@ func (b *builder) addGaps() {
 	s := b.server
 	for _, doubt := range b.gaps {
 		// A wrapper that was entered with unknown arguments says nothing new where other calls gave names.
-		named := b.named[doubt.span]
+		named := b.named[doubt.Span]
 		isNoise := doubt.guess != 0 && len(named) > 0 && !slices.Contains(named, doubt.guess)
-		if !isNoise && !slices.ContainsFunc(s.Gaps, func(gap model.Gap) bool { return gap.Span == doubt.span }) {
-			s.Gaps = append(s.Gaps, model.Gap{Kind: model.GapDynamicTools, Span: doubt.span, Reason: doubt.reason})
+		if !isNoise && !slices.ContainsFunc(s.Gaps, func(gap model.Gap) bool { return gap.Span == doubt.Span }) {
+			s.Gaps = append(s.Gaps, doubt.Gap)
 		}
 	}
 	if len(s.Tools)+len(s.Prompts)+len(s.Resources)+len(s.Gaps) == 0 {

@@ -25,6 +25,8 @@ type Set struct {
 	// Name is that of the folder or archive.
 	Name  string
 	Files []string
+	// Excluded holds the source files that Exclude took out of Files, sorted.
+	Excluded []string
 	// Unread are the links and special files that could have held something.
 	Unread []Unread
 	// Skipped has paths as reports show them.
@@ -67,6 +69,28 @@ func NewError(shown string, cause error) error {
 
 // Path returns the name that reports show for a file of the set.
 func (s *Set) Path(name string) string { return s.show(name) }
+
+// Prefix is what Path puts before a name.
+func (s *Set) Prefix() string {
+	if prefix, found := strings.CutSuffix(s.show("\x00"), "\x00"); found {
+		return prefix
+	}
+	dir, _ := path.Split(s.show(""))
+	return dir
+}
+
+// Exclude takes files out of the set.
+func (s *Set) Exclude(excluded func(name string) bool) {
+	s.Unread = slices.DeleteFunc(s.Unread, func(unread Unread) bool { return excluded(unread.Name) })
+	s.Files = slices.DeleteFunc(s.Files, func(name string) bool {
+		out := excluded(name)
+		if out && Source.Has(name) {
+			s.Excluded = append(s.Excluded, name)
+		}
+		return out
+	})
+	slices.Sort(s.Excluded)
+}
 
 // Has reports whether name is among Files.
 func (s *Set) Has(name string) bool {

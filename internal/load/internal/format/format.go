@@ -76,7 +76,7 @@ func (r Reader) Read(documents []*model.Value) []*Definition {
 	}
 	for _, definition := range found {
 		if definition.Name == "" {
-			definition.Name = r.stem()
+			definition.Name, definition.Unnamed = r.stem(), true
 		}
 	}
 	return found

@@ -217,7 +217,7 @@ func (e *exchange) definition() *Definition {
 	e.ToolsComplete = e.Parts&Tools != 0
 	for _, kind := range lists() {
 		if cursor := e.cursors[kind.part]; cursor.Str() != "" {
-			e.partial(cursor, "the list of "+kind.key+" goes on after this page")
+			e.partial(cursor, "the list of %s goes on after this page", kind.key)
 			e.ToolsComplete = e.ToolsComplete && kind.part != Tools
 		}
 	}
@@ -233,8 +233,8 @@ func (e *exchange) definition() *Definition {
 	return e.Definition
 }
 
-func (e *exchange) partial(cursor *model.Value, reason string) {
-	e.Gaps = append(e.Gaps, model.Gap{Kind: model.GapPartialList, Span: cursor.Span, Reason: reason})
+func (e *exchange) partial(cursor *model.Value, reason string, names ...string) {
+	e.Gaps = append(e.Gaps, model.NewGap(model.GapPartialList, cursor.Span, reason, names...))
 }
 
 // nestedListings finds tool lists that some other program saved in a structure

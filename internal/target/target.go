@@ -1,0 +1,108 @@
+// Package target takes what the reviewer named to the servers in it. Each target
+// goes one way: it is listed, its own settings are read, and then its documents
+// and source, as far as those settings admit them.
+package target
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/mcpaudit/mcpaudit/internal/config"
+	"github.com/mcpaudit/mcpaudit/internal/load"
+	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/lang"
+)
+
+// A Target is one named file, folder or archive, understood.
+type Target struct {
+	// Path is its name in the report.
+	Path    string
+	Servers []*model.Server
+	// Bystanders are the servers of a stand-in that have nothing to do with what was named.
+	Bystanders []*model.Server
+	// Read is sorted by path.
+	Read    []*model.File
+	Skipped []model.Skip
+
+	// Policies are the reviewer's, followed by the target's own if it is trusted.
+	Policies config.Stack
+	// Locks and Comments are the target's own, and empty unless it is trusted.
+	Locks    []Lock
+	Comments []*config.Comment
+	// Unheeded has a finding for each setting of its own that was not obeyed.
+	Unheeded []model.Finding
+
+	files *load.Target
+	// standsFor is set on a folder that stands in for files, to all that was named.
+	standsFor []string
+	// excluded has paths within the target.
+	excluded []model.Skip
+}
+
+// understand finds the target's servers.
+func (t *Target) understand(ctx context.Context) (err error) {
+	var source lang.Result
+	tree := t.files.Tree
+	if tree != nil {
+		if source, err = lang.Understand(ctx, tree); err != nil {
+			return err
+		}
+	}
+	for _, server := range load.Join(t.files, source.Servers, source.Packages, source.Gaps) {
+		if t.standsFor == nil || t.concerns(server) {
+			t.Servers = append(t.Servers, server)
+		} else {
+			t.Bystanders = append(t.Bystanders, server)
+		}
+	}
+
+	t.Read = append(t.Read, t.files.Documents...)
+	for _, name := range source.Read {
+		_, excluded := slices.BinarySearch(tree.Excluded, name)
+		if file, err := tree.Read(name); (err == nil || file.Data != "") && !excluded {
+			t.Read = append(t.Read, file)
+		}
+	}
+	slices.SortFunc(t.Read, func(a, b *model.File) int { return strings.Compare(a.Path, b.Path) })
+	t.Read = slices.Compact(t.Read)
+	t.Skipped = slices.Clone(t.files.Skipped)
+	for _, skip := range slices.Concat(source.Skipped, t.excluded) {
+		t.Skipped = append(t.Skipped, model.Skip{Path: t.files.Prefix() + skip.Path, Reason: skip.Reason})
+	}
+	return nil
+}
+
+// Inner returns a file's name within the target, which does not depend on where the target lies.
+func (t *Target) Inner(shown string) string {
+	if name, inside := strings.CutPrefix(shown, t.files.Prefix()); inside && !strings.HasPrefix(name, "../") {
+		return name
+	}
+	return path.Base(shown)
+}
+
+// IsWhole reports whether the target is a folder or an archive, and not one file with what it needs.
+func (t *Target) IsWhole() bool { return t.files.IsWhole() }
+
+// Holds reports whether a path, as reports spell it, lies in the target's folder.
+func (t *Target) Holds(shown string) bool { return isWithin(shown, t.Path) }
+
+// Digest hashes the lines that sha256sum would print for the files that were
+// read, run in the target's folder.
+func (t *Target) Digest() string {
+	all := sha256.New()
+	var chunk [32 << 10]byte // spares a copy of each whole file
+	for _, file := range t.Read {
+		one := sha256.New()
+		for text := file.Data; text != ""; {
+			n := copy(chunk[:], text)
+			one.Write(chunk[:n])
+			text = text[n:]
+		}
+		fmt.Fprintf(all, "%x  %s\n", one.Sum(nil), t.Inner(file.Path))
+	}
+	return fmt.Sprintf("sha256:%x", all.Sum(nil))
+}
