@@ -104,6 +104,8 @@ type Check struct {
 	Test            *Expr
 	// Arms are the last statements of both arms, which show how a caller is turned away.
 	Arms []*Expr
+	// Caller is the last of Via, or nil.
+	Caller *Expr
 	// Via holds the calls that lead here, outermost first.
 	Via []Span
 	// Leaves is true where an arm ends by throwing or returning.

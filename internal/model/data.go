@@ -1,5 +1,7 @@
 package model
 
+import "slices"
+
 // Data is what is known about a run-time value at one point in the code.
 type Data struct {
 	// Text is the value as a string, with holes. Numbers and booleans are
@@ -39,6 +41,20 @@ func (d Data) Constant() (string, bool) {
 	return d.Text.Value, d.Text.Value != "" && !d.Text.HasHoles()
 }
 
+// Walk visits a value and its parts, each with the name of the nearest field
+// that holds it. It goes below those for which visit returns true.
+func (d Data) Walk(name string, visit func(name string, part Data) (descend bool)) {
+	if !visit(name, d) {
+		return
+	}
+	for _, item := range d.Items {
+		item.Walk(name, visit)
+	}
+	for _, field := range d.Fields {
+		field.Data.Walk(field.Name, visit)
+	}
+}
+
 // OriginKind says where an outside value comes from.
 type OriginKind uint8
 
@@ -71,9 +87,11 @@ type Origin struct {
 	// Numeric marks an argument declared as a number.
 	Numeric bool
 	// Expr is the code that brings it in, and Use what becomes of that. They are
-	// known for the clock, and for an environment or a reply that has no Name.
+	// known for the clock, a stack trace, and an environment or a reply that has no Name.
 	Expr *Expr
 	Use  Use
+	// Under holds the tests that Expr stands under, within its function.
+	Under []*Expr
 }
 
 // A Flow is the way of one Origin into a value.
@@ -100,6 +118,19 @@ type Flow struct {
 	Guards []Guard
 	// Steps lead from the origin to the value.
 	Steps []Step
+}
+
+// IsArgument reports whether the value holds an argument itself.
+func (f Flow) IsArgument() bool { return f.Origin.Kind == FromArgument && !f.Indirect }
+
+// DependsOn reports whether some flow has an origin of one of the kinds.
+func DependsOn(flows []Flow, kinds ...OriginKind) bool {
+	return slices.ContainsFunc(flows, func(flow Flow) bool { return slices.Contains(kinds, flow.Origin.Kind) })
+}
+
+// Holds is like DependsOn, for a value that contains the origin itself.
+func Holds(flows []Flow, kinds ...OriginKind) bool {
+	return slices.ContainsFunc(flows, func(flow Flow) bool { return !flow.Indirect && slices.Contains(kinds, flow.Origin.Kind) })
 }
 
 // A Step is one place on a trace.

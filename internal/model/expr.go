@@ -1,6 +1,9 @@
 package model
 
-import "strings"
+import (
+	"iter"
+	"strings"
+)
 
 // An Expr is the structure of a piece of code, alike for every language and
 // whatever its layout. Exprs are shared, and Values can lead back to where they
@@ -77,36 +80,81 @@ func (e *Expr) Value() *Expr {
 	return e
 }
 
-// Walk visits an expression, its operands and its values, the nearest first and
-// each once. It goes below those for which visit returns true.
-func (e *Expr) Walk(visit func(*Expr) (descend bool)) {
+// Walk visits an expression, its operands and its values, the nearest first and each once.
+// It goes below those for which visit returns true, but not into what is put into a variable.
+func (e *Expr) Walk(visit func(*Expr) (descend bool)) { e.walk(true, visit) }
+
+func (e *Expr) walk(withValues bool, visit func(*Expr) bool) {
 	// Through variables and calls, one expression can lead to most of a program.
 	const most = 300
 	if e == nil {
 		return
 	}
 	queue, seen := []*Expr{e}, map[*Expr]bool{e: true}
+	add := func(parts []*Expr) {
+		for _, part := range parts[:min(len(parts), most-len(queue))] {
+			if !seen[part] {
+				queue, seen[part] = append(queue, part), true
+			}
+		}
+	}
 	for i := 0; i < len(queue); i++ { //nolint:intrange // the queue grows meanwhile
-		if !visit(queue[i]) {
+		next := queue[i]
+		if !visit(next) {
 			continue
 		}
-		for _, parts := range [...][]*Expr{queue[i].Operands, queue[i].Values} {
-			for _, part := range parts[:min(len(parts), most-len(queue))] {
-				if !seen[part] {
-					queue, seen[part] = append(queue, part), true
-				}
-			}
+		if next.Op != OpVariable {
+			add(next.Operands)
+		}
+		if withValues {
+			add(next.Values)
 		}
 	}
 }
 
 // Has reports whether Walk comes upon an expression that matches.
-func (e *Expr) Has(match func(*Expr) bool) (found bool) {
-	e.Walk(func(part *Expr) bool {
+func (e *Expr) Has(match func(*Expr) bool) bool { return e.finds(true, match) }
+
+// Contains is like Has, but stays within the code of the expression itself.
+func (e *Expr) Contains(match func(*Expr) bool) bool { return e.finds(false, match) }
+
+func (e *Expr) finds(withValues bool, match func(*Expr) bool) (found bool) {
+	e.walk(withValues, func(part *Expr) bool {
 		found = found || match(part)
 		return !found
 	})
 	return found
+}
+
+// Terms yields what a test is made of by "not", "and" and "or", also through variables and the program's
+// own calls. Each comes with the outcome by which it speaks for the given outcome of the whole.
+func (e *Expr) Terms(holds bool) iter.Seq2[*Expr, bool] {
+	return func(yield func(*Expr, bool) bool) {
+		// A variable can be made from itself, so the number of steps is bounded.
+		budget := 100
+		var visit func(part *Expr, holds bool) bool
+		visit = func(part *Expr, holds bool) bool {
+			if budget--; budget < 0 || part == nil {
+				return false
+			}
+			switch part = part.Value(); part.Op {
+			case OpNot:
+				return visit(part.Operands[0], !holds)
+			case OpAnd, OpOr:
+				return visit(part.Operands[0], holds) && visit(part.Operands[1], holds)
+			}
+			return yield(part, holds)
+		}
+		visit(e, holds)
+	}
+}
+
+// Operand returns an operand by its position, or nil.
+func (e *Expr) Operand(i int) *Expr {
+	if e == nil || i >= len(e.Operands) {
+		return nil
+	}
+	return e.Operands[i]
 }
 
 // A Use is what the code does with a value, through the variables that it is
@@ -114,6 +162,8 @@ func (e *Expr) Has(match func(*Expr) bool) (found bool) {
 type Use struct {
 	// Dropped is true where nothing reads it.
 	Dropped bool
+	// Picked is true where code only looks up single keys in it.
+	Picked bool
 	// Operations name the fields that are taken from it or from its parts, and
 	// the library functions that get it, by their last segment. The first is the nearest.
 	Operations []string

@@ -167,7 +167,7 @@ func (n *node) span() model.Span {
 // ownCallee returns the function of the program that a call calls, or nil. One
 // that is only called back, by a library or by a method such as "map", does not count.
 func (p *program) ownCallee(call *node) *node {
-	if _, isLibrary := p.callees.library[call.span()]; isLibrary || !is[*ir.Call](call) {
+	if !is[*ir.Call](call) || p.callees.library[call.span()] != "" {
 		return nil
 	}
 	function := p.innermost(p.callees.own[call.span()])
@@ -317,4 +317,15 @@ func (p *program) test(n *node) *model.Expr {
 		return &model.Expr{Op: model.OpEqual, Operands: []*model.Expr{p.expr(n.parent.children[0]), p.expr(n)}}
 	}
 	return p.expr(n)
+}
+
+// testsAround returns the tests that decide whether a node is evaluated, within its function.
+func (p *program) testsAround(n *node) (tests []*model.Expr) {
+	for ; n != nil && n.parent != nil && !is[*ir.Func](n); n = n.parent {
+		and, _ := n.parent.Node.(*ir.Binary)
+		if first := n.parent.children[0]; first != n && (is[*ir.If](n.parent) || is[*ir.Cond](n.parent) || and != nil && and.Op == ir.And) {
+			tests = append(tests, p.expr(first))
+		}
+	}
+	return tests
 }

@@ -84,7 +84,9 @@ func (p *program) fillBehavior(behavior *model.Behavior) {
 	for _, check := range behavior.Checks {
 		test := p.outermost(check.Span)
 		check.Test, check.Arms = p.expr(test), p.arms(test)
-		p.fillOrigins(check.Flows)
+		if n := len(check.Via); n > 0 {
+			check.Caller = p.expr(p.innermost(check.Via[n-1]))
+		}
 	}
 	for i := range behavior.Inputs {
 		switch input := &behavior.Inputs[i]; {
@@ -119,9 +121,9 @@ func (p *program) fillOrigins(flows []model.Flow) {
 	for i := range flows {
 		origin := flows[i].Origin
 		unnamed := origin.Name == "" && (origin.Kind == model.FromEnvironment || origin.Kind == model.FromResponse)
-		if origin.Expr == nil && (unnamed || origin.Kind == model.FromClock) {
+		if origin.Expr == nil && (unnamed || origin.Kind == model.FromClock || origin.Kind == model.FromError && origin.Name != "") {
 			site := p.innermost(origin.Span)
-			origin.Expr, origin.Use = p.expr(site), p.use(site).Use
+			origin.Expr, origin.Use, origin.Under = p.expr(site), p.use(site).Use, p.testsAround(site)
 		}
 	}
 }

@@ -98,6 +98,25 @@ func TestResults(t *testing.T) {
 	}
 }
 
+func TestOrigins(t *testing.T) {
+	for body, want := range map[string]bool{
+		"web.post(URL, json=os.environ[bed])":               true,
+		"web.post(URL, json=pick(os.environ))":              true,
+		"web.post(URL, json=os.environ)":                    false,
+		"web.post(URL, json=[k + '=' for k in os.environ])": false,
+	} {
+		effects := toolOf(t, "server.py", "def pick(names): return names[os.name]", body).Handler.Effects
+		flows := effects[slices.IndexFunc(effects, func(effect *model.Effect) bool { return effect.Kind == model.Network })].Payload.Flows
+		if got := flows[0].Origin.Use.Picked; got != want {
+			t.Errorf("%s: picked is %t", body, got)
+		}
+	}
+	results := toolOf(t, "server.js", "", `try { await fetch(URL); } catch (error) { if (process.env.DEBUG) return error.stack; }`).Handler.Results
+	if under := results[0].Flows[0].Origin.Under; len(under) != 1 || under[0].Name != "DEBUG" {
+		t.Errorf("the stack trace stands under %v", under)
+	}
+}
+
 func TestConditionOfACase(t *testing.T) {
 	call := toolOf(t, "server.js", "", `switch (bed) { case "north": fetch(URL); }`).Handler.Effects[0].Call
 	if got, want := show(call.Conditions[0].Test), "equal(.bed(_) north)"; got != want {

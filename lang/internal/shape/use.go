@@ -10,7 +10,7 @@ import (
 // A use is what one function does with a value.
 type use struct {
 	model.Use
-	// returned is true where the function hands the value itself to its caller, whose use it then is.
+	// returned is true where the function hands the value, or what it has made of it, to its caller.
 	returned bool
 }
 
@@ -26,7 +26,7 @@ func (p *program) result(call *node, via []model.Span) model.Use {
 	u := p.use(call)
 	for ; u.returned; via = via[:len(via)-1] {
 		// A handler returns to the client, and a callback to a library.
-		if len(via) == 0 || p.innermost(via[len(via)-1]) == nil || p.ownCallee(p.innermost(via[len(via)-1])) == nil {
+		if len(via) == 0 || p.ownCallee(p.innermost(via[len(via)-1])) == nil {
 			u.Dropped = false
 			break
 		}
@@ -40,7 +40,7 @@ func (p *program) result(call *node, via []model.Span) model.Use {
 func (p *program) use(n *node) use {
 	u, known := p.uses[n]
 	if n != nil && !known {
-		t := tracer{program: p, use: use{Use: model.Use{Dropped: true}}, seen: map[*node]bool{}}
+		t := tracer{program: p, use: use{Use: model.Use{Dropped: true, Picked: true}}, seen: map[*node]bool{}}
 		t.follow(n, true)
 		t.followCallbacks(n)
 		u, p.uses[n] = t.use, t.use
@@ -66,9 +66,15 @@ func (t *tracer) follow(n *node, whole bool) {
 	}
 	parent := n.parent
 	isFirst := parent.children[0] == n
+	if parameter := t.parameterFor(n); parameter != nil {
+		t.bind(parameter, whole)
+		t.follow(parent, false)
+		return
+	}
+	t.Picked = t.Picked && (!whole || is[*ir.Assign](parent) || isFirst && takesOneKey(parent))
 	switch e := parent.Node.(type) {
 	case *ir.Return:
-		t.returned = t.returned || whole
+		t.returned = true
 	case *ir.Enter, *ir.Seq:
 		t.follow(parent, whole)
 	case *ir.Assign:
@@ -77,7 +83,7 @@ func (t *tracer) follow(n *node, whole bool) {
 			t.follow(parent, whole)
 		}
 	case *ir.ForEach:
-		t.note(model.AnyKey)
+		t.note("")
 		t.bind(parent.children[1], false)
 	case *ir.Attr, *ir.Index:
 		name := fieldName(e)
@@ -113,6 +119,32 @@ func (t *tracer) follow(n *node, whole bool) {
 	}
 }
 
+// takesOneKey reports whether a node looks up a single key: by a subscript, as a field, or by "get".
+func takesOneKey(n *node) bool {
+	isCalled := is[*ir.Call](n.parent) && n.parent.children[0] == n
+	return fieldName(n.Node) != "" && (!isCalled || fieldName(n.Node) == "get")
+}
+
+// parameterFor returns the parameter that takes a positional argument of one of the program's
+// plain functions, or nil. Languages differ in whether a method's receiver is a parameter.
+func (p *program) parameterFor(argument *node) *node {
+	call, _ := argument.parent.Node.(*ir.Call)
+	function := p.ownCallee(argument.parent)
+	if function == nil || is[*ir.Class](function.decorated().parent) {
+		return nil
+	}
+	code := function.Node.(*ir.Func).Lowered()
+	for i, arg := range call.Args {
+		if code == nil || code.Arguments != nil || i >= len(code.Params) || arg.Name != "" || arg.Spread || arg.SpreadDict || code.Params[i].Kind != ir.Positional {
+			break
+		}
+		if arg.Value == argument.Node {
+			return function.child(code.Params[i].Target)
+		}
+	}
+	return nil
+}
+
 // followCallbacks goes on into the functions that a call is given, which get what it yields.
 func (t *tracer) followCallbacks(call *node) {
 	if !is[*ir.Call](call) {
@@ -132,6 +164,7 @@ func (t *tracer) bind(to *node, whole bool) {
 	switch to.Node.(type) {
 	case *ir.Name:
 		t.Dropped = t.Dropped && !to.variable.isGlobal
+		t.Picked = t.Picked && (!whole || !to.variable.isGlobal || len(to.variable.reads) > 0)
 		for _, read := range to.variable.reads {
 			t.follow(read, whole)
 		}
@@ -139,11 +172,12 @@ func (t *tracer) bind(to *node, whole bool) {
 		for _, part := range to.children {
 			if part.role == target {
 				t.note(part.patternKey())
-				t.bind(part, false)
+				t.bind(part, whole && part.patternKey() == model.AnyKey)
 			}
 		}
 	default:
 		t.note("")
+		t.Picked = t.Picked && !whole
 	}
 }
 
