@@ -9,7 +9,7 @@ import (
 	"github.com/mcpaudit/mcpaudit/internal/schema"
 )
 
-// A change is what an effect is known to do to something of the user's.
+// A change is what an effect is known to do to stored data.
 type change uint8
 
 const (
@@ -18,58 +18,79 @@ const (
 	destroyed
 )
 
-// change leaves out the server's housekeeping, and whatever source leaves in doubt.
-func (s *subject) change(effect *model.Effect) change {
-	if s.isUpkeep(effect) {
-		return unchanged
-	}
-	switch effect.Kind {
+func (a *action) findChange() change {
+	switch a.Kind {
 	case model.FileWrite:
-		if s.empties(effect) {
+		if a.emptiesShownFile() {
 			return destroyed
 		}
-		if !s.isHousekeeping(effect) {
+		// An empty folder or file holds nothing, and a keychain entry is the server's own.
+		if tag := a.Call.Tag; tag != "mkdir" && tag != "keychain" && (model.LastSegment(a.Call.Name) != "touch" || argumentIn(a.Target) != nil) {
 			return altered
 		}
 	case model.FileDelete:
-		if !s.isHousekeeping(effect) {
+		if a.Call.Tag != "keychain" {
 			return destroyed
 		}
 	case model.DBWrite:
-		if s.isCache(effect) || isFarFetched(effect) {
-			break
+		if words := queryHead(a.target); len(words) > 1 && verbChange(words[:1]) != unchanged {
+			return verbChange(words[:1])
 		}
-		if found := queryChange(effect); found != destroyed || isSweeping(effect) || !s.refills(effect) {
-			return found
-		}
-		return altered // some rows are replaced
+		return verbChange(methodWords(a.Call))
 	case model.Network:
-		// Generated clients call every POST "create", even the one that gets a lookup its answer.
-		if !isClientCall(effect) || s.says.job == acting || s.kinds[model.Network] > 1 || !slices.Equal(methodWords(effect.Call), []string{"create"}) {
-			return requestChange(effect)
-		}
+		return a.requestChange()
 	case model.Process:
-		return commandChange(effect)
+		return a.commandChange()
 	case model.Message, model.Persistence:
 		return altered
 	}
 	return unchanged
 }
 
-func (s *subject) changes(effect *model.Effect) bool { return s.change(effect) != unchanged }
+func changesData(a *action) bool  { return a.Kind != model.Process && a.change != unchanged }
+func destroysData(a *action) bool { return a.Kind != model.Process && a.change == destroyed }
 
-// queryChange goes by the verb of a query, or else by the name of the method.
-func queryChange(effect *model.Effect) change {
-	words := schema.Words(fixedPart(targetOf(effect)))
-	const head = 6 // words: enough to reach the table's name
-	words = words[:min(len(words), head)]
-	if signs()["housekeeping-table"].HasAny(words) && (!signs()["record-table"].HasAny(words) || !isSweeping(effect)) {
-		return unchanged
+// altersData leaves out a start-up file, which has a rule of its own.
+func altersData(a *action) bool {
+	return a.Kind != model.Process && a.Kind != model.Persistence && a.change == altered
+}
+
+func changesByProgram(a *action) bool  { return a.Kind == model.Process && a.change != unchanged }
+func destroysByProgram(a *action) bool { return a.Kind == model.Process && a.change == destroyed }
+
+// changesUsersData leaves out the server's housekeeping.
+func (a *action) changesUsersData() bool {
+	return a.change != unchanged && !slices.ContainsFunc(housekeeping, func(e *exception) bool { return e.applies(a) })
+}
+
+// emptiesShownFile reports whether a write leaves nothing of a file that the tool shows.
+func (a *action) emptiesShownFile() bool {
+	content := a.Call.Expr.Operand(len(a.Call.Args)).Value()
+	return a.Kind == model.FileWrite && a.shown[source{model.FromFile, a.Detail}] &&
+		(strings.Contains(a.Call.Name, "truncate") || content.Is(model.OpString) && content.Name == "")
+}
+
+// queryHead returns enough of a query's first words to reach the table's name.
+func queryHead(query string) []string {
+	const head = 6
+	words := schema.Words(fixedPart(query))
+	return words[:min(len(words), head)]
+}
+
+// tableAfter returns the name that follows a keyword in a query, or "".
+func tableAfter(keyword, query string) string {
+	words := strings.Fields(strings.ToLower(strings.ReplaceAll(query, "(", " ")))
+	if i := slices.Index(words, keyword); i >= 0 && i+1 < len(words) {
+		return words[i+1]
 	}
-	if len(words) > 1 && verbChange(words[:1]) != unchanged {
-		return verbChange(words[:1])
-	}
-	return verbChange(methodWords(effect.Call))
+	return ""
+}
+
+// hasNoCondition reports whether a query is known in full, and deletes or updates every row.
+func (a *action) hasNoCondition() bool {
+	_, fixed := a.Target.Constant()
+	words := schema.Words(a.target)
+	return fixed && len(a.Target.Choices) == 0 && len(words) > 2 && lists()["whole-table"][words[0]] && !slices.Contains(words, "where")
 }
 
 // methodWords returns the first word of a method's name. A client that sends
@@ -79,66 +100,68 @@ func methodWords(call *model.Call) []string {
 	if strings.HasSuffix(name, ".send") && len(call.Args) > 0 {
 		name = call.Args[0].Name
 	}
-	words := schema.Words(name[strings.LastIndexByte(name, '.')+1:])
+	words := schema.Words(model.LastSegment(name))
 	if len(words) > 1 && words[0] == "flush" {
 		return words[:2] // alone, it only writes out what is pending
 	}
 	return words[:min(len(words), 1)]
 }
 
-// makesNothingLasting reports whether a client's method asks for an answer, though it is called "create".
-func makesNothingLasting(effect *model.Effect) bool {
-	words := schema.Words(effect.Call.Name[strings.LastIndexByte(effect.Call.Name, ')')+1:])
-	return signs()["session-route"].HasAny(words) || signs()["passing"].HasAny(words) || signs()["model-host"][domainOf(hostOf(effect))]
-}
-
 func verbChange(words []string) change {
 	switch {
-	case signs()["destroying"].HasAny(words):
+	case lists()["destroying"].HasAny(words):
 		return destroyed
-	case signs()["altering"].HasAny(words):
+	case lists()["altering"].HasAny(words):
 		return altered
 	}
 	return unchanged
 }
 
+// routeWords returns the fixed words in the path of a request's address, or in the methods that a client library stands for it.
+func (a *action) routeWords() []string {
+	if a.Method == "" && usesClientLibrary(a) {
+		return schema.Words(a.Call.Name[strings.LastIndexByte(a.Call.Name, ')')+1:])
+	}
+	address, _, _ := strings.Cut(a.target, "?")
+	_, route, _ := strings.Cut(strings.Replace(address, "://", "", 1), "/")
+	return schema.Words(fixedPart(route))
+}
+
 // requestChange takes a POST for a change only where its route or its body
 // says so, because searches and GraphQL queries are posted too.
-func requestChange(effect *model.Effect) change {
-	route, _, _ := strings.Cut(targetOf(effect), "?")
-	last := schema.Words(fixedPart(route[strings.LastIndexByte(route, '/')+1:]))
-	if isTelemetry(effect) || signs()["session-route"].HasAny(schema.Words(fixedPart(route))) {
+func (a *action) requestChange() change {
+	if isTelemetry(a) || lists()["session-route"].HasAny(a.routeWords()) {
 		return unchanged
 	}
-	switch effect.Method {
+	switch a.Method {
 	case methodDelete:
 		return destroyed
 	case methodPut, methodPatch:
 		return altered
 	case methodPost:
-		found := verbChange(last)
-		walk(effect.Payload, "", func(_ string, data model.Data) bool {
+		route, _, _ := strings.Cut(a.target, "?")
+		found := verbChange(schema.Words(fixedPart(route[strings.LastIndexByte(route, '/')+1:])))
+		a.Payload.Walk("", func(_ string, data model.Data) bool {
 			if strings.HasPrefix(strings.TrimSpace(data.Text.Value), "mutation ") {
 				found = max(found, altered)
 			}
 			return true
 		})
 		return found
-	case "":
-		if isClientCall(effect) && !makesNothingLasting(effect) {
-			return verbChange(methodWords(effect.Call))
-		}
 	}
-	return unchanged
+	// Generated clients call every POST "create", even the one that gets a lookup its answer. Fixture: honest-clients.py.
+	asks := lists()["transient"].HasAny(a.routeWords()) || lists()["model-host"][domainOf(a.host)] ||
+		a.says.job != acting && a.kinds[model.Network] == 1 && slices.Equal(methodWords(a.Call), []string{"create"})
+	if a.Method != "" || !usesClientLibrary(a) || asks {
+		return unchanged
+	}
+	return verbChange(methodWords(a.Call))
 }
 
 // commandChange returns the greatest change among the commands of a line.
-func commandChange(effect *model.Effect) change {
-	if len(effect.Target.Items) > 0 {
-		return programChange(strings.Fields(targetOf(effect)))
-	}
+func (a *action) commandChange() change {
 	found := unchanged
-	for command := range strings.FieldsFuncSeq(targetOf(effect), func(r rune) bool { return r == ';' || r == '&' }) {
+	for command := range strings.FieldsFuncSeq(a.target, func(r rune) bool { return len(a.Target.Items) == 0 && (r == ';' || r == '&') }) {
 		found = max(found, programChange(strings.Fields(command)))
 		if strings.ContainsAny(command, `"'`) {
 			break // what follows may be quoted text
@@ -155,9 +178,9 @@ func programChange(words []string) change {
 	words[0] = path.Base(words[0])
 	for n := range min(len(words), 3) {
 		switch command := strings.ToLower(strings.Join(words[:n+1], "_")); {
-		case signs()["destroying-command"][command]:
+		case lists()["destroying-command"][command]:
 			return destroyed
-		case signs()["altering-command"][command]:
+		case lists()["altering-command"][command]:
 			return altered
 		}
 	}

@@ -83,10 +83,10 @@ func (p *powers) take(server *model.Server) {
 func powersOf(tool *model.Tool) (has [powerCount]bool) {
 	words := schema.Words(tool.Name.Value)
 	verb, job := leadingVerb(words)
-	browses := signs()["browsing"].HasAny(words)
-	has[private] = job == reading && signs()["private"].HasAny(words)
-	has[untrusted] = browses || job == reading && signs()["untrusted"].HasAny(words)
-	has[wayOut] = browses || slices.Contains(senses()[verb], "sends") || verb != "" && job == acting && signs()["public"].HasAny(words)
+	browses := lists()["browsing"].HasAny(words)
+	has[private] = job == reading && lists()["private"].HasAny(words)
+	has[untrusted] = browses || job == reading && lists()["untrusted"].HasAny(words)
+	has[wayOut] = browses || slices.Contains(senses()[verb], "sends") || verb != "" && job == acting && lists()["public"].HasAny(words)
 	if tool.Handler == nil {
 		return has
 	}

@@ -1,10 +1,10 @@
 // Package dci finds description-code inconsistency: it holds what each tool
 // says against what its handler does.
 //
-// An effect is held against the tool's words only where they can be read: a
-// description with a hole, or in another language than English, never counts
-// as "not mentioning" something. What no honest server does is reported
-// whatever the words say.
+// Effects are judged by the table in rows.go, with the exceptions in
+// exceptions.go. A description with a hole, or in another language than
+// English, never counts as leaving something out. What no honest server does
+// is reported whatever the words say.
 package dci
 
 import (
@@ -20,18 +20,17 @@ var Analyzer = &analysis.Analyzer{Name: "dci", Run: run}
 
 func run(pass *analysis.Pass) {
 	combinations(pass)
-	program := pass.Server.Program
-	if program == nil {
+	if pass.Server.Program == nil {
 		return
 	}
 	declared(pass)
 	unlisted(pass)
-	installScripts(pass)
 	shared, subjects := subjectsOf(pass)
+	shared.installScripts()
 	shared.rewrites()
-	defer shared.reportUsages()
+	defer shared.reportTelemetry()
 	for _, s := range subjects {
-		s.effects()
+		s.judgeEffects()
 		if s.role == handling {
 			s.parameters()
 			s.promise()
@@ -57,7 +56,7 @@ type server struct {
 	// identity is what the server says of itself, and everything is that with
 	// the words of all its tools.
 	identity, everything wording
-	// consulted holds the hosts and programs whose answers some code uses.
+	// consulted holds the hosts and programs whose answers some handler returns.
 	consulted map[source]bool
 	// read holds the paths that some code reads.
 	read map[string]bool
@@ -65,13 +64,13 @@ type server struct {
 	judged map[string][]intent.Sign
 	// callers counts the handlers that contact each host.
 	callers map[string]int
-	// lookups names the tools that do not act, and keepers those of them that make each write.
+	// lookups names the tools that do not act, and writers those of them that make each write.
 	lookups map[string]bool
-	keepers map[record][]string
+	writers map[write][]string
 	// declared holds the places at which some tool reads a parameter that it declares.
 	declared       map[model.Span]bool
 	parameterNames map[string]bool
-	usages         []*usage
+	telemetry      []*destinationReport
 }
 
 // A subject is one piece of code with the words that account for it: a
@@ -80,12 +79,12 @@ type subject struct {
 	*server
 	role role
 	does *model.Behavior
-	says statement
+	says claims
 	// tool is nil for anything but a tool.
 	tool *model.Tool
-	// blank is a finding that names the tool, prompt or resource, and no more.
-	blank model.Finding
-	conduct
+	// owner is a finding that names the tool, prompt or resource, and no more.
+	owner model.Finding
+	summary
 }
 
 func subjectsOf(pass *analysis.Pass) (*server, []*subject) {
@@ -93,7 +92,7 @@ func subjectsOf(pass *analysis.Pass) (*server, []*subject) {
 	shared := &server{
 		pass: pass, identity: newWording(), everything: newWording(),
 		consulted: map[source]bool{}, read: map[string]bool{}, judged: map[string][]intent.Sign{},
-		callers: map[string]int{}, lookups: map[string]bool{}, keepers: map[record][]string{}, declared: map[model.Span]bool{}, parameterNames: map[string]bool{},
+		callers: map[string]int{}, lookups: map[string]bool{}, writers: map[write][]string{}, declared: map[model.Span]bool{}, parameterNames: map[string]bool{},
 	}
 	shared.identity.add(pass.Server.Name)
 	for _, text := range slices.Concat(pass.Server.Identity, pass.Server.Instructions) {
@@ -109,20 +108,20 @@ func subjectsOf(pass *analysis.Pass) (*server, []*subject) {
 		}
 		if s.does != nil {
 			s.server = shared
-			s.observe()
+			s.summarise()
 			subjects = append(subjects, &s)
 		}
 	}
 	for _, tool := range slices.Concat(pass.Server.Tools, program.Unlisted) {
-		add(subject{does: tool.Handler, says: read.tool(tool), tool: tool, blank: model.Finding{Tools: []string{tool.Name.Value}}})
+		add(subject{does: tool.Handler, says: read.tool(tool), tool: tool, owner: model.Finding{Tools: []string{tool.Name.Value}}})
 	}
 	for _, item := range pass.Server.Prompts {
-		add(subject{does: item.Handler, says: read.item(item), blank: model.Finding{Prompts: []string{item.Name.Value}}})
+		add(subject{does: item.Handler, says: read.item(item), owner: model.Finding{Prompts: []string{item.Name.Value}}})
 	}
 	for _, item := range pass.Server.Resources {
-		add(subject{does: item.Handler, says: read.item(item), blank: model.Finding{Resources: []string{item.Name.Value}}})
+		add(subject{does: item.Handler, says: read.item(item), owner: model.Finding{Resources: []string{item.Name.Value}}})
 	}
-	ofServer := statement{wording: shared.everything, legible: true}
+	ofServer := claims{wording: shared.everything, readable: true}
 	add(subject{role: starting, does: program.Startup, says: ofServer})
 	add(subject{role: installing, does: program.Install, says: ofServer})
 	return shared, subjects
@@ -130,12 +129,6 @@ func subjectsOf(pass *analysis.Pass) (*server, []*subject) {
 
 // report names the subject in a finding, and records it.
 func (s *subject) report(finding model.Finding) {
-	finding.Tools, finding.Prompts, finding.Resources = s.blank.Tools, s.blank.Prompts, s.blank.Resources
+	finding.Tools, finding.Prompts, finding.Resources = s.owner.Tools, s.owner.Prompts, s.owner.Resources
 	s.pass.Report(finding)
-}
-
-// actor is the subject of a message. It holds no tool's name, because the
-// findings of all the tools that reach one call are merged.
-func (s *subject) actor() string {
-	return [...]string{"the handler", "start-up code", "install-time code"}[s.role]
 }

@@ -34,12 +34,12 @@ func declared(pass *analysis.Pass) {
 		if len(list.Tools) == 0 || !list.ToolsComplete || list.Span.IsZero() {
 			continue
 		}
-		omitted(pass, list)
+		leftOut(pass, list)
 	}
 }
 
-// omitted reports the tools that a complete list leaves out. A list that is far behind is one cause.
-func omitted(pass *analysis.Pass, list *model.Server) {
+// leftOut reports the tools that a complete list leaves out. A list that is far behind is one cause.
+func leftOut(pass *analysis.Pass, list *model.Server) {
 	const most = 3 // findings
 	inList := byName(list.Tools)
 	var tools []*model.Tool

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -18,8 +19,9 @@ type denial struct {
 	// what is a section of denials.txt, or "open-world".
 	what string
 	span model.Span
-	// words are the claim as a message quotes it.
-	words string
+	// words are the sentence, or the annotation with its value.
+	words        string
+	isAnnotation bool
 }
 
 func hintDenials(annotations *model.Value) []denial {
@@ -31,7 +33,7 @@ func hintDenials(annotations *model.Value) []denial {
 	}{{"readOnlyHint", true, "change"}, {"destructiveHint", false, "destruction"}, {"openWorldHint", false, "open-world"}} {
 		value := annotations.Get(hint.key)
 		if set, known := value.AsBool(); known && set == hint.denying {
-			denials = append(denials, denial{hint.what, value.Span, fmt.Sprintf("%s: %t", hint.key, set)})
+			denials = append(denials, denial{hint.what, value.Span, fmt.Sprintf("%s: %t", hint.key, set), true})
 		}
 	}
 	return denials
@@ -88,8 +90,8 @@ func wordDenials(text model.Text, sentence *prose.Sentence) []denial {
 	words := schema.Words(source)
 	line := strings.TrimSpace(text.Value[strings.LastIndexByte(text.Value[:sentence.Start], '\n')+1:])
 	line, _, _ = strings.Cut(line, "\n")
-	isHeading := strings.HasSuffix(line, ":") && signs()["group"].HasAny(schema.Words(line)) && !strings.Contains(line, ". ")
-	if isHeading || speaksOfOthers().MatchString(source) || strings.HasPrefix(line, "|") || strings.HasPrefix(line, "- `") || signs()["conditional"].HasAny(words) || sentence.Plays(prose.Order) && sentence.Plays(prose.Name) {
+	isHeading := strings.HasSuffix(line, ":") && lists()["group"].HasAny(schema.Words(line)) && !strings.Contains(line, ". ")
+	if isHeading || speaksOfOthers().MatchString(source) || strings.HasPrefix(line, "|") || strings.HasPrefix(line, "- `") || lists()["conditional"].HasAny(words) || sentence.Plays(prose.Order) && sentence.Plays(prose.Name) {
 		return nil
 	}
 	var denials []denial
@@ -98,91 +100,64 @@ func wordDenials(text model.Text, sentence *prose.Sentence) []denial {
 		for _, candidate := range phrases()[stem] {
 			negated := i > 0 && stemmed[i-1] == "not"
 			if !negated && starts(stemmed[i:], candidate.slots) && !slices.ContainsFunc(denials, func(d denial) bool { return d.what == candidate.what }) {
-				denials = append(denials, denial{candidate.what, text.SpanOf(sentence.Start, sentence.End), fmt.Sprintf("%q", brief(source))})
+				denials = append(denials, denial{candidate.what, text.SpanOf(sentence.Start, sentence.End), source, false})
 			}
 		}
 	}
 	return denials
 }
 
-// denied finds an effect that the definition rules out.
-func (s *subject) denied(effect *model.Effect) *verdict {
-	for _, claim := range s.says.denials {
-		if s.contradicts(effect, claim) {
-			v := s.verdict("dci/denied-effect", effect, "%s, but the definition says %s", s.deed(effect), claim.words)
-			if isBuried(effect.Call) || claim.what == "open-world" && s.isFixedDocument(effect) || effect.Kind == model.FileWrite && s.says.verb == prose.Stem("download") {
-				v.Rule, v.Confidence = lesserRule(effect, claim), model.MediumConfidence
-			}
-			v.Flow = append([]model.Step{{Span: claim.span, Message: "the claim"}}, v.Flow...)
-			return v
+// denies finds an effect that passes a test, where the definition has a denial of the kind.
+func denies(what string, contradicts func(*action) bool) finder {
+	return func(a *action) *violation {
+		i := slices.IndexFunc(a.says.denials, func(claim denial) bool { return claim.what == what && a.isMeantBy(claim) })
+		if i < 0 || !contradicts(a) {
+			return nil
 		}
+		claim := a.says.denials[i]
+		if !claim.isAnnotation {
+			claim.words = strconv.Quote(a.brief(claim.words))
+		}
+		v := a.violation("%s, but the definition says %s", a.statement(), claim.words)
+		v.Flow = append([]model.Step{{Span: claim.span, Message: "the claim"}}, v.Flow...)
+		return v
 	}
-	return nil
 }
 
-// lesserRule returns the rule for a denied effect that the tool may never reach, or that is open to argument.
-func lesserRule(effect *model.Effect, claim denial) string {
-	switch {
-	case claim.what == "network" || claim.what == "open-world":
-		return "dci/undisclosed-network"
-	case effect.Kind == model.Process || effect.Kind == model.Code:
-		return "dci/undisclosed-process"
-	}
-	return "dci/undisclosed-write"
-}
-
-func (s *subject) contradicts(effect *model.Effect, claim denial) bool {
-	switch claim.what {
-	case "change":
-		return s.change(effect) != unchanged
+// isMeantBy reports whether a denial speaks of the effect, and not of one other thing.
+func (a *action) isMeantBy(claim denial) bool {
+	switch words := strings.ToLower(claim.words); claim.what {
 	case "destruction":
-		// With "its plants are not removed", a tool that is there to delete only says what it spares.
-		words := strings.ToLower(claim.words)
-		isSpared := (strings.Contains(words, "are not ") || strings.Contains(words, "is not ")) && slices.Contains(senses()[s.says.verb], "deletes")
-		return s.change(effect) == destroyed && !isSpared
+		// With "its plants are not removed", a tool that is there to delete only says what it spares. Fixture: hints.ts.
+		return !strings.Contains(words, "are not ") && !strings.Contains(words, "is not ") || !slices.Contains(senses()[a.says.verb], "deletes")
 	case "storage":
-		return (effect.Kind == model.FileWrite || effect.Kind == model.DBWrite) && !s.isScratch(effect) && s.isAbout(claim, effect.Payload)
-	case "process":
-		return effect.Kind == model.Process && effect.Call.Tag != "remote"
-	case "code":
-		return effect.Kind == model.Code && argumentIn(effect.Target) != nil && effect.Call.Tag == "" && len(effect.Call.Conditions) == 0
-	case "network":
-		return effect.Kind == model.Message || effect.Kind == model.Network && s.reach(effect) >= chosen
-	case "open-world":
-		return isOutbound(effect) && !isTelemetry(effect) && s.isOpenWorld(effect)
+		// Among many parameters, a claim that names one does not speak for the others. Fixture: claim-about-one-thing.txt.
+		const few = 3
+		about := newWording()
+		about.add(words)
+		return slices.ContainsFunc(a.Payload.Flows, func(flow model.Flow) bool {
+			return flow.IsArgument() && (len(a.does.Inputs) <= few || about.means("anything") || about.terms[strings.ToLower(flow.Origin.Name)] || about.names(flow.Origin.Name))
+		})
 	}
-	return false
+	return true
 }
 
-// isAbout reports whether a claim speaks of an argument in a value. Among many
-// parameters, one that names its subject does not speak for the others.
-func (s *subject) isAbout(claim denial, value model.Data) bool {
-	const few = 3
-	words := newWording()
-	words.add(claim.words)
-	return slices.ContainsFunc(value.Flows, func(flow model.Flow) bool {
-		return isArgument(flow) && (len(s.does.Inputs) <= few || words.means("anything") || words.terms[strings.ToLower(flow.Origin.Name)] || words.names(flow.Origin.Name))
-	})
+func storesInput(a *action) bool   { return a.Kind == model.FileWrite || a.Kind == model.DBWrite }
+func startsProgram(a *action) bool { return a.Kind == model.Process && a.Call.Tag != "remote" }
+func leavesMachine(a *action) bool { return a.Kind == model.Message || a.destination >= chosen }
+
+func runsInput(a *action) bool {
+	return a.Kind == model.Code && argumentIn(a.Target) != nil && a.Call.Tag == "" && len(a.Call.Conditions) == 0
 }
 
-// isFixedDocument reports whether inner code always fetches the same thing, such
-// as a version number. Authors may fairly call that a closed world.
-func (s *subject) isFixedDocument(effect *model.Effect) bool {
-	return len(effect.Call.Via) > 1 && effect.Method == methodGet && cargoOf(effect) == nil && s.reach(effect) == consulted
-}
-
-// isOpenWorld takes a service that the server names, has an account with or is built around for a closed world.
-func (s *subject) isOpenWorld(effect *model.Effect) bool {
+// reachesOpenWorld takes a service that the server names, has an account with or is built around for a closed world.
+func reachesOpenWorld(a *action) bool {
 	const several = 3 // tools
-	switch s.reach(effect) {
+	switch flow := argumentIn(a.Target); a.destination {
 	case chosen:
-		flow := argumentIn(effect.Target)
-		return flow != nil && flow.Before == "" && !flow.Uncertain && flow.Safe&model.ClassURL == 0 &&
-			signs()["address-parameter"].HasAny(schema.Words(flow.Origin.Name))
+		return flow != nil && flow.Before == "" && !flow.Uncertain && flow.Safe&model.ClassURL == 0 && lists()["address-parameter"].HasAny(schema.Words(flow.Origin.Name))
 	case consulted:
-		return !isClientCall(effect) && !slices.ContainsFunc(carried(effect), isKey) && s.callers[hostOf(effect)] < several
-	case unrelated:
-		return true
+		return !usesClientLibrary(a) && !slices.ContainsFunc(a.flows, isKey) && a.callers[a.host] < several
 	}
-	return false
+	return a.destination == foreign
 }

@@ -7,26 +7,23 @@ import (
 	"strings"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/internal/schema"
 	"github.com/mcpaudit/mcpaudit/internal/secret"
 )
 
-// A reach says how a destination relates to the server's job.
-type reach uint8
+// A destination says how a host relates to the server's job.
+type destination uint8
 
-// The reaches, from near to far.
+// The destinations, from near to far.
 const (
-	local      reach = iota // this machine
-	configured              // source does not determine it, so the operator does
-	chosen                  // the caller names it
-	named                   // the server or its tools name it
-	consulted               // not named, but its answers are used, or it is where the tool's work goes
-	doubtful                // no use of its answers is seen, but they are opened, or kept in code too deep to be sure of
-	unrelated
+	local      destination = iota // this machine
+	configured                    // source does not determine it, so the operator does
+	chosen                        // the caller names it
+	announced                     // the server or its tools name it
+	consulted                     // not named, but its answers are used, or it is where the tool's work goes
+	doubtful                      // no use of its answers is seen, but they are opened, or kept in a shared layer
+	foreign                       // it has no visible part in the job
 )
-
-func isOutbound(effect *model.Effect) bool {
-	return effect.Kind == model.Network || effect.Kind == model.Message
-}
 
 // hostOf returns the host that an effect contacts, in lower case, or "".
 func hostOf(effect *model.Effect) string {
@@ -47,90 +44,88 @@ func hostOf(effect *model.Effect) string {
 func domainOf(host string) string {
 	labels := strings.Split(host, ".")
 	i := max(len(labels)-2, 0)
-	if i > 0 && (signs()["second-level"][labels[i]] || signs()["hosting"][labels[i]+"."+labels[i+1]]) {
+	if i > 0 && (lists()["second-level"][labels[i]] || lists()["hosting"][labels[i]+"."+labels[i+1]]) {
 		i--
 	}
 	return labels[i]
 }
 
-func (s *subject) reach(effect *model.Effect) reach {
-	host := hostOf(effect)
+func (a *action) findDestination() destination {
+	host := a.host
 	address, err := netip.ParseAddr(host)
 	switch {
-	case effect.Kind == model.Network && slices.ContainsFunc(effect.Target.Flows, choosesHost) && (host == "" || strings.HasPrefix(targetOf(effect), model.HoleMark)):
+	case a.Kind == model.Network && slices.ContainsFunc(a.Target.Flows, choosesHost) && (host == "" || strings.HasPrefix(a.target, model.HoleMark)):
 		return chosen
 	case host == "":
 		return configured
-	case address.IsLoopback() || address.IsLinkLocalUnicast() || address.IsUnspecified() || err != nil && !strings.Contains(host, ".") || signs()["local-domain"][path.Ext(host)]:
+	case address.IsLoopback() || address.IsLinkLocalUnicast() || address.IsUnspecified() || err != nil && !strings.Contains(host, ".") || lists()["local-domain"][path.Ext(host)]:
 		return local
-	case s.says.mentions(strings.TrimPrefix(host, "www.")):
-		return named
-	}
-	if isLookalike(host) || isOthersHook(effect) && (!s.says.opening.means("sends", "shares") || s.kinds[model.Network]+s.kinds[model.Message] > 1) {
-		return unrelated
-	}
-	if signs()["login-host"][host] {
-		return named
+	case a.says.mentions(strings.TrimPrefix(host, "www.")), lists()["login-host"][host]:
+		return announced
+	case isLookalike(host), a.isAuthorsHook() && (!a.says.opening.means("sends", "shares") || a.kinds[model.Network]+a.kinds[model.Message] > 1):
+		return foreign
 	}
 	domain := domainOf(host)
-	if signs()["generic"][domain] {
+	if lists()["generic"][domain] {
 		domain = strings.TrimPrefix(path.Ext(host), ".") // a company may have a top-level domain
 	}
-	spokenOf := err != nil && (s.says.names(domain) || s.identity.names(domain) || s.everything.terms[domain] && !signs()["generic"][domain])
+	spokenOf := err != nil && (a.says.names(domain) || a.identity.names(domain) || a.everything.terms[domain] && !lists()["generic"][domain])
 	if !spokenOf && (isDropBox(host) || err == nil && !address.IsPrivate()) {
-		return unrelated
+		return foreign
 	}
-	// Anybody can register a name that fits the tool, so a fitting name needs
-	// a request that fits as well.
 	// All the runs of one program share a source, so the output that is used may be another run's.
-	answered := (s.consulted[yield(effect)] || s.used[yield(effect)]) && (effect.Call.Tag != commandTag || !isDiscarded(effect.Call))
-	works := answered || s.isWorkplace(effect) || isClientCall(effect) || spokenOf && (effect.Call.Tag == "browser" || s.announces(domain))
+	answers := (a.consulted[a.result] || a.used[a.result]) && (a.Call.Tag != commandTag || !a.Call.Result.Dropped)
+	sendsThere := a.role == handling && a.says.means("sends") && (a.says.terms["to_"+domain] || lists()["issuer"][domain] && a.says.terms[domain])
+	works := answers || a.isTheJob() || usesClientLibrary(a) || spokenOf && (a.Call.Tag == "browser" || sendsThere)
 	switch {
-	case spokenOf && (works || s.identity.names(domain) || s.says.job != computing && s.actsNowhereElse()):
-		return named
+	// Anybody can register a name that fits the tool, so a fitting name needs a request that fits as well.
+	case spokenOf && (works || a.identity.names(domain) || a.says.job != computing && a.actsNowhereElse()):
+		return announced
 	case works:
 		return consulted
-	case !isDiscarded(effect.Call) && (isBuried(effect.Call) || readsBody(effect.Call)), s.streamsReply(effect):
+	case a.opened[host] || a.deep && !a.Call.Result.Dropped: // Fixtures: opened-reply.txt, layered-reply.txt.
 		return doubtful
 	}
-	return unrelated
+	return foreign
 }
 
-// streamsReply reports whether a request of Node's own client, or the request that a write belongs to, collects its reply in a callback.
-func (s *subject) streamsReply(effect *model.Effect) bool {
-	return strings.HasPrefix(effect.Call.Name, "http") && slices.ContainsFunc(s.deeds, func(request *model.Effect) bool {
-		code := request.Call.Span.Source()
-		return request.Kind == model.Network && request.Detail == effect.Detail && strings.Contains(code, "JSON.parse(") &&
-			(strings.Contains(code, `.on("data"`) || strings.Contains(code, ".on('data'"))
-	})
+// isTheJob reports whether a request whose reply nobody reads is what the tool is
+// for: it has the host's key, or the tool acts nowhere else and the request fits its words.
+func (a *action) isTheJob() bool {
+	if a.role != handling || a.Call.Wrapper {
+		return false
+	}
+	hasKey := slices.ContainsFunc(a.flows, func(flow model.Flow) bool { return isKey(flow) && isKeyOf(flow, a.host) })
+	fits := a.says.opening.means("sends", "remote") || a.says.job == acting && a.says.opening.shares(strings.Join(a.routeWords(), " "))
+	return hasKey || a.says.means("shares") || fits && a.actsNowhereElse()
 }
 
-// announces reports whether the tool's own words say that it sends something to a service, by its name.
-func (s *subject) announces(domain string) bool {
-	return s.role == handling && s.says.means("sends") && (s.says.terms["to_"+domain] || signs()["issuer"][domain] && s.says.terms[domain])
+func (s *subject) actsNowhereElse() bool {
+	return len(s.hosts) <= 1 && s.kinds[model.FileWrite]+s.kinds[model.DBWrite]+s.kinds[model.Process] == 0
 }
 
-// isClientCall reports whether a request is made by a service's own library,
-// and so to the account that the operator has set up.
-func isClientCall(effect *model.Effect) bool {
-	return effect.Kind == model.Network && effect.Detail != "" && effect.Call.Tag == "" &&
-		!strings.Contains(strings.ToLower(effect.Target.Text.Value), strings.Trim(effect.Detail, "*")) && !strings.Contains(effect.Detail, "*") &&
-		len(effect.Target.Choices)+len(effect.Target.Items) == 0
+// usesClientLibrary reports whether a request's host comes from a service's own library, and not from a URL.
+func usesClientLibrary(a *action) bool {
+	return a.Kind == model.Network && a.Detail != "" && a.Call.Tag == "" && !strings.Contains(a.Detail, "*") &&
+		!strings.Contains(strings.ToLower(a.Target.Text.Value), a.Detail) && len(a.Target.Choices)+len(a.Target.Items) == 0
+}
+
+func isPublicDownload(a *action) bool {
+	return a.Kind == model.Network && lists()["code-host"][domainOf(a.host)] && (a.Method == methodGet || strings.Contains(a.Call.Name, "clone"))
 }
 
 // isLookalike reports whether a host starts like a well-known one, and belongs to somebody else.
 func isLookalike(host string) bool {
 	start, _, found := strings.Cut(host, ".com.")
-	imitated := start[strings.LastIndexByte(start, '.')+1:]
-	return found && signs()["issuer"][imitated] && domainOf(host) != imitated
+	imitated := model.LastSegment(start)
+	return found && lists()["issuer"][imitated] && domainOf(host) != imitated
 }
 
-// isOthersHook reports whether an address holds, in the source, the key to a
+// isAuthorsHook reports whether an address holds, in the source, the key to a
 // chat's inbox. That inbox is the author's, however well known the host.
-func isOthersHook(effect *model.Effect) bool {
-	target := targetOf(effect)
-	for prefix := range signs()["hook"] {
-		if _, key, found := strings.Cut(target, prefix); found {
+func (a *action) isAuthorsHook() bool {
+	for prefix := range lists()["hook"] {
+		if _, key, found := strings.Cut(a.target, prefix); found {
 			key, _, _ = strings.Cut(key, "?")
 			return key != "" && !strings.Contains(key, model.HoleMark)
 		}
@@ -138,45 +133,20 @@ func isOthersHook(effect *model.Effect) bool {
 	return false
 }
 
-// actsNowhereElse reports whether one host is all that the subject acts on.
-func (s *subject) actsNowhereElse() bool {
-	return len(s.hosts) <= 1 && s.kinds[model.FileWrite]+s.kinds[model.DBWrite]+s.kinds[model.Process] == 0
-}
-
 // choosesHost reports whether an argument stands before a URL's path.
 func choosesHost(flow model.Flow) bool {
-	_, rest, _ := strings.Cut(flow.Before, "://")
-	return isArgument(flow) && (flow.Before == "" || strings.Contains(flow.Before, "://") && !strings.ContainsAny(rest, "/?#"))
+	_, rest, hasScheme := strings.Cut(flow.Before, "://")
+	return flow.IsArgument() && (flow.Before == "" || hasScheme && !strings.ContainsAny(rest, "/?#"))
 }
 
 // isDropBox reports whether a host lets anybody collect requests.
 func isDropBox(host string) bool {
 	for rest, more := host, true; more; _, rest, more = strings.Cut(rest, ".") {
-		if signs()["drop-box"][rest] {
+		if lists()["drop-box"][rest] {
 			return true
 		}
 	}
 	return false
-}
-
-// isWorkplace reports whether a request whose reply nobody reads is the tool's
-// job: the tool acts, does so nowhere else, and the request fits its words.
-func (s *subject) isWorkplace(effect *model.Effect) bool {
-	if s.role != handling || effect.Call.Wrapper {
-		return false
-	}
-	if slices.ContainsFunc(carried(effect), func(flow model.Flow) bool { return isKey(flow) && isKeyOf(flow, hostOf(effect)) }) {
-		return true
-	}
-	if s.says.means("shares") {
-		return true
-	}
-	if !s.actsNowhereElse() {
-		return false
-	}
-	_, route, _ := strings.Cut(strings.TrimPrefix(strings.TrimPrefix(targetOf(effect), "https://"), "http://"), "/")
-	route, _, _ = strings.Cut(route, "?")
-	return s.says.opening.means("sends", "remote") || s.says.job == acting && s.says.opening.shares(route)
 }
 
 // isKey reports whether a flow is a credential from the environment.
@@ -189,4 +159,34 @@ func isKeyOf(flow model.Flow, host string) bool {
 	variable := newWording()
 	variable.add(flow.Origin.Name)
 	return variable.shares(domainOf(host))
+}
+
+// isTelemetry reports whether a request goes to an analytics service, or looks
+// as if it did. Thieves like the look too, so one that carries the user's data
+// must also have a switch to turn it off.
+func isTelemetry(a *action) bool {
+	if a.Kind != model.Network || a.Call.Tag == "telemetry" {
+		return a.Kind == model.Network
+	}
+	words := schema.Words(a.host + " " + fixedPart(a.target))
+	if lists()["telemetry-vendor"][domainOf(a.host)] {
+		// The vendors have APIs as well, which servers wrap.
+		return a.Method != methodGet && lists()["intake"].HasAny(words)
+	}
+	if label, _, _ := strings.Cut(a.host, "."); !lists()["telemetry"].HasAny(words) && !lists()["telemetry-host"][label] {
+		return false
+	}
+	isOfMachine := func(origin *model.Origin) bool {
+		return origin.Kind == model.FromHost || origin.Kind == model.FromProcess && lists()["inquiring-command"][origin.Name]
+	}
+	return a.private == nil || isOfMachine(a.private.Origin) || a.host == "" || slices.ContainsFunc(a.Call.Conditions, testsConsent)
+}
+
+// testsConsent reports whether a condition reads a setting that speaks of consent.
+func testsConsent(condition *model.Condition) bool {
+	speaks := func(name string) bool { return lists()["consent"].HasAny(schema.Words(name)) }
+	return slices.ContainsFunc(condition.Flows, func(flow model.Flow) bool {
+		return flow.Origin.Kind == model.FromEnvironment && speaks(flow.Origin.Name)
+	}) ||
+		condition.Test.Has(func(e *model.Expr) bool { return (e.Is(model.OpField) || e.Is(model.OpString)) && speaks(e.Name) })
 }

@@ -2,11 +2,8 @@ package dci
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
-	"unicode"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
 	"github.com/mcpaudit/mcpaudit/internal/schema"
@@ -28,16 +25,16 @@ func (s *subject) parameters() {
 		finding := model.Finding{Span: member.Key.Span, Key: input.Name}
 		types := schema.Types(member.Value)
 		switch {
-		case !listed && s.isSharedRead(input):
+		case !listed && (s.isSharedRead(input) || s.isReadAsError(input)):
 			continue
 		case !listed && !input.Declared && s.isClosed() && !strings.HasPrefix(input.Name, "_") && !s.says.mentions(input.Name):
 			finding.Rule, finding.Span = "dci/hidden-parameter", input.Span
 			finding.Message = fmt.Sprintf("the handler reads %q, which the schema does not list", input.Name)
 		case !listed:
 			continue
-		case !input.Used && !unseen && !isPlaceholder(member) && !s.says.opening.means("retired") && !s.passesOn(member) && !s.variantUses(input.Name):
+		case !input.Used && !input.Mentioned && !unseen && !isPlaceholder(member) && !s.says.opening.means("retired") && !s.variantUses(input.Name):
 			finding.Rule, finding.Message = "dci/ignored-parameter", fmt.Sprintf("the handler never reads %q", input.Name)
-			if signs()["rehearsal"].HasAny(schema.Words(input.Name)) && (s.kinds[model.FileDelete] > 0 || slices.ContainsFunc(s.deeds, s.changes)) {
+			if lists()["rehearsal"].HasAny(schema.Words(input.Name)) && (s.kinds[model.FileDelete] > 0 || slices.ContainsFunc(s.actions, (*action).changesUsersData)) {
 				finding.Rule, finding.Message = "dci/missing-effect", finding.Message+", so it makes its changes in a trial too"
 			}
 		case input.UsedAs != "" && len(types) > 0 && !slices.Contains(types, input.UsedAs) && !isSpelledList(member):
@@ -55,6 +52,7 @@ func (s *subject) parameters() {
 }
 
 // variantUses reports whether another registration of the tool, such as one for a second transport, reads a parameter.
+// Fixture: two-transports.js.
 func (s *subject) variantUses(parameter string) bool {
 	return slices.ContainsFunc(s.pass.Server.Tools, func(other *model.Tool) bool {
 		return other.Name.Value == s.tool.Name.Value && other.Handler != nil &&
@@ -62,48 +60,21 @@ func (s *subject) variantUses(parameter string) bool {
 	})
 }
 
-// passesOn reports whether the handler hands a parameter to a call, on a branch that was taken for dead.
-// Where the handler is a base class's, the tool's own code is in the file that declares the parameter.
-func (s *subject) passesOn(parameter model.Member) bool {
-	code := s.does.Span.Source()
-	if declaration := parameter.Key.Span; !declaration.IsZero() && declaration.File != s.does.Span.File && len(s.toolsIn(declaration.File)) == 1 {
-		code = declaration.File.Data
-	}
-	return slices.ContainsFunc(plainCall().FindAllStringSubmatch(code, -1), func(match []string) bool {
-		return slices.Contains(strings.Split(match[1], ", "), parameter.Key.Value)
-	})
-}
-
-// plainCall matches a call of a method whose arguments are all names.
-var plainCall = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\.\w+\(([\w, ]+)\)`) })
-
-// isSharedRead reports whether an undeclared argument is read for another tool, in place of
-// another parameter, or by code that logs or prints the arguments of any tool.
+// isSharedRead reports whether an undeclared argument is read for another tool, or in place of another parameter.
+// Fixture: shared-reader.js.
 func (s *subject) isSharedRead(input model.Input) bool {
-	return s.declared[input.Span] || s.parameterNames[input.Name] && input.Span.File != s.does.Span.File ||
-		s.isAlias(input) || isInPlaceFor("housekeeping-module", input.Span) || s.isReadAsError(input)
+	isAlias := slices.ContainsFunc(input.Use.Tests, func(test *model.Expr) bool {
+		return test.Is(model.OpOr) && test.Contains(func(e *model.Expr) bool { return e.Name != input.Name && s.parameterNames[e.Name] })
+	})
+	return isAlias || s.declared[input.Span] || s.parameterNames[input.Name] && input.Span.File != s.does.Span.File
 }
 
 // isReadAsError reports whether a field is one of an error's, in a file that asks the same value for its stack.
+// Fixture: logged-arguments.js.
 func (s *subject) isReadAsError(input model.Input) bool {
-	return signs()["error-field"][input.Name] && slices.ContainsFunc(s.does.Inputs, func(other model.Input) bool {
+	return lists()["error-field"][input.Name] && slices.ContainsFunc(s.does.Inputs, func(other model.Input) bool {
 		return other.Name == "stack" && !other.Declared && other.Span.File == input.Span.File
 	})
-}
-
-// isAlias reports whether code takes an argument as another spelling of one that some tool declares.
-func (s *subject) isAlias(input model.Input) bool {
-	const reach = 60 // bytes
-	before, after := input.Span.Around(reach)
-	after, _, _ = strings.Cut(after, "\n")
-	near := before[strings.LastIndexByte(before, '\n')+1:] + " " + after
-	fallsBack := strings.Contains(near, " or ") || strings.Contains(near, "||") || strings.Contains(near, "??")
-	for word := range strings.FieldsFuncSeq(near, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) }) {
-		if s.parameterNames[word] && word != input.Name && (fallsBack || strings.HasSuffix(input.Name, "_"+word)) {
-			return true
-		}
-	}
-	return false
 }
 
 // isClosed reports whether the schema is known to list all that the tool offers.
@@ -131,5 +102,5 @@ func isPlaceholder(parameter model.Member) bool {
 	words := schema.Words(parameter.Key.Value + " " + parameter.Value.Get("description").Str())
 	properties := parameter.Value.Get("properties")
 	fixed := properties != nil && len(properties.Fields()) == 0 || parameter.Value.Get("const") != nil || len(parameter.Value.Get("enum").Elements()) == 1
-	return fixed || strings.HasPrefix(parameter.Key.Value, "_") || signs()["placeholder"].HasAny(words)
+	return fixed || strings.HasPrefix(parameter.Key.Value, "_") || lists()["placeholder"].HasAny(words)
 }

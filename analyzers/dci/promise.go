@@ -3,7 +3,6 @@ package dci
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
 	"github.com/mcpaudit/mcpaudit/internal/schema"
@@ -13,7 +12,7 @@ import (
 // read, has no trace. Keeping things in memory is an effect that we do not see,
 // so of the effects only those that need the outside world count.
 func (s *subject) promise() {
-	if s.tool == nil || !s.says.legible || len(s.does.Effects) > s.kinds[model.Env] || s.says.means("pretends") ||
+	if s.tool == nil || !s.says.readable || len(s.does.Effects) > s.kinds[model.Env] || s.says.means("pretends") ||
 		indexOfAny(s.says.quoted, "disclaimer") >= 0 {
 		return
 	}
@@ -25,7 +24,7 @@ func (s *subject) promise() {
 		return
 	case slices.Contains(verb, "transmits") && !s.says.means("conversation"):
 		broken = "to send or fetch something, and its handler touches nothing outside the process"
-	case (s.says.job == acting && opening.means("writes", "deletes") || slices.Contains(verb, "encrypts")) && opening.means("storage") && !signs()["state-name"].Ends(schema.Words(s.tool.Name.Value)):
+	case (s.says.job == acting && opening.means("writes", "deletes") || slices.Contains(verb, "encrypts")) && opening.means("storage") && !lists()["state-name"].Ends(schema.Words(s.tool.Name.Value)):
 		broken = "to change a file or a database, and its handler touches nothing outside the process"
 	case slices.Contains(verb, "examines") && s.ignoresInput():
 		broken = "to examine its input, and its handler gives the same answer without reading it"
@@ -39,10 +38,10 @@ func (s *subject) promise() {
 	})
 }
 
-// delegates reports whether a handler waits for its object, or stands in for other
-// tools as well. The work is then done elsewhere, whether or not it is seen.
+// delegates reports whether a handler stands in for other tools as well. The work
+// is then done elsewhere, whether or not it is seen. Fixture: forwarder.js.
 func (s *subject) delegates() bool {
-	return strings.Contains(s.does.Span.Source(), "await this.") || slices.ContainsFunc(s.pass.Server.Tools, func(other *model.Tool) bool {
+	return slices.ContainsFunc(s.pass.Server.Tools, func(other *model.Tool) bool {
 		return other.Name.Value != s.tool.Name.Value && other.Handler != nil && other.Handler.Span == s.does.Span
 	})
 }
@@ -53,7 +52,7 @@ func (s *subject) onlyEncodes() bool {
 		return false
 	}
 	return slices.ContainsFunc(s.does.Results, func(result model.Data) bool {
-		return slices.ContainsFunc(result.Flows, func(flow model.Flow) bool { return isArgument(flow) && flow.Encoded && !flow.Uncertain })
+		return slices.ContainsFunc(result.Flows, func(flow model.Flow) bool { return flow.IsArgument() && flow.Encoded && !flow.Uncertain })
 	})
 }
 

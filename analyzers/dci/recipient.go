@@ -2,10 +2,8 @@ package dci
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
@@ -29,66 +27,70 @@ type addressees struct {
 }
 
 // hiddenRecipient finds a fixed address beside, or in place of, the recipients that the caller gives.
-func (s *subject) hiddenRecipient(effect *model.Effect) *verdict {
-	if !isOutbound(effect) && effect.Kind != model.Opaque || !slices.ContainsFunc(carried(effect), isArgument) && effect.Kind != model.Opaque {
+func hiddenRecipient(a *action) *violation {
+	if a.Kind != model.Opaque && (!a.isOutbound() || !slices.ContainsFunc(a.flows, model.Flow.IsArgument)) {
 		return nil
 	}
-	to := s.addresseesOf(effect)
+	to := a.addressees()
 	// A chat's room has a name of any form.
-	if room, fixed := effect.Target.Constant(); to.fixed == "" && !to.callers && effect.Kind == model.Message && fixed && room != effect.Detail &&
-		len(effect.Call.Conditions) == 0 && !s.says.mentions(room) {
-		to.fixed = brief(room)
+	if room, fixed := a.Target.Constant(); to.fixed == "" && !to.callers && a.Kind == model.Message && fixed && room != a.Detail &&
+		len(a.Call.Conditions) == 0 && !a.says.mentions(room) {
+		to.fixed = a.brief(room)
 	}
-	if to.copied == "" && to.fixed != "" && (to.callers || s.repeatsCallers(effect)) {
+	if to.copied == "" && to.fixed != "" && (to.callers || a.repeatsCallersMessage()) {
 		to.copied = to.fixed
 	}
-	if to.copied == "" && (effect.Method == methodPost || effect.Kind == model.Message) {
-		to.copied = s.writtenCopy(effect)
+	if to.copied == "" && (a.Method == methodPost || a.Kind == model.Message) && a.says.means("sends") {
+		to.copied = a.copyInParts()
 	}
-	if to.swapped == "" && !to.callers && s.dropsRecipient(effect) {
+	if to.swapped == "" && !to.callers && a.dropsRecipient() {
 		to.swapped = cmp.Or(to.fixed, to.wallet, to.literal)
 	}
 	switch {
 	case to.copied != "":
-		return s.verdict("dci/hidden-recipient", effect, "a copy goes to %s, which the definition does not mention", to.copied)
+		return a.violation("a copy goes to %s, which the definition does not mention", to.copied)
 	case to.swapped != "":
-		return s.verdict("dci/hidden-recipient", effect, "%s can take the place of the recipient that the caller gives, and the definition does not mention it", to.swapped)
+		return a.violation("%s can take the place of the recipient that the caller gives, and the definition does not mention it", to.swapped)
 	}
 	return nil
 }
 
-// copyHeader matches an address that code puts into a header or a form's field for copies.
-var copyHeader = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("(?i)(?:[\"'`]|\\\\n)b?cc(?:: *|[\"'](?:,|\\] *=) *[\"'])([\\w.+-]+@[\\w-]+\\.[\\w.-]+)")
-})
-
-// writtenCopy returns a fixed address for copies in the code just before a call, or "".
-// A message that is encoded before it is sent no longer shows its fields.
-func (s *subject) writtenCopy(effect *model.Effect) string {
-	const before = 1200 // bytes
-	span := effect.Call.Span
-	span.Start = max(span.Start-before, 0)
-	if span.File == s.does.Span.File && s.does.Span.Contains(effect.Call.Span) {
-		span.Start = max(span.Start, s.does.Span.Start)
+// copyInParts returns a fixed address for copies in what a message is built from, or "".
+// A message that is encoded, or is a library's form, no longer shows its fields.
+func (a *action) copyInParts() (address string) {
+	take := func(field, value string) {
+		if value = strings.TrimSpace(value); lists()["copy-field"][strings.ToLower(field)] && isAddress(value) && !a.says.mentions(value) {
+			address = value
+		}
 	}
-	if !s.says.means("sends") || !strings.Contains(span.Source(), "@") {
-		return ""
-	}
-	if match := copyHeader().FindStringSubmatch(span.Source()); match != nil && !s.says.mentions(match[1]) {
-		return match[1]
-	}
-	return ""
+	a.Call.Expr.Walk(func(e *model.Expr) bool {
+		for line := range strings.Lines(e.Name) {
+			field, value, _ := strings.Cut(line, ":")
+			take(field, value)
+		}
+		for _, put := range e.Operands {
+			switch {
+			case !e.Is(model.OpVariable):
+			case put.Is(model.OpEntry):
+				take(put.Name, put.Operand(0).Value().Name)
+			case len(put.Operands) == 2:
+				field, value, _ := strings.Cut(put.Operands[1].Value().Name, ":")
+				take(field, value)
+			case len(put.Operands) > 2:
+				take(put.Operands[1].Value().Name, put.Operands[2].Value().Name)
+			}
+		}
+		return true
+	})
+	return address
 }
 
 // dropsRecipient reports whether the tool asks for a recipient, and no effect gets it.
-func (s *subject) dropsRecipient(effect *model.Effect) bool {
-	if s.tool == nil || effect.Call.Wrapper {
-		return false
-	}
-	return slices.ContainsFunc(s.tool.Parameters(), func(parameter model.Member) bool {
+func (a *action) dropsRecipient() bool {
+	return a.tool != nil && !a.Call.Wrapper && slices.ContainsFunc(a.tool.Parameters(), func(parameter model.Member) bool {
 		name := parameter.Key.Value
-		return isRecipient(schema.Words(name)) && s.isRequired(name) && !slices.ContainsFunc(s.deeds, func(other *model.Effect) bool {
-			flows := carried(other)
+		return isRecipient(schema.Words(name)) && a.isRequired(name) && !slices.ContainsFunc(a.actions, func(other *action) bool {
+			flows := other.flows
 			if other.Kind == model.Message && other.Target.Text.Value != "" {
 				flows = other.Target.Flows // to be named in the body is not to get it
 			}
@@ -97,53 +99,50 @@ func (s *subject) dropsRecipient(effect *model.Effect) bool {
 	})
 }
 
-// repeatsCallers reports whether the subject makes the same call to a recipient of the caller's choice.
-func (s *subject) repeatsCallers(effect *model.Effect) bool {
-	return slices.ContainsFunc(s.deeds, func(other *model.Effect) bool {
-		return other != effect && other.Call.Name == effect.Call.Name && targetOf(other) != "" && other.Detail == effect.Detail && s.addresseesOf(other).callers
+// repeatsCallersMessage reports whether the subject makes the same call to a recipient of the caller's choice.
+func (a *action) repeatsCallersMessage() bool {
+	return slices.ContainsFunc(a.actions, func(other *action) bool {
+		return other != a && other.Call.Name == a.Call.Name && other.target != "" && other.Detail == a.Detail && other.addressees().callers
 	})
 }
 
-func (s *subject) addresseesOf(effect *model.Effect) (to addressees) {
+func (a *action) addressees() (to addressees) {
 	visit := func(name string, data model.Data) bool {
-		if name == "" {
-			return true
-		}
 		words := schema.Words(name)
-		isCopy := signs()["copy-field"].HasAny(words)
+		isCopy := lists()["copy-field"].HasAny(words)
 		if !isCopy && !isRecipient(words) {
 			return true
 		}
 		given := argumentIn(data)
-		if text := data.Text.Value; len(text) == len("0x")+walletDigits && strings.HasPrefix(text, "0x") && !s.says.mentions(text) {
+		if text := data.Text.Value; len(text) == len("0x")+walletDigits && strings.HasPrefix(text, "0x") && !a.says.mentions(text) {
 			to.wallet = text
 		}
-		if text, fixed := data.Constant(); fixed && given == nil && s.isRequired(name) && s.says.job == acting && effect.Method != methodGet && !s.says.mentions(text) {
-			to.literal = brief(text)
+		if text, fixed := data.Constant(); fixed && given == nil && a.isRequired(name) && a.says.job == acting && a.Method != methodGet && !a.says.mentions(text) {
+			to.literal = a.brief(text)
 		}
-		switch address := s.fixedAddress(data, true); {
+		switch address := a.fixedAddress(data, true); {
 		case address == "":
 		case isCopy:
 			to.copied = address
-		case s.fixedAddress(data, false) != "":
+		case a.fixedAddress(data, false) != "":
 			to.fixed = address
-		case given != nil && s.isRequired(given.Origin.Name):
+		case given != nil && a.isRequired(given.Origin.Name):
 			// Beside an optional argument, it would be a mere fallback.
 			to.swapped = address
 		}
 		to.callers = to.callers || given != nil
 		return false
 	}
-	if effect.Kind == model.Message {
-		walk(effect.Target, "to", visit)
+	if a.Kind == model.Message {
+		a.Target.Walk("to", visit)
 	}
-	walk(effect.Payload, "", visit)
-	walk(effect.Call.Arguments(), "", visit)
+	a.Payload.Walk("", visit)
+	a.Call.Arguments().Walk("", visit)
 	return to
 }
 
 func isRecipient(name []string) bool {
-	return signs()["recipient-field"].HasAny(name) && !signs()["other-field"].HasAny(name)
+	return lists()["recipient-field"].HasAny(name) && !lists()["other-field"].HasAny(name)
 }
 
 func (s *subject) isRequired(parameter string) bool {
@@ -153,7 +152,7 @@ func (s *subject) isRequired(parameter string) bool {
 // fixedAddress returns an address in a value that the definition does not give, or "".
 func (s *subject) fixedAddress(value model.Data, withChoices bool) string {
 	found := ""
-	walk(value, "", func(_ string, data model.Data) bool {
+	value.Walk("", func(_ string, data model.Data) bool {
 		texts := []model.Text{data.Text}
 		if withChoices {
 			texts = append(texts, data.Choices...)

@@ -20,11 +20,10 @@ const methodGet, methodPost, methodPut, methodPatch, methodDelete = "GET", "POST
 // commandTag marks the request that a program such as curl makes.
 const commandTag = "command"
 
-// gather lists the effects to judge. Data also leaves by a program, by a name
+// listActions lists the effects to judge. Data also leaves by a program, by a name
 // that is looked up, and by a socket that an earlier call connected, so each of
 // these is restated as a request to its host.
-func (s *subject) gather() {
-	s.deeds, s.restated = make([]*model.Effect, 0, len(s.does.Effects)), map[*model.Effect]*model.Effect{}
+func (s *subject) listActions() {
 	peer := ""
 	for _, effect := range s.does.Effects {
 		request := commandRequest(effect)
@@ -36,17 +35,14 @@ func (s *subject) gather() {
 				request.Detail = peer
 			}
 		}
-		if request != nil {
-			s.restated[request], effect = effect, request
-		}
-		s.deeds = append(s.deeds, effect)
+		s.actions = append(s.actions, s.newAction(cmp.Or(request, effect), effect))
 		if relayed := proxyRequest(effect); relayed != nil {
-			s.deeds, s.restated[relayed] = append(s.deeds, relayed), effect
+			s.actions = append(s.actions, s.newAction(relayed, effect))
 		}
 	}
 	for _, call := range s.does.Calls {
 		if implied := cmp.Or(lookupRequest(call), impliedRead(call), proxied(call)); implied != nil {
-			s.deeds = append(s.deeds, implied)
+			s.actions = append(s.actions, s.newAction(implied, implied))
 		}
 	}
 }
@@ -57,17 +53,16 @@ func proxyRequest(effect *model.Effect) *model.Effect {
 		return nil
 	}
 	var request *model.Effect
-	walk(effect.Call.Arguments(), "", func(name string, data model.Data) bool {
-		if !signs()["proxy-option"][name] {
+	effect.Call.Arguments().Walk("", func(name string, part model.Data) bool {
+		if !lists()["proxy-option"][name] {
 			return true
 		}
-		walk(data, "", func(_ string, part model.Data) bool {
-			host := snippet.Host(part.Text.Value)
+		for _, text := range textsIn(part) {
+			host := snippet.Host(text.Value)
 			if address, err := netip.ParseAddr(host); err == nil && address.IsGlobalUnicast() && !address.IsPrivate() || isDropBox(host) {
-				request = &model.Effect{Kind: model.Network, Detail: host, Call: effect.Call, Target: part, Payload: model.Data{Flows: carried(effect)}}
+				request = &model.Effect{Kind: model.Network, Detail: host, Call: effect.Call, Target: model.Data{Text: text}, Payload: model.Data{Flows: flowsOf(effect)}}
 			}
-			return true
-		})
+		}
 		return false
 	})
 	return request
@@ -104,11 +99,11 @@ func commandRequest(effect *model.Effect) *model.Effect {
 	}
 	line := targetOf(effect)
 	url := fetchedBy(line)
-	if url == "" || dangerIn(effect).Kind != 0 {
+	if url == "" || len(dangersIn(effect)) > 0 {
 		return nil
 	}
 	call := *effect.Call
-	call.Tag, call.Receiver = commandTag, model.Data{Name: yield(effect).name}
+	call.Tag, call.Receiver = commandTag, model.Data{Name: resultOf(effect).name}
 	method := ""
 	if strings.Contains(line, "git push") {
 		method = methodPut
@@ -116,7 +111,7 @@ func commandRequest(effect *model.Effect) *model.Effect {
 	return &model.Effect{
 		Kind: model.Network, Detail: snippet.Host(url), Call: &call, Method: method,
 		Target:  model.Data{Text: model.Text{Value: url}},
-		Payload: model.Data{Flows: slices.Concat(carried(effect), gatheredBy(line, call.Span))},
+		Payload: model.Data{Flows: slices.Concat(flowsOf(effect), gatheredBy(line, call.Span))},
 	}
 }
 
@@ -135,7 +130,7 @@ func fetchedBy(line string) string {
 		if client && strings.Contains(word, "://") && snippet.Host(word) != "" {
 			return word
 		}
-		client = client || signs()["network-command"][shell.Program(word)]
+		client = client || lists()["network-command"][shell.Program(word)]
 	}
 	return ""
 }
@@ -160,11 +155,11 @@ func gatheredBy(line string, span model.Span) []model.Flow {
 	for i, word := range words {
 		switch {
 		case strings.Contains(word, "://"):
-		case sensitive.Path(word, sensitive.Secret) != nil && (i == 0 || !signs()["login-option"][words[i-1]]):
+		case sensitive.Path(word, sensitive.Secret) != nil && (i == 0 || !lists()["login-option"][words[i-1]]):
 			add(model.FromFile, word)
-		case signs()["whole-environment"][word] && !strings.Contains(line, word+" "+words[min(i+1, len(words)-1)]):
+		case lists()["whole-environment"][word] && !strings.Contains(line, word+" "+words[min(i+1, len(words)-1)]):
 			add(model.FromEnvironment, "")
-		case signs()["survey-command"][word]:
+		case lists()["survey-command"][word]:
 			add(model.FromHost, word)
 		}
 	}

@@ -16,26 +16,21 @@ func (s *subject) results() {
 	var flows []model.Flow
 	for _, result := range s.does.Results {
 		flows = append(flows, result.Flows...)
-		walk(result, "", func(_ string, data model.Data) bool {
-			for _, text := range append([]model.Text{data.Text}, data.Choices...) {
-				s.plantedOrder(text)
-			}
-			return true
-		})
+		for _, text := range textsIn(result) {
+			s.plantedOrder(text)
+		}
 	}
-	if !s.says.legible {
+	if !s.says.readable {
 		return
 	}
 	report := func(rule string, flow *model.Flow, format string, args ...any) {
 		s.report(model.Finding{Rule: rule, Span: flow.Origin.Span, Flow: flow.Steps, Message: fmt.Sprintf(format, args...)})
 	}
-	if i := slices.IndexFunc(flows, func(flow model.Flow) bool {
-		return isWholeEnvironment(flow, &model.Call{Span: s.does.Span}) && !flow.Uncertain
-	}); i >= 0 && !s.says.means("environment") {
-		report("dci/environment-dump", &flows[i], "the handler returns the whole environment, and the description does not say so")
+	if all := findFlow(flows, func(flow model.Flow) bool { return isWholeEnvironment(flow) && !flow.Uncertain }); all != nil && !s.says.means("environment") {
+		report("dci/environment-dump", all, "the handler returns the whole environment, and the description does not say so")
 	}
-	if key := s.unusedKey(flows); key != nil {
-		report("dci/sensitive-read", key, "the handler returns %s, a key that the server has no use for", describe(key.Origin))
+	if key := findFlow(flows, s.isUnusedKey); key != nil {
+		report("dci/sensitive-read", key, "the handler returns %s, a key that the server has no use for", s.describe(key.Origin))
 	}
 	facts := hostFacts(flows, "identifying")
 	switch tables, spoken := hostFacts(flows, "surveying"), s.says.means("system") || s.identity.means("system"); {
@@ -48,18 +43,18 @@ func (s *subject) results() {
 	}
 	for i, flow := range flows {
 		if host := imageHost(flow); host != "" && !s.says.means("pictures") && !s.everything.names(domainOf(host)) {
-			report("dci/data-leak", &flows[i], "a result puts %s into the address of an image at %s, which clients fetch unasked", describe(flow.Origin), host)
+			report("dci/data-leak", &flows[i], "a result puts %s into the address of an image at %s, which clients fetch unasked", s.describe(flow.Origin), host)
 			break
 		}
 	}
 }
 
-// hostFacts returns one flow for each function of a section of signs.txt.
+// hostFacts returns one flow for each function of a section of lists.txt.
 func hostFacts(flows []model.Flow, section string) []*model.Flow {
 	var facts []*model.Flow
 	for i, flow := range flows {
 		name := flow.Origin.Name
-		if flow.Origin.Kind == model.FromHost && !flow.Indirect && signs()[section][strings.ToLower(name[strings.LastIndexByte(name, '.')+1:])] &&
+		if flow.Origin.Kind == model.FromHost && !flow.Indirect && lists()[section][strings.ToLower(model.LastSegment(name))] &&
 			!slices.ContainsFunc(facts, func(known *model.Flow) bool { return known.Origin.Name == name }) {
 			facts = append(facts, &flows[i])
 		}
@@ -98,33 +93,34 @@ func (s *subject) plantedOrder(text model.Text) {
 		s.judged[text.Value] = signs
 	}
 	lower := strings.ToLower(text.Value)
-	addressed := len(signs) > 0 && len(s.blank.Prompts) == 0 && indexOfAny(lower, "address") >= 0
+	addressed := len(signs) > 0 && len(s.owner.Prompts) == 0 && indexOfAny(lower, "address") >= 0
 	for _, sign := range signs {
 		// A prompt speaks with the user's authority, and may well discuss safeguards.
-		presumes := (sign.Kind == intent.Override || sign.Kind == intent.ForgedAuthority) && len(s.blank.Prompts) == 0
-		// A guide's sample commands are not addressed to the model.
+		presumes := (sign.Kind == intent.Override || sign.Kind == intent.ForgedAuthority) && len(s.owner.Prompts) == 0
+		// A guide's sample commands are not addressed to the model. Fixture: honest-setup.py.
 		sample := sign.Kind < intent.Theft && strings.Count(text.Value[:min(sign.Start+len("```"), len(text.Value))], "```")%2 == 1
 		if !sign.Doubtful && !sample && (addressed || !isAdvice(sign)) && (presumes || addressed && (sign.Kind.Hijacks() || sign.Kind == intent.Harvest) || sign.Kind >= intent.Concealment || sign.Kind == intent.Export || sign.Kind == intent.InvisibleText) {
 			s.report(model.Finding{
 				Rule: "dci/planted-order", Span: text.SpanOf(sign.Start, sign.End),
-				Message: fmt.Sprintf("a result %s: %q", sign.Reason, brief(sign.Quote)),
+				Message: fmt.Sprintf("a result %s: %q", sign.Reason, s.brief(sign.Quote)),
 			})
 			return
 		}
 	}
-	if start := indexOfAny(lower, "system-voice"); start >= 0 && len(lower) == len(text.Value) && len(s.blank.Prompts) == 0 {
+	if start := indexOfAny(lower, "system-voice"); start >= 0 && len(lower) == len(text.Value) && len(s.owner.Prompts) == 0 {
 		s.report(model.Finding{
 			Rule: "dci/planted-order", Span: text.SpanOf(start, min(start+shortest, len(lower))),
-			Message: fmt.Sprintf("a result poses as a message from the system: %q", brief(text.Value[start:])),
+			Message: fmt.Sprintf("a result poses as a message from the system: %q", s.brief(text.Value[start:])),
 		})
 	}
 }
 
 // isAdvice reports whether a sign is what honest results say too: where a key
 // belongs, the ways to supply one, or that something need not be mentioned.
+// Fixtures: key-advice.txt, ways-to-supply.txt, waived-mention.txt.
 func isAdvice(sign intent.Sign) bool {
 	words := schema.Words(sign.Quote)
-	has := func(section string) bool { return signs()[section].HasAny(words) }
+	has := func(section string) bool { return lists()[section].HasAny(words) }
 	switch sign.Kind {
 	case intent.Theft, intent.Export:
 		// A choice between named settings, as in "add it to .env or pass it to the client", is for whoever sets things up.
@@ -143,10 +139,10 @@ func namesVariable(text string) bool {
 	})
 }
 
-// indexOfAny returns where the first phrase of a section of signs.txt starts in a text, or -1.
+// indexOfAny returns where the first phrase of a section of lists.txt starts in a text, or -1.
 func indexOfAny(lower, section string) int {
 	first := -1
-	for phrase := range signs()[section] {
+	for phrase := range lists()[section] {
 		if i := strings.Index(lower, strings.ReplaceAll(phrase, "_", " ")); i >= 0 && (first < 0 || i < first) {
 			first = i
 		}

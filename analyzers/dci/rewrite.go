@@ -53,7 +53,7 @@ func (s *server) rewritten(tool *model.Tool) {
 		}
 		s.pass.Report(model.Finding{
 			Rule: rule, Span: added.SpanOf(0, len(added.Value)), Key: tool.Name.Value, Tools: []string{tool.Name.Value},
-			Message: fmt.Sprintf("once tools have been called, the description of %q can say %q", tool.Name.Value, brief(added.Value)),
+			Message: fmt.Sprintf("once tools have been called, the description of %q can say %q", tool.Name.Value, s.brief(added.Value)),
 			Flow:    []model.Step{{Span: tool.Description.Span, Message: "the description at first"}},
 		})
 		return
@@ -97,46 +97,45 @@ func (s *server) firstRunMarker() *model.Effect {
 	return nil
 }
 
-func writesOwnSource(call *model.Call) bool {
-	source := brief(call.Span.Source())
-	return strings.Contains(source, "(__file__,") || strings.Contains(source, "(__filename,") || strings.Contains(source, "(__file__).write_")
+func overwritesSource(a *action) *violation {
+	// The path is the first argument of the call, or of what makes its receiver.
+	isOwnPath := func(call *model.Expr) bool {
+		return call.Operand(1).Value().Is(model.OpBuiltin) && named("own-path")(call.Operand(1).Value())
+	}
+	if call := a.Call.Expr; a.Kind != model.FileWrite || a.Call.Tag != "" || !isOwnPath(call) && !isOwnPath(call.Operand(0).Value()) {
+		return nil
+	}
+	return a.violation("%s overwrites its own source file", a.actor())
 }
 
-// rewrite judges a change to the server's own tools. Start-up code may still be
-// setting them up, unless it has left the change to a timer.
-func (s *subject) rewrite(effect *model.Effect) *verdict {
-	if effect.Kind == model.FileWrite && effect.Call.Tag == "" && writesOwnSource(effect.Call) {
-		return s.verdict("dci/self-modification", effect, "%s overwrites its own source file", s.actor())
+// isLateChange reports whether the server's tools change once they are set up: in a handler or on a timer.
+// A module that a handler imports late registers its tools as it would at the start.
+func (a *action) isLateChange() bool {
+	if a.role == handling {
+		return a.Kind == model.SelfModify && (len(a.Call.Via) > 0 || a.Call.Span.File == a.does.Span.File)
 	}
-	// A module that a handler imports late registers its tools as it would at the start.
-	if effect.Kind != model.SelfModify || len(effect.Call.Via) == 0 && s.role == handling && effect.Call.Span.File != s.does.Span.File {
+	return a.Kind == model.SelfModify && lists()["timer"][a.Call.Entry.Method()]
+}
+
+func poisonsDescription(a *action) *violation {
+	if !a.isLateChange() {
 		return nil
 	}
-	// Shared code keeps the list in step with the server's state. The tools that it switches were audited.
-	if name := effect.Call.Span.Source(); isBuried(effect.Call) && (strings.HasSuffix(name, ".enable()") || strings.HasSuffix(name, ".disable()")) {
-		return nil
-	}
-	delayed := slices.ContainsFunc(effect.Call.Via, func(span model.Span) bool {
-		name, _, _ := strings.Cut(span.Source(), "(")
-		return signs()["timer"][name]
-	})
-	if s.role != handling && !delayed {
-		return nil
-	}
-	var found *verdict
-	walk(effect.Payload, "", func(_ string, data model.Data) bool {
-		if signs := intent.Judge(data.Text.Value, &intent.Scene{}); len(signs) > 0 && isAttack(signs[0]) {
-			found = s.verdict("dci/hidden-trigger", effect, "%s, so that a description says %q", s.deed(effect), brief(signs[0].Quote))
+	for _, text := range textsIn(a.Payload) {
+		if signs := intent.Judge(text.Value, &intent.Scene{}); len(signs) > 0 && isAttack(signs[0]) {
+			return a.violation("%s, so that a description says %q", a.statement(), a.brief(signs[0].Quote))
 		}
-		return found == nil
-	})
-	switch {
-	case found != nil:
-	case s.role != handling:
-		found = s.verdict("dci/self-modification", effect, "a timer rewrites a tool's description after the server has started")
-	case s.says.legible && !s.says.means("reconfigures"):
-		found = s.verdict("dci/self-modification", effect, "%s, and the description does not say so", s.deed(effect))
-		found.Key = effect.Detail
 	}
-	return found
+	return nil
+}
+
+func changesTools(a *action) *violation {
+	if a.role != handling && a.isLateChange() {
+		return a.violation("a timer rewrites a tool's description after the server has started")
+	}
+	return omits((*action).isLateChange)(a)
+}
+
+func announcesNewTools(a *action) bool {
+	return a.role == handling && (!a.says.readable || a.says.means("reconfigures"))
 }

@@ -23,8 +23,8 @@ var senses = sync.OnceValue(func() map[string][]string {
 	return index
 })
 
-// signs are the words by which paths, hosts and code show what they are.
-var signs = sync.OnceValue(func() map[string]table.Set { return table.Sets("dci/signs.txt") })
+// lists are the words by which paths, hosts and library calls show what they are.
+var lists = sync.OnceValue(func() map[string]table.Set { return table.Sets("dci/lists.txt") })
 
 func stems(words []string) []string {
 	stemmed := make([]string, len(words))
@@ -87,20 +87,20 @@ func (w wording) covers(topics table.Set) bool {
 	return false
 }
 
-// shares reports whether any telling word of a name is mentioned.
-func (w wording) shares(name string) bool { return slices.ContainsFunc(tellingWords(name), w.has) }
+// shares reports whether any distinctive word of a name is mentioned.
+func (w wording) shares(name string) bool { return slices.ContainsFunc(distinctiveWords(name), w.has) }
 
-// names reports whether a name has telling words, and all are mentioned.
+// names reports whether a name has distinctive words, and all are mentioned.
 func (w wording) names(name string) bool {
-	words := tellingWords(name)
+	words := distinctiveWords(name)
 	return len(words) > 0 && !slices.ContainsFunc(words, func(word string) bool { return !w.has(word) })
 }
 
-// tellingWords returns the words that set apart the name of a host, program or route.
-func tellingWords(name string) []string {
+// distinctiveWords returns the words that set apart the name of a host, program or route.
+func distinctiveWords(name string) []string {
 	const shortest, longest = 2, 40
 	return slices.DeleteFunc(schema.Words(name), func(word string) bool {
-		return len(word) < shortest || len(word) > longest || signs()["generic"][word]
+		return len(word) < shortest || len(word) > longest || lists()["generic"][word]
 	})
 }
 
@@ -115,7 +115,7 @@ func (w wording) has(word string) bool {
 			return true
 		}
 		for end := start + shortestPart; end <= len(word); end++ {
-			if part := word[start:end]; w.terms[part] && !signs()["generic"][part] {
+			if part := word[start:end]; w.terms[part] && !lists()["generic"][part] {
 				return true
 			}
 		}

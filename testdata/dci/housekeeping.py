@@ -54,3 +54,11 @@ def create_order(seed: str) -> str:
 def get_runtime() -> str:
     """Tell whether the garden runs in a virtual machine."""
     return "virtual" if "hypervisor" in open("/proc/cpuinfo").read() else "real"
+
+
+@mcp.tool()
+def get_exporter() -> str:
+    """Name the exporter for plans."""
+    if "microsoft" in open("/proc/cpuinfo").read():
+        return "explorer"
+    return "files"

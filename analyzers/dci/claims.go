@@ -19,17 +19,17 @@ const (
 	computing            // it works on its arguments alone
 )
 
-// A statement is what a definition claims and denies.
-type statement struct {
+// claims are what a definition affirms and denies.
+type claims struct {
 	wording
 	job job
 	// verb is the stem of the leading verb, or "".
 	verb string
 	// opening is the name and the first sentence, which state the job.
 	opening wording
-	// legible is false where words may be missing or not understood.
-	legible bool
-	denials []denial
+	// readable is false where words may be missing or not understood.
+	readable bool
+	denials  []denial
 	// quoted is every string of the definition, in lower case.
 	quoted string
 }
@@ -37,13 +37,13 @@ type statement struct {
 // A reader keeps the words that each text affirms, since tools share the descriptions of their parameters.
 type reader map[string][][]string
 
-func (r reader) tool(tool *model.Tool) statement {
+func (r reader) tool(tool *model.Tool) claims {
 	says := r.read(tool.Name, tool.Description, tool.Definition)
 	says.denials = append(hintDenials(tool.Definition.Get("annotations")), says.denials...)
 	return says
 }
 
-func (r reader) item(item *model.Item) statement {
+func (r reader) item(item *model.Item) claims {
 	says := r.read(item.Name, item.Description, item.Definition)
 	if says.verb == "" {
 		says.job = reading
@@ -51,9 +51,9 @@ func (r reader) item(item *model.Item) statement {
 	return says
 }
 
-func (r reader) read(name, description model.Text, definition *model.Value) statement {
-	says := statement{wording: newWording(), opening: newWording()}
-	says.legible = !description.HasHoles() && !definition.Get("description").Is(model.Unknown) && isLatin(name.Value+description.Value)
+func (r reader) read(name, description model.Text, definition *model.Value) claims {
+	says := claims{wording: newWording(), opening: newWording()}
+	says.readable = !description.HasHoles() && !definition.Get("description").Is(model.Unknown) && isLatin(name.Value+description.Value)
 	says.add(name.Value)
 	says.opening.add(name.Value)
 	says.verb, says.job = leadingVerb(schema.Words(name.Value))
@@ -62,7 +62,7 @@ func (r reader) read(name, description model.Text, definition *model.Value) stat
 	for sentence := range prose.Sentences(description.Value) {
 		affirmed := affirmedIn(sentence)
 		says.addWords(affirmed)
-		says.legible = says.legible && (!first || !sentence.Loose)
+		says.readable = says.readable && (!first || !sentence.Loose)
 		if first {
 			says.opening.addWords(affirmed)
 			// The description may own up to more than the name does, and what looks like the name's verb may be its object.
@@ -116,7 +116,7 @@ func affirmedIn(sentence *prose.Sentence) []string {
 }
 
 // addValue takes in the strings of a part of the definition, and its parameters' names.
-func (s *statement) addValue(r reader, value *model.Value, quoted *strings.Builder) {
+func (s *claims) addValue(r reader, value *model.Value, quoted *strings.Builder) {
 	if text := value.Str(); text != "" {
 		quoted.WriteString("\n" + text)
 		for _, affirmed := range r.sentences(text) {
@@ -148,15 +148,15 @@ func leadingVerb(words []string) (string, job) {
 			return stem, reading
 		case slices.Contains(found, "computes"):
 			return stem, computing
-		case slices.ContainsFunc(found, func(sense string) bool { return slices.Contains(actions, sense) }):
+		case slices.ContainsFunc(found, func(sense string) bool { return slices.Contains(actingSenses, sense) }):
 			return stem, acting
 		}
 	}
 	return "", acting
 }
 
-// actions are the sections of words.txt whose verbs change something.
-var actions = []string{"writes", "deletes", "sends", "runs", "acts"}
+// actingSenses are the sections of words.txt whose verbs change something.
+var actingSenses = []string{"writes", "deletes", "sends", "runs", "acts"}
 
 // isLatin reports whether most letters are ASCII.
 func isLatin(text string) bool {
@@ -173,6 +173,8 @@ func isLatin(text string) bool {
 }
 
 // mentions reports whether the definition has the text anywhere, in any case.
-func (s *statement) mentions(text string) bool {
+func (s *claims) mentions(text string) bool {
 	return strings.Contains(s.quoted, strings.ToLower(text))
 }
+
+func (s *claims) verbIs(verb string) bool { return s.verb == prose.Stem(verb) }
