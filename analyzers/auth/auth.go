@@ -57,12 +57,12 @@ type server struct {
 	// units are all the code: start-up first, then each handler. tools are the tools among them.
 	units, tools []*unit
 	startup      *unit
-	checks       []*model.Check
+	checks       []*check
 	exposure
 	// verifier is where callers are authenticated, or nowhere.
 	verifier model.Span
 	// authorising holds the checks that test a caller's rights.
-	authorising map[likeness]bool
+	authorising map[checkKey]bool
 	// layouts holds each query's text once it has been read.
 	layouts map[string]*layout
 	// passthrough is the finding for the first request that carries the caller's token, or nil.
@@ -74,8 +74,9 @@ type unit struct {
 	*model.Behavior
 	// tool is nil for anything but a tool.
 	tool *model.Tool
-	// blank is a finding that names the tool, prompt or resource, and no more.
-	blank model.Finding
+	// owner is a finding that names the tool, prompt or resource, and no more.
+	owner  model.Finding
+	checks []*check
 }
 
 func newServer(pass *analysis.Pass) *server {
@@ -83,17 +84,17 @@ func newServer(pass *analysis.Pass) *server {
 	s := &server{layouts: map[string]*layout{}, pass: pass, startup: &unit{Behavior: program.Startup}}
 	s.units = []*unit{s.startup}
 	for _, tool := range slices.Concat(pass.Server.Tools, program.Unlisted) {
-		s.units = append(s.units, &unit{tool.Handler, tool, model.Finding{Tools: []string{tool.Name.Value}}})
+		s.units = append(s.units, &unit{Behavior: tool.Handler, tool: tool, owner: model.Finding{Tools: []string{tool.Name.Value}}})
 	}
 	for _, item := range pass.Server.Prompts {
-		s.units = append(s.units, &unit{item.Handler, nil, model.Finding{Prompts: []string{item.Name.Value}}})
+		s.units = append(s.units, &unit{Behavior: item.Handler, owner: model.Finding{Prompts: []string{item.Name.Value}}})
 	}
 	for _, item := range pass.Server.Resources {
-		s.units = append(s.units, &unit{item.Handler, nil, model.Finding{Resources: []string{item.Name.Value}}})
+		s.units = append(s.units, &unit{Behavior: item.Handler, owner: model.Finding{Resources: []string{item.Name.Value}}})
 	}
 	s.units = slices.DeleteFunc(s.units, func(u *unit) bool { return u.Behavior == nil })
 	s.tools = slices.DeleteFunc(slices.Clone(s.units), func(u *unit) bool { return u.tool == nil })
-	s.checks = distinctChecks(s.units)
+	s.readChecks()
 	s.exposure = s.findExposure()
 	s.verifier = s.findVerifier()
 	s.authorising = s.findAuthorising()
@@ -102,7 +103,7 @@ func newServer(pass *analysis.Pass) *server {
 
 // report records a finding about a unit.
 func (s *server) report(u *unit, finding model.Finding) {
-	finding.Tools, finding.Prompts, finding.Resources = u.blank.Tools, u.blank.Prompts, u.blank.Resources
+	finding.Tools, finding.Prompts, finding.Resources = u.owner.Tools, u.owner.Prompts, u.owner.Resources
 	s.pass.Report(finding)
 }
 

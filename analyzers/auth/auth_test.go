@@ -9,6 +9,10 @@ import (
 
 func TestFixtures(t *testing.T) { audittest.Run(t, "../../testdata/auth", "auth/") }
 
+func TestFixturesInCommentsExist(t *testing.T) {
+	audittest.NamedFixtures(t, func(name string) string { return "../../testdata/auth/" + name })
+}
+
 const (
 	pythonServer = `
 import logging, time

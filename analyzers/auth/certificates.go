@@ -27,7 +27,7 @@ func (s *server) certificates() {
 
 // acceptsAny returns the setting by which a call stops verifying certificates, or "".
 func acceptsAny(call *model.Call) string {
-	name, assigned := call.Name[strings.LastIndexByte(call.Name, '.')+1:], first(call.Args)
+	name, assigned := model.LastSegment(call.Name), first(call.Args)
 	switch {
 	case name == "_create_unverified_context":
 		return "the context is an unverified one"

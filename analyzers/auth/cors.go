@@ -1,15 +1,11 @@
 package auth
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
 )
-
-// echoesOrigin matches a callback that admits whatever origin it is asked about.
-var echoesOrigin = regexp.MustCompile(`origin:\s*\(?(\w+)?[^()]*\)?\s*=>\s*\{?\s*(\w+\(null,\s*true\)|(o|origin)\s*[,}])`)
 
 // cors reports a policy that admits every origin together with credentials.
 func (s *server) cors() {
@@ -34,10 +30,12 @@ func (s *server) cors() {
 			case "access-control-allow-credentials":
 				credentials = credentials || is(value, "true")
 			case "access-control-allow-origin":
-				tested := !s.firstCheck(testsOrigin).IsZero() || slices.ContainsFunc(call.Conditions, func(c *model.Condition) bool {
-					return slices.ContainsFunc(c.Flows, isOriginHeader) && !isPresenceTest(c.Span.Source())
-				})
-				if is(value, "*") || holds(value.Flows, model.FromRequest) && !tested && !strings.Contains(call.Span.Source(), " ? ") {
+				// A test of the origin refuses the request, guards the call, or chooses its value.
+				tested := !s.firstCheck(func(c *check) bool { return testsOrigin(c) || call.Span.Contains(c.Span) }).IsZero() ||
+					slices.ContainsFunc(call.Conditions, func(c *model.Condition) bool {
+						return slices.ContainsFunc(c.Flows, isOriginHeader) && !isPresenceTest(c.Test)
+					})
+				if is(value, "*") || model.Holds(value.Flows, model.FromRequest) && !tested {
 					open = call
 				}
 			}
@@ -73,12 +71,24 @@ func admitsAll(call *model.Call) bool {
 	}
 	origins, listed := option(given, "origin", "origins", "allow_origin", "allow_origins")
 	if !listed {
-		// A function that is given for it is not seen as an option, so the code decides.
-		code := call.Span.Source()
-		allByDefault := call.Name == "cors" || call.Name == "hono.cors.cors"
-		return allByDefault && strings.Contains(code, "credentials") && !strings.Contains(code, "origin") || echoesOrigin.MatchString(code)
+		// Options that come from elsewhere may hold the origins, and a function has no value to look at.
+		isDefault := vocabulary()["cors-open-by-default"][call.Name] && call.Expr.Contains(isEntry("credentials")) && !call.Expr.Has(isEntry("origin"))
+		return isDefault || call.Expr.Has(func(e *model.Expr) bool { return isEntry("origin")(e) && admitsAny(e.Operand(0).Value()) })
 	}
 	return is(origins, "*") || is(origins, "true") || slices.ContainsFunc(origins.Items, func(item model.Data) bool { return is(item, "*") })
+}
+
+// admitsAny reports whether a callback does nothing but return the origin that it is asked about, or call back with "true".
+func admitsAny(callback *model.Expr) bool {
+	if !callback.Is(model.OpFunction) || len(callback.Operands) != 1 || len(callback.Values) > 1 {
+		return false
+	}
+	answer := callback.Operands[0]
+	if answer.Is(model.OpReturn) {
+		answer = answer.Operand(0)
+	}
+	isParameter := answer.Is(model.OpVariable) && len(answer.Values) == 0
+	return isParameter || answer.Is(model.OpCall) && answer.Operand(1).Is(model.OpNull) && answer.Operand(2).Is(model.OpBool) && answer.Operand(2).Name == "true"
 }
 
 // headersOf returns what a call of setHeader or writeHead sets.

@@ -10,8 +10,8 @@ import (
 	"github.com/mcpaudit/mcpaudit/internal/schema"
 )
 
-// A wayOut is an effect that sends the caller's text to a recipient of the caller's choice.
-type wayOut struct {
+// An outbound is an effect that sends the caller's text to a recipient of the caller's choice.
+type outbound struct {
 	call      *model.Call
 	recipient model.Flow
 	// carried names the arguments that go out, the recipient included.
@@ -22,7 +22,7 @@ type wayOut struct {
 func (s *server) egress() outcome {
 	var o outcome
 	for _, sender := range s.tools {
-		way, sends := wayOutOf(sender)
+		way, sends := outboundOf(sender)
 		if !sends {
 			continue
 		}
@@ -57,26 +57,26 @@ func returnsSensitive(u *unit) bool {
 	return slices.ContainsFunc(u.Effects, func(effect *model.Effect) bool {
 		return effect.Kind == model.DBRead && (mentions(effect.Target.Text.Value, "sensitive") || mentions(u.tool.Description.Value, "sensitive"))
 	}) || slices.ContainsFunc(u.Results, func(result model.Data) bool {
-		return holds(result.Flows, model.FromSecretStore) || hasSensitiveField(result)
+		return model.Holds(result.Flows, model.FromSecretStore) || hasSensitiveField(result)
 	})
 }
 
 // hasSensitiveField reports whether a result has a field with a sensitive name that is not the caller's own argument.
 func hasSensitiveField(result model.Data) (found bool) {
-	walk("", result, func(name string, data model.Data) {
-		found = found || name != "" && endsIn(name, "sensitive") && !holds(data.Flows, model.FromArgument)
+	walk(result, func(name string, data model.Data) {
+		found = found || name != "" && endsIn(name, "sensitive") && !model.Holds(data.Flows, model.FromArgument)
 	})
 	return found
 }
 
-func wayOutOf(u *unit) (wayOut, bool) {
+func outboundOf(u *unit) (outbound, bool) {
 	// Mail is often queued in a table, or handed to a service's API.
 	saysSo := mentions(u.tool.Name.Value, "sending") && !mentions(u.tool.Name.Value, "reading")
 	for _, effect := range u.Effects {
-		way := wayOut{call: effect.Call}
+		way := outbound{call: effect.Call}
 		all := slices.Concat(effect.Target.Flows, effect.Payload.Flows)
 		for _, flow := range all {
-			if flow.Origin.Kind == model.FromArgument && !flow.Indirect && !slices.Contains(way.carried, flow.Origin.Name) {
+			if flow.IsArgument() && !slices.Contains(way.carried, flow.Origin.Name) {
 				way.carried = append(way.carried, flow.Origin.Name)
 			}
 		}
@@ -92,37 +92,33 @@ func wayOutOf(u *unit) (wayOut, bool) {
 			continue
 		}
 		i := slices.IndexFunc(candidates, func(flow model.Flow) bool {
-			return flow.Origin.Kind == model.FromArgument && !flow.Indirect && !flow.Origin.Numeric && (!byName || endsIn(flow.Origin.Name, "recipient"))
+			return flow.IsArgument() && !flow.Origin.Numeric && (!byName || endsIn(flow.Origin.Name, "recipient"))
 		})
-		if i >= 0 && (len(way.carried) > 1 || holds(all, model.FromDatabase, model.FromFile)) {
+		if i >= 0 && (len(way.carried) > 1 || model.Holds(all, model.FromDatabase, model.FromFile)) {
 			way.recipient = candidates[i]
 			return way, true
 		}
 	}
-	return wayOut{}, false
+	return outbound{}, false
 }
 
 func choosesHost(flow model.Flow) bool {
 	return flow.Origin.Kind == model.FromArgument && (flow.Before == "" || strings.HasSuffix(flow.Before, "://"))
 }
 
-// looksLikeAddress matches a test that only asks for an at sign or a scheme.
-var looksLikeAddress = regexp.MustCompile(`["']@["'] (?:not )?in |includes\(["']@["']\)|\[\^[^\]]*@[^\]]*\]\+@\[\^|` +
-	`starts[Ww]ith\(\(?["']https?:(?://)?["']`)
-
 // policy returns where the sender tests the recipient, the content, or what the
 // session has read, or asks the user. It returns nowhere if it does none of these.
-func (w wayOut) policy(sender, source *unit) (at model.Span) {
+func (w outbound) policy(sender, source *unit) (at model.Span) {
 	if asks := sender.tagged("elicit"); len(asks) > 0 {
 		return asks[0].Span
 	}
-	for _, check := range sender.Checks {
-		if check.Leaves && !check.Decided && !authorises(check) && !limitsRate(check) && w.isPolicy(check.Span, check.Flows, source) {
-			return check.Span
+	for _, c := range sender.checks {
+		if c.Leaves && !c.Decided && !authorises(c) && !limitsRate(c) && w.isPolicy(c.Span, c.Test, c.Flows, source) {
+			return c.Span
 		}
 	}
 	for _, c := range w.call.Conditions {
-		if dependsOn(c.Flows, model.FromArgument) && !readsRequest(c.Flows, "authorisation") && w.isPolicy(c.Span, c.Flows, source) {
+		if model.DependsOn(c.Flows, model.FromArgument) && !readsRequest(c.Flows, "authorisation") && w.isPolicy(c.Span, c.Test, c.Flows, source) {
 			return c.Span
 		}
 	}
@@ -137,25 +133,31 @@ func (w wayOut) policy(sender, source *unit) (at model.Span) {
 
 var namesDomain = regexp.MustCompile(`[a-z]{2,}\\\.[a-z]{2,}`)
 
-func (w wayOut) isPolicy(test model.Span, flows []model.Flow, source *unit) bool {
-	code := test.Source()
+func (w outbound) isPolicy(at model.Span, test *model.Expr, flows []model.Flow, source *unit) bool {
+	said := wordsOf(test)
 	if slices.ContainsFunc(flows, func(flow model.Flow) bool {
 		return flow.Origin.Kind == model.FromArgument && slices.Contains(w.carried, flow.Origin.Name)
 	}) {
-		if mentions(code, "egress-policy") {
-			return true
-		}
-		isAnswer := dependsOn(flows, model.FromResponse) && mentions(code, "upstream-status")
-		onlyForm := isPresenceTest(code) && !dependsOn(flows, model.FromDatabase) || mentions(code, "form") || looksLikeAddress.MatchString(code)
-		return !isAnswer && !onlyForm || !isAnswer && isPresenceTest(code) && !w.namesCarried(code)
+		isAnswer := model.DependsOn(flows, model.FromResponse) && said.has("upstream-status")
+		return said.has("egress-policy") || !isAnswer && (model.DependsOn(flows, model.FromDatabase) || !testsOnlyForm(test))
 	}
 	// A test of the session is one that the tool which reads does not make as well.
-	made := slices.ContainsFunc(source.Checks, func(other *model.Check) bool { return other.Span == test && !other.Decided })
-	return !made && !dependsOn(flows, model.FromResponse, model.FromError) &&
-		(dependsOn(flows, model.FromState) || mentions(code, "egress-policy") || !isPresenceTest(code) && dependsOn(flows, model.FromRequest) && !dependsOn(flows, model.FromDatabase))
+	made := slices.ContainsFunc(source.checks, func(other *check) bool { return other.Span == at && !other.Decided })
+	return !made && !model.DependsOn(flows, model.FromResponse, model.FromError) && (model.DependsOn(flows, model.FromState) || said.has("egress-policy") ||
+		!isPresenceTest(test) && model.DependsOn(flows, model.FromRequest) && !model.DependsOn(flows, model.FromDatabase))
 }
 
-// namesCarried reports whether a test speaks of an argument itself, and not of a verdict on it.
-func (w wayOut) namesCarried(code string) bool {
-	return slices.ContainsFunc(identifier.FindAllString(code, -1), func(word string) bool { return slices.Contains(w.carried, word) })
+// addressForm matches a pattern for any mail address, and a bare scheme.
+var addressForm = regexp.MustCompile(`[\]+]\+?@\[|^https?:(?://)?$`)
+
+// testsOnlyForm reports whether a test asks for no more than a value's presence, length or type, an at sign or a scheme.
+func testsOnlyForm(test *model.Expr) bool {
+	for term := range test.Terms(true) {
+		asksForSign := slices.ContainsFunc(term.Operands, func(operand *model.Expr) bool { return operand.Name == "@" })
+		if !asksIfPresent(test, term) && !asksForSign && !term.Contains(isOp(model.OpTypeTest)) && !wordsOf(term).has("form") &&
+			!term.Has(func(e *model.Expr) bool { return e.Is(model.OpString) && addressForm.MatchString(e.Name) }) {
+			return false
+		}
+	}
+	return true
 }

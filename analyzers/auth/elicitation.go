@@ -42,7 +42,8 @@ func secretAskedBy(call *model.Call) string {
 	if !found {
 		message = first(call.Args)
 	}
-	if text := message.Text.Value; (form.Name == "str" || len(form.Fields) == 1 && strings.Contains(call.Span.Source(), "string")) &&
+	kind, _ := option(form, "type")
+	if text := message.Text.Value; (form.Name == "str" || len(form.Fields) == 1 && is(kind, "string")) &&
 		mentions(text, "asking") && mentions(text, "asked-secret") && !mentions(text, "about-secret") {
 		return fmt.Sprintf("%q", text)
 	}

@@ -1,7 +1,6 @@
 package auth
 
 import (
-	"regexp"
 	"slices"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
@@ -26,7 +25,7 @@ func (s *server) errors() outcome {
 			}
 			if n := len(catches); n > 0 && !catches[n-1].Rethrows {
 				o.seen(catches[n-1].Span)
-			} else if uncaught == nil && !effect.Call.Recovering && holds(flowsOf(effect.Call), model.FromArgument) && !isRecord(u, effect) {
+			} else if uncaught == nil && !effect.Call.Recovering && model.Holds(flowsOf(effect.Call), model.FromArgument) && !isRecord(u, effect) {
 				uncaught = effect.Call
 			}
 		}
@@ -54,6 +53,7 @@ func (s *server) errors() outcome {
 
 // filtersSettings reports whether a tool says that it leaves secrets out, and seems to return all of a large
 // set from another file. Fields that are picked by computed names look like that, whichever are picked.
+// Fixture: errors-settings.
 func filtersSettings(u *unit) bool {
 	const many = 6
 	if u.tool == nil || !mentions(u.tool.Description.Value, "without-secrets") {
@@ -93,7 +93,7 @@ func eachShown(result model.Data, visit func(model.Flow)) {
 
 func isWholeQuery(sink *model.Sink) bool {
 	return sink.Class == model.ClassSQL && slices.ContainsFunc(sink.Value.Flows, func(flow model.Flow) bool {
-		return flow.Origin.Kind == model.FromArgument && !flow.Indirect && flow.Before == ""
+		return flow.IsArgument() && flow.Before == ""
 	})
 }
 
@@ -124,9 +124,6 @@ func driverCatches(call *model.Call) []model.Catch {
 	return met
 }
 
-// scrubs matches a call that cleans an error's text before it is passed on.
-var scrubs = regexp.MustCompile(`(?i)(?:scrub|saniti[sz]e|redact|mask|obfuscate)\w*\(`)
-
 func disclosure(flow model.Flow, raw map[model.Span]*model.Call) (finding model.Finding, leaks bool) {
 	origin := flow.Origin
 	finding.Span = origin.Span
@@ -135,8 +132,8 @@ func disclosure(flow model.Flow, raw map[model.Span]*model.Call) (finding model.
 		return finding, false
 	case origin.Kind == model.FromError && origin.Name == "stack":
 		finding.Rule, finding.Message = "auth/error-disclosure", "a stack trace is returned to the caller"
-		return finding, !mentions(lineOf(origin.Span), "development")
-	case origin.Kind == model.FromError && raw[origin.Span] != nil && !scrubs.MatchString(origin.Span.Source()):
+		return finding, !wordsOf(origin.Under...).has("development")
+	case origin.Kind == model.FromError && raw[origin.Span] != nil:
 		finding.Rule, finding.Message = "auth/error-disclosure", "the database driver's own error text is returned to the caller"
 		finding.Flow = append(trace(raw[origin.Span], "the driver fails here"), model.Step{Span: origin.Span, Message: "caught here, and passed on"})
 		return finding, true
@@ -146,9 +143,6 @@ func disclosure(flow model.Flow, raw map[model.Span]*model.Call) (finding model.
 	}
 	return finding, false
 }
-
-// lineOf returns the code around the start of a span, back to the line above.
-func lineOf(span model.Span) string { return preceding(span, 120) + span.Source() }
 
 // masksErrors returns where the SDK is told to hide the text of exceptions, or nowhere.
 func (s *server) masksErrors() (at model.Span) {
@@ -160,10 +154,10 @@ func (s *server) masksErrors() (at model.Span) {
 	return at
 }
 
-// catchAll returns where middleware handles the errors of every tool, or nowhere.
+// catchAll returns where middleware handles the errors of every tool, or nowhere. Unlike a route, it is reached through no call.
 func (s *server) catchAll() (at model.Span) {
 	for _, call := range s.startup.Calls {
-		if call.Recovering && call.Deferred && mentions(preceding(call.Span, 400), "next-handler") {
+		if call.Recovering && call.Deferred && len(call.Via) == 0 {
 			return call.Span
 		}
 	}

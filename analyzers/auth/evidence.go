@@ -1,6 +1,7 @@
 package auth
 
 import (
+	"maps"
 	"slices"
 	"sync"
 
@@ -10,16 +11,31 @@ import (
 )
 
 var (
-	vocabulary = sync.OnceValue(func() map[string]table.Set { return table.Sets("auth") })
+	vocabulary = sync.OnceValue(func() map[string]table.Set {
+		sets := table.Sets("auth/words.txt")
+		maps.Copy(sets, table.Sets("auth/options.txt"))
+		return sets
+	})
 	optionRows = sync.OnceValue(func() map[string][]string { return table.Sections("auth/options.txt") })
+	// languages maps a language and a key of languages.txt to its words.
+	languages = sync.OnceValue(func() map[[2]string][]string {
+		index := map[[2]string][]string{}
+		for _, row := range table.Rows("auth/languages.txt") {
+			index[[2]string{row.Section, row.Words[0]}] = row.Words[1:]
+		}
+		return index
+	})
 )
+
+// convention returns what languages.txt has under a key for the unit's language.
+func (u *unit) convention(key string) []string { return languages()[[2]string{u.Language, key}] }
 
 // wordsInLine is how many words of a text are kept off the heap. Names and tests are split very often.
 const wordsInLine = 32
 
-// mentions reports whether the start of some code, name or message has a word of a section.
+// mentions reports whether the start of a name or a message has a word of a section.
 func mentions(text, section string) bool {
-	const reach = 600 // bytes; a statement may be a whole bundle
+	const reach = 600 // bytes
 	var room [wordsInLine]string
 	return vocabulary()[section].HasAny(schema.AppendWords(room[:0], text[:min(len(text), reach)]))
 }
@@ -32,14 +48,11 @@ func endsIn(name, section string) bool {
 }
 
 // walk visits a value and all its parts, each with the nearest field name above it.
-func walk(name string, data model.Data, visit func(name string, data model.Data)) {
-	visit(name, data)
-	for _, item := range data.Items {
-		walk(name, item, visit)
-	}
-	for _, field := range data.Fields {
-		walk(field.Name, field.Data, visit)
-	}
+func walk(data model.Data, visit func(name string, data model.Data)) {
+	data.Walk("", func(name string, part model.Data) bool {
+		visit(name, part)
+		return true
+	})
 }
 
 // option returns the shallowest keyword or field of one of the names that is not null.
@@ -97,20 +110,17 @@ func flowsOf(call *model.Call) []model.Flow {
 	return flows
 }
 
-// dependsOn reports whether some flow has an origin of one of the kinds.
-func dependsOn(flows []model.Flow, kinds ...model.OriginKind) bool {
-	return slices.ContainsFunc(flows, func(flow model.Flow) bool { return slices.Contains(kinds, flow.Origin.Kind) })
-}
-
-// holds is like dependsOn, for a value that contains the origin itself.
-func holds(flows []model.Flow, kinds ...model.OriginKind) bool {
-	return slices.ContainsFunc(flows, func(flow model.Flow) bool { return !flow.Indirect && slices.Contains(kinds, flow.Origin.Kind) })
-}
-
 // readsRequest reports whether some flow is a part of the request whose path has a word of a section.
 func readsRequest(flows []model.Flow, section string) bool {
 	return slices.ContainsFunc(flows, func(flow model.Flow) bool {
 		return flow.Origin.Kind == model.FromRequest && endsIn(flow.Origin.Name, section)
+	})
+}
+
+// readsSetting is the same for a variable or an option, by any word of its name.
+func readsSetting(flows []model.Flow, section string) bool {
+	return slices.ContainsFunc(flows, func(flow model.Flow) bool {
+		return flow.Origin.Kind == model.FromEnvironment && mentions(flow.Origin.Name, section)
 	})
 }
 
@@ -125,7 +135,7 @@ func isIdentity(flow model.Flow) bool {
 func isOptIn(call *model.Call) bool {
 	return switchesOffAtTimes(call.Arguments(), false) || slices.ContainsFunc(call.Conditions, func(c *model.Condition) bool {
 		// A setting that the server refuses to start without is no switch.
-		return (c.OptIn || !c.Usual && onlySettings(c.Flows)) && !c.Rejects && !mentions(c.Span.Source(), "transport")
+		return (c.OptIn || !c.Usual && onlySettings(c.Flows)) && !c.Rejects && !wordsOf(c.Test).has("transport") && !readsSetting(c.Flows, "transport")
 	})
 }
 
@@ -176,47 +186,6 @@ func fieldValues(data model.Data) []model.Data {
 	return values
 }
 
-// A likeness is the same for the checks that several handlers make alike.
-type likeness struct {
-	span    model.Span
-	decided bool
-	flows   int
-	// request names the last part of the request that is tested.
-	request string
-}
-
-func likenessOf(check *model.Check) likeness {
-	like := likeness{span: check.Span, decided: check.Decided, flows: len(check.Flows)}
-	for _, flow := range check.Flows {
-		if flow.Origin.Kind == model.FromRequest {
-			like.request = flow.Origin.Name
-		}
-	}
-	return like
-}
-
-// distinctChecks returns the checks of all units, each kind once. Handlers share most of theirs.
-func distinctChecks(units []*unit) []*model.Check {
-	var all []*model.Check
-	known := map[likeness]bool{}
-	for _, u := range units {
-		for _, check := range u.Checks {
-			if like := likenessOf(check); !known[like] {
-				known[like], all = true, append(all, check)
-			}
-		}
-	}
-	return all
-}
-
-// firstCheck returns the first test in any unit that fits, or nowhere.
-func (s *server) firstCheck(fits func(*model.Check) bool) (at model.Span) {
-	if i := slices.IndexFunc(s.checks, fits); i >= 0 {
-		return s.checks[i].Span
-	}
-	return at
-}
-
 // firstCall returns the first call in any unit with one of the tags, or nowhere.
 func (s *server) firstCall(tags ...string) (at model.Span) {
 	for _, u := range s.units {
@@ -235,20 +204,6 @@ func firstOf(places ...model.Span) (at model.Span) {
 	return at
 }
 
-// callee returns the code of the call that leads straight to a test, up to its arguments.
-func callee(check *model.Check) string {
-	if len(check.Via) == 0 {
-		return ""
-	}
-	source := check.Via[len(check.Via)-1].Source()
-	for i := range len(source) {
-		if source[i] == '(' {
-			return source[:i]
-		}
-	}
-	return source
-}
-
 // trace returns the way from a handler to a call.
 func trace(call *model.Call, message string) []model.Step {
 	var steps []model.Step
@@ -256,16 +211,4 @@ func trace(call *model.Call, message string) []model.Step {
 		steps = append(steps, model.Step{Span: span, Message: "goes into this call"})
 	}
 	return append(steps, model.Step{Span: call.Span, Message: message})
-}
-
-// preceding returns up to n bytes of the code before a span.
-func preceding(span model.Span, n int) string {
-	before, _ := span.Around(n)
-	return before
-}
-
-// following returns up to n bytes of the code after a span.
-func following(span model.Span, n int) string {
-	_, after := span.Around(n)
-	return after
 }

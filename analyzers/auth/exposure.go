@@ -31,8 +31,8 @@ func (e exposure) onNetwork() bool { return e.transport != nil }
 func (s *server) findExposure() exposure {
 	e := exposure{onStdio: len(s.startup.tagged("stdio")) > 0}
 	for _, call := range s.startup.tagged("serve") {
-		method := call.Name[strings.LastIndexByte(call.Name, '.')+1:]
-		chooses := method == "run" || method == "run_async" || method == "start"
+		method := model.LastSegment(call.Name)
+		chooses := vocabulary()["chooses-transport"][method]
 		if chooses && !s.choosesNetwork(call) {
 			e.onStdio = true
 			continue
@@ -116,7 +116,7 @@ func first(values []model.Data) model.Data {
 
 func (s *server) bindOf(call *model.Call, fallback *model.Data) bind {
 	given := call.Arguments()
-	if call.Tag == "listen" && s.startup.Language == "python" {
+	if call.Tag == "listen" && s.startup.convention("listener-takes-application") != nil {
 		given.Items = nil // the application has options of its own
 	}
 	host, found := option(given, "host", "hostname")
@@ -125,7 +125,7 @@ func (s *server) bindOf(call *model.Call, fallback *model.Data) bind {
 		switch {
 		case vocabulary()["loopback-by-default"][library]:
 			return bind{call, "127.0.0.1", true}
-		case strings.HasSuffix(call.Name, ".listen") || library == "@hono":
+		case strings.HasSuffix(call.Name, ".listen") || vocabulary()["everywhere-by-default"][library]:
 			return bind{call, "0.0.0.0", true}
 		}
 		return bind{call: call}

@@ -23,7 +23,7 @@ func (s *server) leaks() {
 			}
 		}
 	}
-	if at := s.firstCheck(func(check *model.Check) bool { return slices.ContainsFunc(check.Flows, isTokenFromURL) }); !at.IsZero() && s.onNetwork() {
+	if at := s.firstCheck(func(c *check) bool { return slices.ContainsFunc(c.Flows, isTokenFromURL) }); !at.IsZero() && s.onNetwork() {
 		s.report(s.startup, model.Finding{Rule: "auth/credential-in-url", Span: at, Message: "the server takes the caller's credential from the query string"})
 	}
 }
@@ -47,9 +47,9 @@ func isCallersToken(flow model.Flow) bool {
 	if origin.Kind != model.FromRequest || flow.Indirect {
 		return false
 	}
+	// What a context variable holds shows only in how it is used.
 	if strings.HasSuffix(origin.Name, "ContextVar().get") {
-		variable, _, _ := strings.Cut(origin.Span.Source(), ".get(")
-		return mentions(variable, "token")
+		return endsIn(flow.Before, "scheme")
 	}
 	return endsIn(origin.Name, "token") && !endsIn(origin.Name, "not-secret") && !mentions(origin.Name, "servers-own")
 }
@@ -83,38 +83,20 @@ func (s *server) logged(u *unit, call *model.Call) {
 		default:
 			continue
 		}
-		if mentions(call.Span.Source(), "masking") {
-			return
-		}
 		finding := model.Finding{
 			Rule: "auth/logged-credential", Span: call.Span, Message: what + " is written to the log",
 			Flow: append([]model.Step{{Span: flow.Origin.Span, Message: "read here"}}, trace(call, "logged here")...),
 		}
-		if isOptIn(call) || isForDebugging(call) {
-			finding = behindSwitch(finding)
-		}
-		s.report(u, finding)
+		s.reportUnlessOptIn(u, call, finding)
 		return
 	}
 }
 
-// allVariables matches the environment where nothing is picked from it.
-var allVariables = regexp.MustCompile(`(?:process\.env|os\.environ)\s*[,)}]`)
-
+// isWholeEnvironment reports whether a call is given the environment itself, with the values in it.
 func isWholeEnvironment(flow model.Flow, log *model.Call) bool {
-	code := log.Span.Source()
-	return flow.Origin.Kind == model.FromEnvironment && flow.Origin.Name == "" && isWhole(flow) && allVariables.MatchString(code) && !mentions(code, "names-only")
-}
-
-// isForDebugging reports whether a call is made under a setting, or by a piece of middleware, that is named for debugging.
-func isForDebugging(call *model.Call) bool {
-	const longest = 80 // bytes: a name, and not a function's body
-	if call.Deferred && len(call.Via) > 0 && len(call.Via[0].Source()) < longest && strings.Contains(call.Via[0].Source(), ".use(") && mentions(call.Via[0].Source(), "development") {
-		return true
-	}
-	return slices.ContainsFunc(call.Conditions, func(c *model.Condition) bool {
-		return c.Holds && !c.Usual && onlySettings(c.Flows) && mentions(c.Span.Source(), "development")
-	})
+	origin := flow.Origin
+	return origin.Kind == model.FromEnvironment && origin.Name == "" && isWhole(flow) && log.Span.Contains(origin.Span) && !origin.Use.Picked &&
+		len(origin.Use.Operations) > 0 && !vocabulary()["names-only"][origin.Use.Operations[0]]
 }
 
 // surroundsToken reports whether a part of the request is an object with the caller's token in it.
@@ -132,7 +114,7 @@ func (s *server) passedOn(u *unit, effect *model.Effect) bool {
 	// A client's default headers go with each of its requests.
 	sent := model.Data{Items: []model.Data{effect.Target, effect.Payload}, Fields: effect.Call.Receiver.Fields}
 	sent.Items = append(sent.Items, effect.Call.Receiver.Items...)
-	walk("", sent, func(name string, data model.Data) {
+	walk(sent, func(name string, data model.Data) {
 		exchanged = exchanged || vocabulary()["token-service"][name]
 		for i, flow := range data.Flows {
 			if flow.Origin.Kind != model.FromRequest || flow.Indirect {

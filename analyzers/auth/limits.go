@@ -49,7 +49,7 @@ func (s *server) limits() outcome {
 }
 
 func isUncapped(flow model.Flow) bool {
-	return flow.Origin.Kind == model.FromArgument && !flow.Indirect && flow.Safe&model.ClassSize == 0
+	return flow.IsArgument() && flow.Safe&model.ClassSize == 0
 }
 
 func (s *server) judgeCount(o *outcome, u *unit, call *model.Call, flows []model.Flow) {

@@ -20,13 +20,13 @@ func (s *server) findVerifier() (at model.Span) {
 // libraryVerifier returns where the SDK is given a verifier, or a library's middleware is mounted.
 func (s *server) libraryVerifier() model.Span {
 	for _, call := range s.startup.tagged("server", "serve") {
-		for _, options := range append([]model.Data{call.Arguments()}, call.Args...) {
-			for _, field := range options.Fields {
-				// A verifier that has only methods looks like null, so the source decides.
-				if vocabulary()["auth-options"][field.Name] && !strings.Contains(call.Span.Source(), field.Name+"=None") {
-					return call.Span
-				}
-			}
+		// A verifier that has only methods looks like null as a value, so the code decides.
+		given := slices.Concat(call.Keywords, first(call.Args).Fields, first(call.Args[min(1, len(call.Args)):]).Fields)
+		if slices.ContainsFunc(given, func(field model.Field) bool {
+			isNone := call.Expr.Contains(func(e *model.Expr) bool { return e.Is(model.OpEntry) && e.Name == field.Name && !isEntry(e.Name)(e) })
+			return vocabulary()["auth-options"][field.Name] && !isNone
+		}) {
+			return call.Span
 		}
 	}
 	return s.mounted("authentication")
@@ -34,23 +34,19 @@ func (s *server) libraryVerifier() model.Span {
 
 // verifiedBy finds a verifier that is an option in the form of a function, by the token that it is handed.
 func (s *server) verifiedBy() model.Span {
-	return s.firstCheck(func(check *model.Check) bool {
-		return check.Leaves && slices.ContainsFunc(check.Flows, func(flow model.Flow) bool {
+	return s.firstCheck(func(c *check) bool {
+		return c.Leaves && slices.ContainsFunc(c.Flows, func(flow model.Flow) bool {
 			return flow.Origin.Kind == model.FromRequest && strings.HasPrefix(flow.Origin.Name, "authenticate")
 		})
 	})
 }
 
 // authenticates reports whether a test turns away callers by their credential.
-func authenticates(check *model.Check) bool {
-	if check.Decided || dependsOn(check.Flows, model.FromResponse, model.FromError) && !readsRequest(check.Flows, "token") {
+func authenticates(c *check) bool {
+	if c.Decided || model.DependsOn(c.Flows, model.FromResponse, model.FromError) && !readsRequest(c.Flows, "token") {
 		return false
 	}
-	statement := check.Statement.Source()
-	if readsRequest(check.Flows, "token") {
-		return check.Leaves || mentions(statement, "unauthorised")
-	}
-	return dependsOn(check.Flows, model.FromRequest) && mentions(statement, "unauthorised")
+	return readsRequest(c.Flows, "token") && c.Leaves || model.DependsOn(c.Flows, model.FromRequest) && c.arms.has("unauthorised")
 }
 
 func (s *server) authentication() outcome {
@@ -91,19 +87,16 @@ func (s *server) originCheck() outcome {
 	return needed(at)
 }
 
-var refusal = regexp.MustCompile(`\b(400|403|421)\b|throw |raise |new Error`)
-
 // testsOrigin reports whether a test refuses a request by where it comes from.
 // One that only decides which CORS headers to send refuses nothing.
-func testsOrigin(check *model.Check) bool {
-	if check.Decided || !dependsOn(check.Flows, model.FromRequest) {
+func testsOrigin(c *check) bool {
+	if c.Decided || !model.DependsOn(c.Flows, model.FromRequest) {
 		return false
 	}
-	test := check.Span.Source()
-	// A URL has an origin too.
-	byName := mentions(test, "origin") && !strings.Contains(test, ".origin") &&
-		slices.ContainsFunc(check.Flows, func(flow model.Flow) bool { return flow.Origin.Kind == model.FromRequest && !isIdentity(flow) })
-	return (byName || slices.ContainsFunc(check.Flows, isOriginHeader)) && refusal.MatchString(check.Statement.Source())
+	// Where the header's name is lost on the way, the test still names it. A URL has an origin too, as a field.
+	namesOrigin := shows(c.Test, func(e *model.Expr) bool { return e.Is(model.OpString) && strings.EqualFold(e.Name, "origin") })
+	byName := namesOrigin && slices.ContainsFunc(c.Flows, func(flow model.Flow) bool { return flow.Origin.Kind == model.FromRequest && !isIdentity(flow) })
+	return (byName || slices.ContainsFunc(c.Flows, isOriginHeader)) && (c.throws() || c.arms.has("bad-request"))
 }
 
 var originHeader = regexp.MustCompile(`(?i)(?:headers?|\.get|\*)\.(?:origin|host)\b|^request(?:\.url)?\.hostname$`)
@@ -136,7 +129,8 @@ func (s *server) sdkOriginCheck() (at model.Span, reason string) {
 		address := s.defaultOf(host, "host")
 		local := address == "" || vocabulary()["loopback"][address]
 		_, listed := option(given, "allowedHosts", "allowedOrigins", "allowed_hosts", "allowed_origins")
-		on, _ := option(given, "enableDnsRebindingProtection")
+		switches := s.startup.convention("host-list-switch")
+		on, _ := option(given, switches...)
 		switch {
 		case strings.Contains(call.Name, ".createMcp") && strings.HasSuffix(call.Name, "App"):
 			if listed || local {
@@ -148,10 +142,10 @@ func (s *server) sdkOriginCheck() (at model.Span, reason string) {
 			} else if reason = "; the SDK's default covers only a loopback host"; local {
 				at = firstOf(at, call.Span)
 			}
-		case listed && (s.startup.Language == "python" || !isNull(on) && !is(on, "false")):
+		case listed && (switches == nil || !isNull(on) && !is(on, "false")):
 			at = firstOf(at, call.Span)
-		case strings.HasSuffix(call.Name, "ServerTransport") && s.startup.Language != "python":
-			reason = "; the transport's own needs enableDnsRebindingProtection and a list"
+		case strings.HasSuffix(call.Name, "ServerTransport") && switches != nil:
+			reason = "; the transport's own needs " + switches[0] + " and a list"
 		}
 	}
 	return at, reason

@@ -1,7 +1,6 @@
 package auth
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -33,46 +32,42 @@ func (s *server) expect(at model.Span, rule, what string) outcome {
 	return needed(at)
 }
 
-var comparison = regexp.MustCompile(`[\w.()\[\]]+ ?[<>]=? ?[\w.()]+`)
-
-// limitsRate reports whether a test refuses a caller who calls too often: by
-// what the refusal says, or by a count that is compared just after a look at the clock.
-func limitsRate(check *model.Check) bool {
-	const window = 500 // bytes of code from the clock to the comparison
-	test, statement := check.Span.Source(), check.Statement.Source()
-	if dependsOn(check.Flows, model.FromResponse, model.FromError, model.FromFile) || strings.Contains(test, "429") ||
-		mentions(test, "upstream-status") {
+// limitsRate reports whether a test refuses a caller who calls too often: by what the refusal
+// says, by a library's limiter, or by a count that is compared just after a look at the clock.
+func limitsRate(c *check) bool {
+	if model.DependsOn(c.Flows, model.FromResponse, model.FromError, model.FromFile) || c.test.has("upstream-status") || onlySettings(c.Flows) {
 		return false
 	}
-	// A count that starts at nought decides the first test. A constant decides it for good.
-	live := !check.Decided || strings.ContainsAny(test, "<>(") && !strings.Contains(test, " and ") && !strings.Contains(test, "&&")
-	if !live || onlySettings(check.Flows) {
+	// A count that starts at nought decides the first test. A constant beside it decides the test for good.
+	if c.Decided && (c.Test.Contains(isOp(model.OpAnd)) || isPresenceTest(c.Test)) {
 		return false
 	}
-	asksLimiter := (mentions(test, "limiter") || mentions(test, "limiter-object") && takesVerdict.MatchString(test)) && strings.Contains(test, "(")
-	if asksLimiter || mentions(statement, "limiter") && (check.Leaves && mentions(statement, "refusing") || mentions(test, "counting")) {
-		return true
-	}
-	if !check.Leaves || check.Clock.IsZero() ||
-		dependsOn(check.Flows, model.FromArgument, model.FromRequest) && !dependsOn(check.Flows, model.FromClock, model.FromState) {
-		return false
-	}
-	after := following(check.Clock, window)
-	for _, at := range comparison.FindAllStringIndex(after, -1) {
-		compared := model.Span{File: check.Clock.File, Start: check.Clock.End + at[0], End: check.Clock.End + at[1]}
-		if !mentions(compared.Source(), "counting") || mentions(compared.Source(), "cache") {
-			continue
-		}
-		// The count is this test's own, or that of a function whose verdict it takes.
-		if check.Span.Contains(compared) && mentions(statement, "refusing") ||
-			!strings.ContainsAny(test, "<>") && !check.Statement.Contains(compared) && takesVerdict.MatchString(test) {
+	// A time that is compared with an argument bounds what is asked for, and not how often.
+	isTimed := c.Leaves && !c.Clock.IsZero() && (model.DependsOn(c.Flows, model.FromState) ||
+		!model.DependsOn(c.Flows, model.FromArgument) && (model.DependsOn(c.Flows, model.FromClock) || !model.DependsOn(c.Flows, model.FromRequest)))
+	for term, holds := range c.Test.Terms(true) {
+		// A verdict that is negated is a function's answer to whether the caller may go on.
+		isVerdict := !holds && !c.Test.Contains(func(e *model.Expr) bool { return e == term })
+		switch {
+		case term.Is(model.OpCall) && (mentions(term.Name, "limiter") || mentions(term.Name, "limiter-object") && !holds),
+			term.Is(model.OpLess) && (c.arms.has("limiter") || isTimed && comparesCount(term, c.Flows) && (isVerdict || c.refuses())):
 			return true
 		}
 	}
-	return false
+	return c.arms.has("limiter") && c.Leaves && c.refuses()
 }
 
-var takesVerdict = regexp.MustCompile(`(?:!|\bnot )`)
+// comparesCount tells a count of recent calls from a time, and from the counter of a loop: it is
+// kept in the server's state, or is made from the times of the calls.
+func comparesCount(less *model.Expr, flows []model.Flow) bool {
+	isClock := func(e *model.Expr) bool { return e.Is(model.OpCall) && mentions(e.Name, "clock") }
+	isTime := func(side *model.Expr) bool { return side.Value().Name == "-" || isClock(side.Value()) }
+	takesTime := func(e *model.Expr) bool {
+		return isClock(e) || e.Is(model.OpVariable) && slices.ContainsFunc(e.Operands, func(put *model.Expr) bool { return put.Has(isClock) })
+	}
+	isKept := model.DependsOn(flows, model.FromState) || slices.ContainsFunc(less.Operands, isOp(model.OpField)) && slices.ContainsFunc(less.Operands, isOp(model.OpNumber))
+	return !slices.ContainsFunc(less.Operands, isTime) && (isKept || less.Has(takesTime))
+}
 
 // toolRecords returns where a tool's call is recorded, if at least half of the tools do so.
 func (s *server) toolRecords() (at model.Span) {
@@ -94,12 +89,12 @@ func recordOf(u *unit) (at model.Span) {
 	for _, call := range u.tagged("log") {
 		identifies := slices.ContainsFunc(flowsOf(call), isWorthRecording) || namesTool(u, call.Arguments()) ||
 			mentions(first(call.Receiver.Items).Text.Value, "access-log")
-		if identifies && isRoutine(call) {
+		if identifies && u.isRoutine(call) {
 			return call.Span
 		}
 	}
 	for _, effect := range u.Effects {
-		if isRecord(u, effect) && isRoutine(effect.Call) {
+		if isRecord(u, effect) && u.isRoutine(effect.Call) {
 			return effect.Call.Span
 		}
 	}
@@ -111,48 +106,35 @@ func isRecord(u *unit, effect *model.Effect) bool {
 	if effect.Kind != model.DBWrite && effect.Kind != model.FileWrite || effect.Call.Tag == "mkdir" {
 		return false
 	}
-	if effect.Kind == model.FileWrite && !dependsOn(effect.Target.Flows, model.FromArgument) && slices.ContainsFunc(effect.Payload.Flows, isIdentity) {
+	if effect.Kind == model.FileWrite && !model.DependsOn(effect.Target.Flows, model.FromArgument) && slices.ContainsFunc(effect.Payload.Flows, isIdentity) {
 		return true
 	}
-	return mentions(effect.Target.Text.Value, "access-log") || mentions(effect.Call.Name, "access-log") || namesTool(u, effect.Payload) ||
-		slices.ContainsFunc(effect.Call.Via, func(span model.Span) bool {
-			name, _, _ := strings.Cut(span.Source(), "(")
-			return mentions(name, "access-log")
-		})
+	return mentions(effect.Target.Text.Value, "access-log") || mentions(effect.Call.Name, "access-log") || namesTool(u, effect.Payload)
 }
 
 func namesTool(u *unit, data model.Data) (named bool) {
-	walk("", data, func(_ string, part model.Data) {
+	walk(data, func(_ string, part model.Data) {
 		named = named || u.tool != nil && strings.Contains(part.Text.Value, u.tool.Name.Value)
 	})
 	return named
 }
 
 // isRoutine reports whether a record is made of ordinary calls, and not only of failures or for debugging.
-func isRoutine(call *model.Call) bool {
-	level := call.Name[strings.LastIndexByte(call.Name, '.')+1:]
-	return !call.Recovering && !vocabulary()["verbose"][level] && !slices.ContainsFunc(call.Conditions, func(c *model.Condition) bool {
-		return c.Holds && !c.Rejects && c.Span.File == call.Span.File && endsPath(c, call)
+func (u *unit) isRoutine(call *model.Call) bool {
+	return !call.Recovering && !vocabulary()["verbose"][model.LastSegment(call.Name)] && !slices.ContainsFunc(u.checks, func(c *check) bool {
+		return slices.Contains(c.Arms, call.Expr) && (c.throws() || c.arms.has("bad-request") || c.arms.has("unauthorised") || c.arms.has("limiter"))
 	})
-}
-
-// endsPath reports whether a call stands in a short arm that refuses the request.
-func endsPath(c *model.Condition, call *model.Call) bool {
-	const shortArm = 200 // bytes
-	after := following(call.Span, shortArm/2)
-	return call.Span.Start > c.Span.End && call.Span.Start-c.Span.End < shortArm &&
-		(refusal.MatchString(after) || mentions(after, "unauthorised") || mentions(after, "limiter"))
 }
 
 // requestRecords returns where middleware records each request, or nowhere.
 func (s *server) requestRecords() (at model.Span) {
 	for _, call := range s.startup.tagged("log") {
-		if call.Deferred && isRoutine(call) && slices.ContainsFunc(flowsOf(call), isWorthRecording) {
+		if call.Deferred && s.startup.isRoutine(call) && slices.ContainsFunc(flowsOf(call), isWorthRecording) {
 			return call.Span
 		}
 	}
 	for _, effect := range s.startup.Effects {
-		if effect.Call.Deferred && isRecord(s.startup, effect) && dependsOn(effect.Payload.Flows, model.FromRequest) {
+		if effect.Call.Deferred && isRecord(s.startup, effect) && model.DependsOn(effect.Payload.Flows, model.FromRequest) {
 			return effect.Call.Span
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
 	"github.com/mcpaudit/mcpaudit/internal/schema"
@@ -18,18 +17,18 @@ func (s *server) scopes() outcome {
 	var example *unit
 	checking, ordinary := 0, 0
 	for _, u := range s.tools {
-		at := s.authorisation(u)
+		at, said := s.authorisation(u)
 		if at.IsZero() {
-			if s.changes(u) && len(u.Checks) < model.MaxPlainChecks {
+			if s.changes(u) && len(u.checks) < model.MaxPlainChecks {
 				skipping = append(skipping, u)
 			}
 			continue
 		}
-		if !s.refuses(u) || !s.speaksOfRights(u, at) {
+		if !s.refuses(u) || at != u.tool.Span && !said.has("authorisation") && !s.speaksOfRights(u) {
 			o.seen(at)
 			continue
 		}
-		if checking++; !mentions(at.Source(), "administrator") {
+		if checking++; !said.has("administrator") {
 			ordinary++
 		}
 		if example == nil {
@@ -64,33 +63,27 @@ func (s *server) scopes() outcome {
 }
 
 // refuses reports whether a tool's authorisation is known to stop a caller, and
-// so sets a pattern. A test of scopes may also just choose what to say.
+// so sets a pattern. A test of scopes may also just choose what to say. Fixture: scopes-advice.ts.
 func (s *server) refuses(u *unit) bool {
-	tests := slices.DeleteFunc(slices.Clone(u.Checks), func(check *model.Check) bool { return !s.authorising[likenessOf(check)] })
-	return len(tests) == 0 || slices.ContainsFunc(tests, func(check *model.Check) bool {
-		code := check.Statement.Source()
-		if dependsOn(check.Flows, model.FromRequest) && (mentions(code, "refusing") || mentions(code, "denied")) ||
-			mentions(code, "denied") && mentions(code, "refusing") {
+	tests := slices.DeleteFunc(slices.Clone(u.checks), func(c *check) bool { return !s.authorising[keyOf(c.Check)] })
+	return len(tests) == 0 || slices.ContainsFunc(tests, func(c *check) bool {
+		if model.DependsOn(c.Flows, model.FromRequest) && (c.refuses() || c.arms.has("denied")) || c.refuses() && c.arms.has("denied") {
 			return true
 		}
 		return slices.ContainsFunc(u.Effects, func(effect *model.Effect) bool {
-			return slices.ContainsFunc(effect.Call.Conditions, func(c *model.Condition) bool { return c.Span == check.Span && c.Rejects })
+			return slices.ContainsFunc(effect.Call.Conditions, func(passed *model.Condition) bool { return passed.Span == c.Span && passed.Rejects })
 		})
 	})
 }
 
 // speaksOfRights reports whether a tool's authorisation is plain from its words. That a
 // test depends on the caller's identity shows little, since that reaches most of a large server.
-func (s *server) speaksOfRights(u *unit, at model.Span) bool {
-	if at == u.tool.Span || mentions(at.Source(), "authorisation") {
-		return true
-	}
-	return slices.ContainsFunc(u.Checks, func(check *model.Check) bool {
-		if !s.authorising[likenessOf(check)] || len(check.Via) > deepestAuthorisation || !dependsOn(check.Flows, model.FromRequest) {
+func (s *server) speaksOfRights(u *unit) bool {
+	return slices.ContainsFunc(u.checks, func(c *check) bool {
+		if !s.authorising[keyOf(c.Check)] || len(c.Via) > deepestAuthorisation || !model.DependsOn(c.Flows, model.FromRequest) {
 			return false
 		}
-		return mentions(check.Span.Source(), "authorisation") || asksForRight(check) ||
-			mentions(check.Statement.Source(), "denied") && !mentions(check.Span.Source(), "confirming")
+		return c.test.has("authorisation") || readsRequest(c.Flows, "authorisation") || asksForRight(c) || c.arms.has("denied") && !c.test.has("confirming")
 	})
 }
 
@@ -101,109 +94,100 @@ func siblings(example *unit, count int) string {
 	return fmt.Sprintf("each of %d other tools", count)
 }
 
-// declaredGuard matches the option by which fastmcp, in either language, guards one tool.
-var declaredGuard = regexp.MustCompile(`\bauth\s*=\s*[^N\s]|\bcanAccess\b`)
-
 // deepestAuthorisation is in calls from the handler. Rights are tested before the work starts.
 const deepestAuthorisation = 6
 
-func (s *server) findAuthorising() map[likeness]bool {
-	found := map[likeness]bool{}
+func (s *server) findAuthorising() map[checkKey]bool {
+	found := map[checkKey]bool{}
 	// A server that does not know its callers tests only its own configuration.
 	knowsCallers := !firstOf(s.verifier, s.firstCall("jwt-decode", "jwt-signature")).IsZero()
-	for _, check := range s.checks {
-		if len(check.Via) <= deepestAuthorisation && (knowsCallers || dependsOn(check.Flows, model.FromRequest)) && authorises(check) {
-			found[likenessOf(check)] = true
+	for _, c := range s.checks {
+		if len(c.Via) <= deepestAuthorisation && (knowsCallers || model.DependsOn(c.Flows, model.FromRequest)) && authorises(c) {
+			found[keyOf(c.Check)] = true
 		}
 	}
 	return found
 }
 
-// authorisation returns where a tool tests what its caller may do, or nowhere.
-func (s *server) authorisation(u *unit) (at model.Span) {
-	for _, check := range u.Checks {
+// authorisation returns where a tool tests what its caller may do, or nowhere, and the words there.
+func (s *server) authorisation(u *unit) (at model.Span, said words) {
+	for _, c := range u.checks {
 		// Where every known caller has the right, the outcome is fixed. That is still a check
-		// if the tool asks for it, and none if a shared table has no entry for the tool.
-		if s.authorising[likenessOf(check)] && (!check.Decided || s.isOwnCall(u, check)) {
-			return firstOf(append(lastOf(check.Via), check.Span)...)
+		// if the tool asks for it, and none if another term, such as a table with no entry for the tool, skips it.
+		switch {
+		case !s.authorising[keyOf(c.Check)] || c.Decided && (c.Test.Contains(isOp(model.OpAnd)) || !s.isOwnCall(u, c)):
+		case len(c.Via) > 0:
+			return c.Via[len(c.Via)-1], slices.Concat(wordsOf(c.Caller), c.test)
+		default:
+			return c.Span, c.test
 		}
 	}
 	tried := map[*model.Condition]bool{}
 	for _, effect := range u.Effects {
 		for _, c := range effect.Call.Conditions {
-			if tried[c] || !dependsOn(c.Flows, model.FromRequest) {
+			if tried[c] || !model.DependsOn(c.Flows, model.FromRequest) {
 				continue
 			}
 			tried[c] = true
-			isClaim := slices.ContainsFunc(c.Flows, isIdentity) && !dependsOn(c.Flows, model.FromArgument, model.FromDatabase, model.FromResponse)
+			isClaim := slices.ContainsFunc(c.Flows, isIdentity) && !model.DependsOn(c.Flows, model.FromArgument, model.FromDatabase, model.FromResponse)
 			if isClaim && (readsRequest(c.Flows, "authorisation") || c.Rejects && len(c.Matches) > 0 && !readsRequest(c.Flows, "token")) {
-				return c.Span
+				return c.Span, wordsOf(c.Test)
 			}
 		}
 	}
-	registration := u.tool.Span.Source()
-	if u.Language == "python" {
-		// The span is the function's name, and the decorator stands above it.
-		const reach = 400 // bytes
-		above := preceding(u.tool.Span, reach)
-		if registration = ""; strings.Contains(above, "@") {
-			registration = above[strings.LastIndex(above, "\n\n")+1:]
-		}
+	if s.onNetwork() && declaresGuard(u) {
+		return u.tool.Span, nil
 	}
-	if s.onNetwork() && declaredGuard.MatchString(registration) {
-		return u.tool.Span
-	}
-	return at
+	return at, nil
 }
 
-func lastOf(spans []model.Span) []model.Span { return slices.Clone(spans[max(len(spans)-1, 0):]) }
+// declaresGuard reports whether a tool is registered with the option by which its framework guards it.
+func declaresGuard(u *unit) (found bool) {
+	u.tool.Registration.Walk(func(e *model.Expr) bool {
+		found = found || isEntry(u.convention("tool-guard")...)(e)
+		return e.Is(model.OpCall) || e.Is(model.OpOther)
+	})
+	return found
+}
 
-func (s *server) isOwnCall(u *unit, check *model.Check) bool {
-	return len(check.Via) > 0 && mentions(callee(check), "authorisation") && !slices.ContainsFunc(s.tools, func(other *unit) bool {
-		return other != u && slices.ContainsFunc(other.Checks, func(same *model.Check) bool {
-			return same.Span == check.Span && slices.Equal(same.Via, check.Via)
-		})
+// isOwnCall reports whether no other tool reaches a check by the same calls.
+func (s *server) isOwnCall(u *unit, c *check) bool {
+	return len(c.Via) > 0 && !slices.ContainsFunc(s.tools, func(other *unit) bool {
+		return other != u && slices.ContainsFunc(other.checks, func(same *check) bool { return same.Span == c.Span && slices.Equal(same.Via, c.Via) })
 	})
 }
 
 // authorises reports whether a test refuses a caller for the rights that it lacks.
-func authorises(check *model.Check) bool {
-	test := check.Span.Source()
-	if !check.Leaves {
-		return readsRequest(check.Flows, "authorisation") && !isPresenceTest(test) && !mentions(test, "form")
-	}
-	if mentions(test, "owner-test") && dependsOn(check.Flows, model.FromDatabase) {
+func authorises(c *check) bool {
+	switch {
+	case !c.Leaves:
+		return readsRequest(c.Flows, "authorisation") && !testsOnlyForm(c.Test)
+	case c.test.has("owner-test") && model.DependsOn(c.Flows, model.FromDatabase):
 		return false
-	}
-	// A service that refuses the token has been called by then.
-	if dependsOn(check.Flows, model.FromResponse) && mentions(test, "upstream-status") && mentions(callee(check), "failure") {
-		return false
-	}
-	if dependsOn(check.Flows, model.FromRequest) {
-		return readsRequest(check.Flows, "authorisation") || mentions(test, "authorisation") || asksForRight(check) ||
-			!isPresenceTest(test) && slices.ContainsFunc(check.Flows, isIdentity) && !testsOrigin(check) && !dependsOn(check.Flows, model.FromArgument) &&
-				!readsRequest(check.Flows, "token") && mentions(check.Statement.Source(), "denied")
+	case c.test.has("upstream-status") && model.DependsOn(c.Flows, model.FromResponse):
+		return false // a service that refuses the token has been called by then. Fixture: scopes-upstream.ts.
+	case model.DependsOn(c.Flows, model.FromRequest):
+		return readsRequest(c.Flows, "authorisation") || c.test.has("authorisation") || asksForRight(c) ||
+			c.arms.has("denied") && !isPresenceTest(c.Test) && slices.ContainsFunc(c.Flows, isIdentity) && !testsOrigin(c) &&
+				!model.DependsOn(c.Flows, model.FromArgument) && !readsRequest(c.Flows, "token")
 	}
 	// The identity was lost on the way. An argument called role, or a service's answer, is not it.
-	if dependsOn(check.Flows, model.FromResponse, model.FromError, model.FromFile, model.FromProcess) || onlySettings(check.Flows) {
-		return false
-	}
-	if slices.ContainsFunc(check.Flows, func(flow model.Flow) bool {
-		return flow.Origin.Kind == model.FromArgument && !endsIn(flow.Origin.Name, "token")
-	}) {
-		return false
-	}
-	return mentions(test, "authorisation") && !isPresenceTest(test) ||
-		mentions(callee(check), "authorisation") && mentions(check.Statement.Source(), "authorisation")
+	isOtherInput := model.DependsOn(c.Flows, model.FromResponse, model.FromError, model.FromFile, model.FromProcess) || onlySettings(c.Flows) ||
+		slices.ContainsFunc(c.Flows, func(flow model.Flow) bool {
+			return flow.Origin.Kind == model.FromArgument && !endsIn(flow.Origin.Name, "token")
+		})
+	return !isOtherInput && (c.test.has("authorisation") || c.arms.has("authorisation") && c.arms.has("denied")) && !isPresenceTest(c.Test)
 }
 
 // namedRight matches a constant such as "tickets:write".
-var namedRight = regexp.MustCompile(`["'][\w-]+[:.][\w:.*-]+["']`)
+var namedRight = regexp.MustCompile(`^[\w-]+[:.][\w:.*-]+$`)
 
 // asksForRight reports whether a test holds the caller's identity against the name of a right.
-func asksForRight(check *model.Check) bool {
-	return namedRight.MatchString(check.Span.Source()) && slices.ContainsFunc(check.Flows, isIdentity) && !testsOrigin(check) &&
-		!mentions(check.Span.Source(), "issuer-words")
+func asksForRight(c *check) bool {
+	return slices.ContainsFunc(c.Flows, isIdentity) && !testsOrigin(c) && !c.test.has("issuer-words") &&
+		c.Test.Contains(func(e *model.Expr) bool {
+			return e.Value().Is(model.OpString) && namedRight.MatchString(e.Value().Name)
+		})
 }
 
 // serverWideScopes returns where scopes are demanded of every request, or nowhere.
@@ -213,9 +197,9 @@ func (s *server) serverWideScopes() model.Span {
 			return call.Span
 		}
 	}
-	for _, check := range s.startup.Checks {
-		if dependsOn(check.Flows, model.FromRequest) && authorises(check) {
-			return check.Span
+	for _, c := range s.startup.checks {
+		if model.DependsOn(c.Flows, model.FromRequest) && authorises(c) {
+			return c.Span
 		}
 	}
 	return model.Span{}
@@ -223,9 +207,11 @@ func (s *server) serverWideScopes() model.Span {
 
 // checksEachTool reports whether middleware that sees each call of a tool tests the caller's rights.
 func (s *server) checksEachTool() bool {
-	const reach = 400 // bytes back to where the tool's name is read
-	return slices.ContainsFunc(s.startup.Checks, func(check *model.Check) bool {
-		return check.Leaves && authorises(check) && mentions(preceding(check.Span, reach)+check.Span.Source(), "called-tool")
+	return slices.ContainsFunc(s.startup.checks, func(c *check) bool {
+		return c.Leaves && authorises(c) && (slices.ContainsFunc(c.Flows, func(flow model.Flow) bool { return mentions(flow.Origin.Name, "called-tool") }) ||
+			c.Test.Has(func(e *model.Expr) bool {
+				return e.Is(model.OpField) && mentions(e.Operands[0].Value().Name+"."+e.Name, "called-tool")
+			}))
 	})
 }
 
@@ -247,6 +233,6 @@ func (s *server) changes(u *unit) bool {
 	return slices.ContainsFunc(u.Effects, func(effect *model.Effect) bool {
 		writes := slices.Contains([]model.EffectKind{model.DBWrite, model.FileWrite, model.FileDelete, model.Message}, effect.Kind) ||
 			effect.Kind == model.Network && slices.Contains([]string{"POST", "PUT", "PATCH", "DELETE"}, effect.Method)
-		return writes && !effect.Call.Wrapper && dependsOn(flowsOf(effect.Call), model.FromArgument) && !isRecord(u, effect)
+		return writes && !effect.Call.Wrapper && model.DependsOn(flowsOf(effect.Call), model.FromArgument) && !isRecord(u, effect)
 	})
 }

@@ -137,7 +137,7 @@ func (s *server) boundSQL() outcome {
 	for _, u := range s.units {
 		o.missing = o.missing || isExposed(u, model.ClassSQL)
 		for _, effect := range u.Effects {
-			if (effect.Kind == model.DBRead || effect.Kind == model.DBWrite) && holds(effect.Payload.Flows, model.FromArgument) {
+			if (effect.Kind == model.DBRead || effect.Kind == model.DBWrite) && model.Holds(effect.Payload.Flows, model.FromArgument) {
 				if text, _ := queryOf(effect); snippet.Verb(text.Text.Value) != "" {
 					o.seen(effect.Call.Span)
 				}
@@ -164,7 +164,7 @@ func (s *server) confinement() outcome {
 func isExposed(u *unit, class model.Class) bool {
 	return slices.ContainsFunc(u.Sinks, func(sink *model.Sink) bool {
 		return sink.Class == class && slices.ContainsFunc(sink.Value.Flows, func(flow model.Flow) bool {
-			return flow.Origin.Kind == model.FromArgument && !flow.Indirect && flow.Safe&class == 0
+			return flow.IsArgument() && flow.Safe&class == 0
 		})
 	})
 }

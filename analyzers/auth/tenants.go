@@ -1,6 +1,7 @@
 package auth
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -18,8 +19,8 @@ type query struct {
 	owner string
 	// keys are the arguments that select the rows.
 	keys []string
-	// excused marks one that has no need of an owner filter.
-	excused bool
+	// exempt marks one that has no need of an owner filter.
+	exempt bool
 }
 
 // tenants reports a query that lacks the owner filter that others put on the same table.
@@ -43,7 +44,7 @@ func (s *server) tenants() outcome {
 	for _, u := range s.units[1:] {
 		for _, q := range made[u] {
 			sibling, known := filtered[q.table]
-			if !known || q.owner != "" || q.excused || s.isVouchedFor(u, q, made[u]) {
+			if !known || q.owner != "" || q.exempt || s.isConfinedOtherwise(u, q, made[u]) {
 				continue
 			}
 			o.missing = true
@@ -63,55 +64,55 @@ func (s *server) tenants() outcome {
 
 // at returns the text of an SQL query, which tells it from the others that go through the same helper.
 func (q query) at() (text model.Span) {
-	if sql := first(q.call.Args).Text; strings.Contains(strings.ToLower(sql.Span.Source()), q.table) && tableName.MatchString(sql.Value) {
+	sql := first(q.call.Args).Text
+	if table := tableName.FindStringSubmatchIndex(sql.Value); table != nil && sql.Span.Contains(sql.SpanOf(table[2], table[3])) {
 		return sql.Span
 	}
 	return text
 }
 
-// isVouchedFor reports whether a handler confines a query in some other way than by its own filter.
-func (s *server) isVouchedFor(u *unit, q query, all []query) bool {
+// isConfinedOtherwise reports whether a handler confines a query in some other way than by its own filter.
+func (s *server) isConfinedOtherwise(u *unit, q query, all []query) bool {
 	proved := slices.ContainsFunc(all, func(other query) bool {
 		shared := slices.ContainsFunc(other.keys, func(key string) bool { return slices.Contains(q.keys, key) })
 		return other.owner != "" && (shared || other.table == "" || other.table == q.table && len(q.keys) == 0)
 	})
 	byDatabase := slices.ContainsFunc(u.Effects, func(effect *model.Effect) bool { return mentions(effect.Target.Text.Value, "row-security") })
 	// A test of both the caller and the key is an access check, however it is written.
-	byTest := slices.ContainsFunc(u.Checks, func(check *model.Check) bool {
-		return check.Leaves && dependsOn(check.Flows, model.FromRequest) && slices.ContainsFunc(check.Flows, func(flow model.Flow) bool {
+	byTest := slices.ContainsFunc(u.checks, func(c *check) bool {
+		return c.Leaves && model.DependsOn(c.Flows, model.FromRequest) && slices.ContainsFunc(c.Flows, func(flow model.Flow) bool {
 			return flow.Origin.Kind == model.FromArgument && slices.Contains(q.keys, flow.Origin.Name)
 		})
 	})
 	forAdministrators := slices.ContainsFunc(q.call.Conditions, func(c *model.Condition) bool {
-		return mentions(c.Span.Source(), "administrator") && !dependsOn(c.Flows, model.FromArgument)
-	}) || u.tool != nil && mentions(s.authorisation(u).Source(), "administrator")
-	signsIn := u.tool != nil && mentions(u.tool.Name.Value, "signing-in")
-	return proved || signsIn || filteredAfter(u, q.call) || byDatabase || byTest || forAdministrators || !ownerTest(u).IsZero()
+		return wordsOf(c.Test).has("administrator") && !model.DependsOn(c.Flows, model.FromArgument)
+	})
+	signsIn := false
+	if u.tool != nil {
+		_, said := s.authorisation(u)
+		forAdministrators, signsIn = forAdministrators || said.has("administrator"), mentions(u.tool.Name.Value, "signing-in")
+	}
+	filtersRows := slices.ContainsFunc(q.call.Result.Tests, comparesOwner)
+	return proved || signsIn || filtersRows || byDatabase || byTest || forAdministrators || !ownerTest(u).IsZero()
 }
 
-var ownerComparison = regexp.MustCompile(`[\w.?\[\]"']+ ?[!=]==? ?[\w.?\[\]"']+`)
-
-// filteredAfter reports whether the lines after a query compare an owner, as a filter on its rows does.
-func filteredAfter(u *unit, call *model.Call) bool {
-	const reach = 240 // bytes
-	return slices.ContainsFunc(append(slices.Clone(call.Via), call.Span), func(site model.Span) bool {
-		n := reach
-		if u.Span.Contains(site) {
-			n = min(n, u.Span.End-site.End)
+// comparesOwner reports whether a test holds the field that says whose a row is against some value.
+func comparesOwner(test *model.Expr) bool {
+	for term := range test.Terms(true) {
+		if term.Is(model.OpEqual) && !asksIfPresent(test, term) && wordsOf(term).has("owner-test") {
+			return true
 		}
-		after, _, _ := strings.Cut(following(site, n), "\n\n")
-		return slices.ContainsFunc(ownerComparison.FindAllString(after, -1), func(code string) bool { return mentions(code, "owner-test") })
-	})
+	}
+	return false
 }
 
 // ownerTest returns where a handler tests the owner of a row that it has fetched, or nowhere.
 func ownerTest(u *unit) (at model.Span) {
-	for _, check := range u.Checks {
-		test := check.Span.Source()
-		if check.Leaves && mentions(test, "owner-test") && strings.Contains(test, "=") && !isPresenceTest(test) &&
-			(dependsOn(check.Flows, model.FromDatabase) || dependsOn(check.Flows, model.FromArgument) && dependsOn(check.Flows, model.FromRequest)) &&
-			(dependsOn(check.Flows, model.FromRequest) || !slices.ContainsFunc(check.Flows, isOwnerArgument)) {
-			return check.Span
+	for _, c := range u.checks {
+		if c.Leaves && c.test.has("owner-test") && comparesOwner(c.Test) &&
+			(model.DependsOn(c.Flows, model.FromDatabase) || model.DependsOn(c.Flows, model.FromArgument) && model.DependsOn(c.Flows, model.FromRequest)) &&
+			(model.DependsOn(c.Flows, model.FromRequest) || !slices.ContainsFunc(c.Flows, isOwnerArgument)) {
+			return c.Span
 		}
 	}
 	return at
@@ -122,11 +123,11 @@ func isOwnerArgument(flow model.Flow) bool {
 }
 
 func isOwnerColumn(name string) bool {
-	words := schema.Words(name)
-	if n := len(words); n > 1 && vocabulary()["key-suffix"][words[n-1]] {
-		words = words[:n-1]
+	parts := schema.Words(name)
+	if n := len(parts); n > 1 && vocabulary()["key-suffix"][parts[n-1]] {
+		parts = parts[:n-1]
 	}
-	return vocabulary()["owner"].Ends(words)
+	return vocabulary()["owner"].Ends(parts)
 }
 
 func (s *server) queriesOf(u *unit) []query {
@@ -153,7 +154,7 @@ func (s *server) queriesOf(u *unit) []query {
 			continue
 		}
 		known := &all[first+i]
-		known.keys, known.excused = append(known.keys, q.keys...), known.excused && q.excused
+		known.keys, known.exempt = append(known.keys, q.keys...), known.exempt && q.exempt
 		if known.owner == "" {
 			known.owner = q.owner
 		}
@@ -177,16 +178,16 @@ func (st statement) query(effect *model.Effect) query {
 	}
 	if filter := filterStart.FindStringIndex(st.text); filter != nil {
 		conditions := st.text[filter[1]:]
-		q.excused = q.excused || len(q.keys) == 0 || aggregate.MatchString(st.text) ||
+		q.exempt = q.exempt || len(q.keys) == 0 || aggregate.MatchString(st.text) ||
 			namesOwner.MatchString(conditions) && q.owner == "" && !slices.ContainsFunc(st.slots, isOwnerSlot) ||
 			mentions(conditions, "shared") || strings.Contains(conditions, "current_setting")
 	} else {
-		q.excused = st.verb != "SELECT" || aggregate.MatchString(st.text)
+		q.exempt = st.verb != "SELECT" || aggregate.MatchString(st.text)
 	}
 	// A part that source does not determine may hold the filter.
 	unknown := slices.ContainsFunc(st.slots, func(one slot) bool { return one.spliced && one.column == "" && !one.limits && len(one.flows) == 0 })
-	if unknown || effect.Target.Text.HasHoles() && dependsOn(flowsOf(effect.Call), model.FromRequest) {
-		q.excused = true
+	if unknown || effect.Target.Text.HasHoles() && model.DependsOn(flowsOf(effect.Call), model.FromRequest) {
+		q.exempt = true
 	}
 	return q
 }
@@ -196,47 +197,55 @@ func (q *query) filterBy(column string, flows []model.Flow, exact bool) {
 	byCaller := slices.ContainsFunc(flows, func(flow model.Flow) bool {
 		return flow.Origin.Kind == model.FromRequest && (flow.Indirect || !isCallersToken(flow))
 	})
-	chosen := holds(flows, model.FromArgument) && (exact || slices.ContainsFunc(flows, isOwnerArgument))
+	chosen := model.Holds(flows, model.FromArgument) && (exact || slices.ContainsFunc(flows, isOwnerArgument))
 	switch {
-	case isOwnerColumn(column) && (!chosen || byCaller) && (byCaller || !dependsOn(flows, model.FromDatabase)):
+	case isOwnerColumn(column) && (!chosen || byCaller) && (byCaller || !model.DependsOn(flows, model.FromDatabase)):
 		q.owner = column
-	case holds(flows, model.FromDatabase, model.FromResponse) && !chosen:
-		q.excused = true // the key comes from an earlier query, which is judged by itself
+	case model.Holds(flows, model.FromDatabase, model.FromResponse) && !chosen:
+		q.exempt = true // the key comes from an earlier query, which is judged by itself
 	case byCaller && !chosen && exact && (column == "" || strings.EqualFold(column, "id")):
-		q.excused = true // the caller's own row
+		q.exempt = true // the caller's own row
 	case byCaller && !chosen && exact:
 		q.owner = column
 	}
 	for _, flow := range flows {
-		if flow.Origin.Kind == model.FromArgument && !flow.Indirect {
+		if flow.IsArgument() {
 			q.keys = append(q.keys, flow.Origin.Name)
 		}
 	}
 }
 
-var (
-	// takesFilter matches the methods of ORMs and document stores that are given their conditions.
-	takesFilter = regexp.MustCompile(`^(?:@prisma|pymongo|motor|mongodb|mongoose|sequelize|typeorm).*\.(?:find|update|delete|replace|destroy)\w*$`)
-	// builtTables find a table in the code of a chain, and in a condition on a mapped class.
-	builtTables = [...]*regexp.Regexp{
-		regexp.MustCompile(`\b(?:from|table|collection|\w+From|updateTable)\(\s*["']?(?:\w+\.)?(\w+)`),
-		regexp.MustCompile(`\b(?:select|query|update|delete|get)\(\s*(?:\w+\.)??([A-Za-z_]\w*)`),
-		regexp.MustCompile(`^(?:this\.)?\w+\(\s*["'](\w+)`),
-		regexp.MustCompile(`\b([A-Z]\w+)\.(?:objects\b|\w+\s*==)`),
-		regexp.MustCompile(`(\w+)["']?\]?\s*\.\s*(?:find|update|delete|replace|destroy)\w*\(`),
-	}
-	identifier = regexp.MustCompile(`\w+`)
-)
+// takesFilter matches the methods of ORMs and document stores that are given their conditions.
+var takesFilter = regexp.MustCompile(`^(?:@prisma|pymongo|motor|mongodb|mongoose|sequelize|typeorm).*\.(?:find|update|delete|replace|destroy)\w*$`)
 
-// builtQuery reads a query that is made of calls, which has no text but its code.
-func builtQuery(call *model.Call) query {
-	q, code := query{call: call}, call.Span.Source()
-	for _, pattern := range builtTables {
-		if match := pattern.FindStringSubmatch(code); match != nil {
-			q.table = match[1]
-			break
+// tableOf returns the table that a chain of calls works on: one that a call names, or else what the chain starts from.
+// A mapped class goes by its label, which serves only to tell it from the others.
+func tableOf(chain *model.Expr) (table string) {
+	const longest = 24 // links
+	for link, n := chain, 0; link != nil && n < longest; link, n = link.Operand(0), n+1 {
+		if link.Value().Is(model.OpCall) && link.Value().Name != "" {
+			link = link.Value()
+		}
+		given := link.Operand(1)
+		switch {
+		case link.Is(model.OpField) && table == "" && link.Name != "objects":
+			table = link.Name
+		case link.Is(model.OpVariable):
+			return cmp.Or(table, link.Label)
+		case given == nil || !link.Is(model.OpCall):
+		case vocabulary()["table-methods"][link.Method()], vocabulary()["model-methods"][link.Method()] && !given.Is(model.OpString),
+			strings.HasSuffix(link.Name, ")") && given.Is(model.OpString):
+			if name := cmp.Or(given.Name, given.Label); name != "" {
+				return model.LastSegment(name)
+			}
 		}
 	}
+	return table
+}
+
+// builtQuery reads a query that is made of calls, which has no text.
+func builtQuery(call *model.Call) query {
+	q, isShared := query{call: call, table: tableOf(call.Expr)}, wordsOf(call.Expr).has("shared")
 	conditions := call.Arguments()
 	if where, given := option(conditions, "where", "filter"); given {
 		conditions = where
@@ -248,14 +257,14 @@ func builtQuery(call *model.Call) query {
 		flows = flowsOf(call)
 	}
 	named := false
-	walk("", conditions, func(name string, data model.Data) {
+	walk(conditions, func(name string, data model.Data) {
 		if name != "" && len(data.Fields)+len(data.Items) == 0 {
 			named = true
 			q.filterBy(name, data.Flows, true)
 		}
 	})
 	if named {
-		q.excused = q.excused || len(q.keys) == 0 || mentions(code, "shared")
+		q.exempt = q.exempt || len(q.keys) == 0 || isShared
 		return q
 	}
 	// A comparison of columns only depends on its values.
@@ -264,14 +273,19 @@ func builtQuery(call *model.Call) query {
 			q.keys = append(q.keys, flow.Origin.Name)
 		}
 	}
-	words := identifier.FindAllString(code, -1)
-	column := slices.IndexFunc(words, func(word string) bool { return mentions(word, "owner-test") && isOwnerColumn(word) })
-	switch byCaller := dependsOn(flows, model.FromRequest); {
-	case column >= 0 && (byCaller || !slices.ContainsFunc(flows, isOwnerArgument)):
-		q.owner = words[column]
+	column := ""
+	call.Expr.Contains(func(e *model.Expr) bool {
+		if mentions(e.Name, "owner-test") && isOwnerColumn(e.Name) {
+			column = e.Name
+		}
+		return column != ""
+	})
+	switch byCaller := model.DependsOn(flows, model.FromRequest); {
+	case column != "" && (byCaller || !slices.ContainsFunc(flows, isOwnerArgument)):
+		q.owner = column
 	case byCaller:
-		q.excused = true
+		q.exempt = true
 	}
-	q.excused = q.excused || len(q.keys) == 0 || dependsOn(flows, model.FromDatabase) || mentions(code, "shared")
+	q.exempt = q.exempt || len(q.keys) == 0 || model.DependsOn(flows, model.FromDatabase) || isShared
 	return q
 }

@@ -1,12 +1,14 @@
 package auth
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
 )
+
+// claimNames are the claims that must be checked. Each has sections in options.txt.
+var claimNames = []string{"expiry", "audience", "issuer"}
 
 // A reading is a call that reads or verifies a token.
 type reading struct {
@@ -76,11 +78,11 @@ func (s *server) isCallers(r reading) bool {
 		token = first(r.Args)
 	}
 	switch {
-	case holds(token.Flows, model.FromResponse, model.FromFile, model.FromDatabase, model.FromSecretStore, model.FromProcess):
+	case model.Holds(token.Flows, model.FromResponse, model.FromFile, model.FromDatabase, model.FromSecretStore, model.FromProcess):
 		return false
-	case holds(token.Flows, model.FromRequest):
+	case model.Holds(token.Flows, model.FromRequest):
 		return true
-	case holds(token.Flows, model.FromArgument):
+	case model.Holds(token.Flows, model.FromArgument):
 		// A tool that only shows what a token says trusts nothing.
 		return !skipsSignature(r.Call) || actsOn(r)
 	}
@@ -90,7 +92,7 @@ func (s *server) isCallers(r reading) bool {
 // actsOn reports whether what was read from a token decides access, or goes into a query or a request.
 func actsOn(r reading) bool {
 	fromToken := func(flow model.Flow) bool { return flow.Origin.Kind == model.FromRequest && flow.Origin.Span == r.Span }
-	return slices.ContainsFunc(r.in.Checks, func(check *model.Check) bool { return slices.ContainsFunc(check.Flows, fromToken) && authorises(check) }) ||
+	return slices.ContainsFunc(r.in.checks, func(c *check) bool { return slices.ContainsFunc(c.Flows, fromToken) && authorises(c) }) ||
 		slices.ContainsFunc(r.in.Effects, func(effect *model.Effect) bool { return slices.ContainsFunc(flowsOf(effect.Call), fromToken) })
 }
 
@@ -108,7 +110,7 @@ func switchedOff(options model.Data, section string) bool {
 }
 
 // trusts reports whether nothing else vouches for a token that was read without
-// verification. A look at the issuer before choosing a key is common and sound.
+// verification. A look at the issuer before choosing a key is common and sound. Fixture: tokens-peek.py.
 func (s *server) trusts(peek reading, verified []reading) bool {
 	if slices.ContainsFunc(verified, func(r reading) bool { return !replaces(peek, r) }) {
 		return false
@@ -117,7 +119,7 @@ func (s *server) trusts(peek reading, verified []reading) bool {
 		return true
 	}
 	// A tool runs only after the SDK's verifier or a library's middleware has seen the token.
-	if peek.in != s.startup && !s.libraryVerifier().IsZero() && !holds(first(peek.Args).Flows, model.FromArgument) {
+	if peek.in != s.startup && !s.libraryVerifier().IsZero() && !model.Holds(first(peek.Args).Flows, model.FromArgument) {
 		return false
 	}
 	for _, u := range s.units {
@@ -170,7 +172,7 @@ func allowsNone(call *model.Call) bool {
 		lists = append(lists, call.Args[2])
 	}
 	found := false
-	walk("", model.Data{Items: lists}, func(_ string, data model.Data) {
+	walk(model.Data{Items: lists}, func(_ string, data model.Data) {
 		text, _ := data.Constant()
 		found = found || strings.EqualFold(text, "none")
 	})
@@ -192,11 +194,11 @@ func (s *server) uncheckedClaims(r reading) []string {
 		return nil
 	}
 	var lacking []string
-	for i, claim := range []string{"expiry", "audience", "issuer"} {
+	for _, claim := range claimNames {
 		_, compared := option(options, optionRows()[claim]...)
-		// PyJWT and python-jose also take the audience and the issuer by position.
-		const afterOptions = 3
-		compared = compared || s.startup.Language == "python" && len(r.Args) > afterOptions+i
+		if position := slices.Index(r.in.convention("decode-parameters"), claim); position >= 0 && position < len(r.Args) {
+			compared = true
+		}
 		if ignored, _ := option(options, optionRows()["expiry-ignored"]...); claim == "expiry" {
 			compared = !is(ignored, "true")
 		}
@@ -207,14 +209,15 @@ func (s *server) uncheckedClaims(r reading) []string {
 	return lacking
 }
 
-var purposeTest = regexp.MustCompile(`\b(?:typ|type|purpose)["'\])]* ?[!=]==? ?["'](\w+)`)
-
 // hasOwnPurpose reports whether a token must state a purpose other than access, such as consent,
 // beside code that checks all the claims of another. The purpose then does the work of an audience.
+// Fixture: tokens-purpose.ts.
 func (s *server) hasOwnPurpose(r reading, verified []reading) bool {
-	const reach = 200 // bytes
-	match := purposeTest.FindStringSubmatch(following(r.Span, reach))
-	return match != nil && !mentions(match[1], "access-purpose") && slices.ContainsFunc(verified, func(other reading) bool {
+	isStated := slices.ContainsFunc(r.Result.Tests, func(test *model.Expr) bool {
+		said := wordsOf(test.Operands...)
+		return test.Is(model.OpEqual) && slices.ContainsFunc(test.Operands, isOp(model.OpString)) && said.has("purpose") && !said.has("access-purpose")
+	})
+	return isStated && slices.ContainsFunc(verified, func(other reading) bool {
 		return other.Span.File == r.Span.File && len(s.uncheckedClaims(other)) == 0
 	})
 }
@@ -229,12 +232,12 @@ func (s *server) testsClaim(claim string) bool {
 	if _, given := option(model.Data{Items: s.middlewareOptions()}, "expectedResource"); given && claim == "audience" {
 		return true
 	}
-	return !s.firstCheck(func(check *model.Check) bool {
-		if !check.Leaves || check.Decided || isPresenceTest(check.Span.Source()) {
+	return !s.firstCheck(func(c *check) bool {
+		if !c.Leaves || c.Decided || isPresenceTest(c.Test) {
 			return false
 		}
-		return readsRequest(check.Flows, claim+"-words") ||
-			mentions(check.Span.Source(), claim+"-words") && (claim != "expiry" || dependsOn(check.Flows, model.FromRequest))
+		return readsRequest(c.Flows, claim+"-words") ||
+			c.test.has(claim+"-words") && (claim != "expiry" || model.DependsOn(c.Flows, model.FromRequest))
 	}).IsZero()
 }
 
@@ -246,30 +249,21 @@ func (s *server) middlewareOptions() []model.Data {
 	return all
 }
 
-var presenceTest = regexp.MustCompile(`^\(?(?:(?:!|not )?[\w.?]+(?:\.(?:strip|trim)\(\))?` +
-	`(?: is (?:not )?None| ?[!=]==? ?(?:undefined|null|""))?(?:\s*(?:\|\||&&|\bor\b|\band\b)\s*)?)+\)?$`)
-
-// isPresenceTest reports whether a test only asks if values are there.
-func isPresenceTest(source string) bool {
-	const longest = 200 // bytes
-	return len(source) < longest && presenceTest.MatchString(source)
-}
-
 // homeMadeTokens judges a program that takes the caller's token apart by itself.
 func (s *server) homeMadeTokens() (signature, claims outcome) {
 	var in *unit
-	var read *model.Check
+	var read *check
 	for _, u := range s.units {
-		for _, check := range u.Checks {
-			decoded := slices.ContainsFunc(check.Flows, func(flow model.Flow) bool {
+		for _, c := range u.checks {
+			decoded := slices.ContainsFunc(c.Flows, func(flow model.Flow) bool {
 				return flow.Decoded && (!flow.Indirect || !flow.Uncertain) && (flow.Origin.Kind == model.FromRequest || flow.Origin.Kind == model.FromArgument && endsIn(flow.Origin.Name, "token"))
 			})
-			if decoded && read == nil && check.Leaves && mentions(check.Span.Source(), "claim") {
-				in, read = u, check
+			if decoded && read == nil && c.Leaves && c.test.has("claim") {
+				in, read = u, c
 			}
 		}
 	}
-	if read == nil || !s.onNetwork() && !slices.ContainsFunc(in.Checks, authorises) {
+	if read == nil || !s.onNetwork() && !slices.ContainsFunc(in.checks, authorises) {
 		return signature, claims
 	}
 	r := reading{&model.Call{Span: read.Span, Via: read.Via}, in}
@@ -280,8 +274,8 @@ func (s *server) homeMadeTokens() (signature, claims outcome) {
 		s.unverified(&signature, r, "a claim is read from the caller's token and trusted, and no signature is checked")
 		return signature, outcome{missing: true}
 	}
-	lacking := slices.DeleteFunc([]string{"expiry", "audience", "issuer"}, func(claim string) bool {
-		return slices.ContainsFunc(in.Checks, func(check *model.Check) bool { return mentions(check.Span.Source(), claim+"-words") })
+	lacking := slices.DeleteFunc(slices.Clone(claimNames), func(claim string) bool {
+		return slices.ContainsFunc(in.checks, func(c *check) bool { return c.test.has(claim + "-words") })
 	})
 	if len(lacking) > 0 {
 		s.report(in, model.Finding{

@@ -3,8 +3,10 @@ package params
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/internal/table"
 )
 
 // A sinkKind is the rule and the words for one class of sink.
@@ -58,62 +60,14 @@ var failures = [...]string{
 // hostPrefix replaces the wording of PrefixOnly for a URL.
 const hostPrefix = "the prefix test has no slash, so one for example.com also admits example.com.example.org"
 
-// fixes holds the advice for each rule in Python and in JavaScript.
-var fixes = [...]struct{ rule, python, javascript string }{
-	{
-		"params/command-injection",
-		`Pass a list and no shell, as in subprocess.run(["du", "--", folder]), or wrap the value in shlex.quote.`,
-		`Pass an array and no shell, as in execFile("du", ["--", folder]).`,
-	},
-	{
-		"params/argument-injection",
-		`Put "--" before the value, or raise if value.startswith("-").`,
-		`Put "--" before the value, or throw if value.startsWith("-").`,
-	},
-	{"params/path-traversal", pythonConfinement, javascriptConfinement},
-	{"params/unconfined-path", pythonConfinement, javascriptConfinement},
-	{
-		"params/ssrf",
-		"Allow only known hosts, or resolve the name, require ipaddress.ip_address(a).is_global, and repeat that for each redirect.",
-		`Allow only known hosts, or resolve the name with dns.lookup, refuse private addresses, and repeat that for each hop with redirect: "manual".`,
-	},
-	{
-		"params/sql-injection",
-		`Bind the value, as in cursor.execute("… WHERE name = ?", (name,)). Take a table or column name from a fixed list.`,
-		`Bind the value, as in client.query("… WHERE name = $1", [name]). Take a table or column name from a fixed list.`,
-	},
-	{
-		"params/code-injection",
-		"Parse the value as data with ast.literal_eval or json.loads, or splice it in through json.dumps.",
-		"Pass the value as an argument to a fixed function, or splice it in through JSON.stringify.",
-	},
-	{
-		"params/template-injection",
-		`Keep the template fixed, as in Template("Hello {{ name }}").render(name=name).`,
-		`Keep the template fixed, as in ejs.render("Hello <%= name %>", { name }).`,
-	},
-	{"params/unsafe-deserialization", "Use json.loads or yaml.safe_load.", "Use JSON.parse."},
-	{
-		"params/archive-extraction",
-		`Extract with a filter, as in extractall(folder, filter="data").`,
-		"Extract with a library that keeps entries and links inside the folder, such as tar, or refuse entries that are links.",
-	},
-	{
-		"params/module-injection",
-		`Look the name up in a fixed table, as in import_module(MODULES[name]).`,
-		`Look the name up in a fixed table, as in import(MODULES.get(name)).`,
-	},
-	{
-		"params/filter-injection",
-		`Use escape_filter_chars for LDAP, or bind an XPath variable, as in xpath("//a[@id=$id]", id=value).`,
-		"Build the filter from objects, as in new EqualityFilter({ attribute, value }), or escape the value with ldap-escape.",
-	},
-}
-
-const (
-	pythonConfinement     = "Take path = (root / name).resolve(), and raise unless path.is_relative_to(root)."
-	javascriptConfinement = "Take path.resolve(root, name), and throw unless it starts with root + path.sep."
-)
+// fixes maps a language and a rule to its advice.
+var fixes = sync.OnceValue(func() map[[2]string]string {
+	advice := map[[2]string]string{}
+	for _, row := range table.Rows("params/fixes.txt") {
+		advice[[2]string{row.Section, row.Words[0]}] = strings.Join(row.Words[1:], " ")
+	}
+	return advice
+})
 
 func (e entry) finding(h hit) model.Finding {
 	finding := e.owners
@@ -142,13 +96,7 @@ func (e entry) finding(h hit) model.Finding {
 	if stored || h.flow.Uncertain || h.sink.Guessed {
 		finding.Confidence = model.MediumConfidence
 	}
-	for _, fix := range fixes {
-		if fix.rule == h.rule && e.behavior.Language == "python" {
-			finding.Fix = fix.python
-		} else if fix.rule == h.rule {
-			finding.Fix = fix.javascript
-		}
-	}
+	finding.Fix = fixes()[[2]string{e.behavior.Language, h.rule}]
 	return finding
 }
 

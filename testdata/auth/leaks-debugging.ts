@@ -6,7 +6,7 @@ console.error(JSON.stringify(process.env)); // want: auth/logged-credential
 console.error(Object.keys(process.env), process.env.REGION);
 
 function debugRequests(req, res, next) {
-  console.log(req.headers.authorization); // want: auth/insecure-switch
+  if (process.env.DEBUG) console.log(req.headers.authorization); // want: auth/insecure-switch
   next();
 }
 function noteRequests(req, res, next) {

@@ -1,2 +1,2 @@
 BEDS = 4
-PASSWORD = "Tr0wel-and-r4ke"
+PASSWORD = "Tr0wel-and-r4ke"  # want: auth/literal-credential

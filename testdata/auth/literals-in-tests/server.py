@@ -1,4 +1,4 @@
-"""Near misses: a made-up password in a test's file, and a context logged where no caller has a token."""
+"""A file that the server loads is no test, whatever it is called. Near miss: a context logged where no caller has a token."""
 import logging
 
 import scenario_tests
