@@ -13,3 +13,4 @@ fi
 build_mcpaudit
 "$scorer" "$scratch/bin/mcpaudit" cases formats hostile workflow descriptions defaults secrets
 "$scorer" "$scratch/bin/mcpaudit" faults --only defaults/
+"$scorer" "$scratch/bin/mcpaudit" faults --only spelling/

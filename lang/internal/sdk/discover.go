@@ -77,12 +77,21 @@ func (r *Registry) enterUncalled(phase interp.Phase) {
 // IsHook implements interp.Models.
 func (r *Registry) IsHook(name string) bool { return slices.Contains(list("hooks"), name) }
 
+// takesConnection reports whether a method has the parameters of an ASGI application, whatever they are called.
+func (r *Registry) takesConnection(method *value.Value, phase interp.Phase) (takes bool) {
+	const parameters = 4 // self, scope, receive, send
+	if method.Is(value.Function) && interp.ModuleOf(method) != nil {
+		r.m.Do(interp.ModuleOf(method), method.Obj.Span, phase, func() { takes = len(r.m.Signature(method)) == parameters })
+	}
+	return takes
+}
+
 // enterHooks enters the verifiers and middleware that only a framework calls.
 func (r *Registry) enterHooks(phase interp.Phase) {
 	for i := 0; i < len(r.m.Classes); i++ { //nolint:intrange // the list grows meanwhile
 		class := r.m.Classes[i]
 		for _, field := range class.Fields {
-			isASGI := field.Name == "__call__" && field.V.Is(value.Function) && strings.Contains(field.V.Obj.Span.Source(), "receive")
+			isASGI := field.Name == "__call__" && r.takesConnection(field.V, phase)
 			if isASGI || r.IsHook(field.Name) && (field.Name != "dispatch" && field.Name != "fetch" && field.Name != "call_tool" || len(interp.ForeignBases(class.Value())) > 0) {
 				r.m.EnterHook(class.Value(), field.Name, phase)
 			}
