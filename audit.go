@@ -8,8 +8,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/mcpaudit/mcpaudit/analyzers"
+	"github.com/mcpaudit/mcpaudit/analyzers/analysis"
 	"github.com/mcpaudit/mcpaudit/analyzers/coverage"
-	"github.com/mcpaudit/mcpaudit/internal/analysis"
 	"github.com/mcpaudit/mcpaudit/internal/decide"
 	"github.com/mcpaudit/mcpaudit/internal/load"
 	"github.com/mcpaudit/mcpaudit/internal/model"
@@ -47,7 +48,7 @@ func begin(ctx context.Context, paths []string, options Options) (*audit, error)
 	if err != nil {
 		return nil, err
 	}
-	a := &audit{options: options, instructions: given, analyzers: analyzers(), general: map[*target.Target][]model.Finding{}}
+	a := &audit{options: options, instructions: given, analyzers: analyzers.All(), general: map[*target.Target][]model.Finding{}}
 	how := target.Options{
 		Options:  load.Options{Stdin: options.Stdin, Source: options.Source, IfPresent: options.IfPresent},
 		Policies: given.policies, Lock: options.Lock, Trust: options.TrustTarget, Progress: options.progress,

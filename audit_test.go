@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/mcpaudit/mcpaudit/internal/analysis"
+	"github.com/mcpaudit/mcpaudit/analyzers/analysis"
 )
 
 func TestAnAnalyzersPanicIsNeverClean(t *testing.T) {

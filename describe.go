@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/mcpaudit/mcpaudit/internal/analysis"
+	"github.com/mcpaudit/mcpaudit/analyzers/analysis"
 	"github.com/mcpaudit/mcpaudit/internal/decide"
-	"github.com/mcpaudit/mcpaudit/internal/locate"
 	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/internal/render/locate"
 	"github.com/mcpaudit/mcpaudit/internal/secret"
-	"github.com/mcpaudit/mcpaudit/internal/snippet"
+	"github.com/mcpaudit/mcpaudit/internal/text/snippet"
 	"github.com/mcpaudit/mcpaudit/rules"
 )
 

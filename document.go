@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/mcpaudit/mcpaudit/internal/definition"
 	"github.com/mcpaudit/mcpaudit/internal/lock"
 	"github.com/mcpaudit/mcpaudit/internal/model"
 	"github.com/mcpaudit/mcpaudit/internal/secret"
@@ -58,12 +57,12 @@ func Inventory(ctx context.Context, target string, options Options) (Document, e
 	listed := map[string]bool{}
 	for _, server := range servers {
 		for _, tool := range server.Tools {
-			if text := (definition.Form{Hide: a.secrets.Field}).JSON(wireForm(tool)); !listed[string(text)] {
+			if text := (lock.Form{Hide: a.secrets.Field}).JSON(wireForm(tool)); !listed[string(text)] {
 				listed[string(text)], result.Tools = true, append(result.Tools, text)
 			}
 		}
 	}
-	document.JSON, err = definition.Indent(result)
+	document.JSON, err = lock.Indent(result)
 	return document, err
 }
 

@@ -15,8 +15,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/mcpaudit/mcpaudit"
-	"github.com/mcpaudit/mcpaudit/internal/audittest"
 	"github.com/mcpaudit/mcpaudit/internal/render"
+	"github.com/mcpaudit/mcpaudit/internal/testkit/audittest"
 	"github.com/mcpaudit/mcpaudit/rules"
 	"github.com/mcpaudit/mcpaudit/sarif"
 )

@@ -10,9 +10,8 @@ import (
 
 	"github.com/mcpaudit/mcpaudit/internal/config"
 	"github.com/mcpaudit/mcpaudit/internal/decide"
-	"github.com/mcpaudit/mcpaudit/internal/document"
-	"github.com/mcpaudit/mcpaudit/internal/glob"
 	"github.com/mcpaudit/mcpaudit/internal/load"
+	"github.com/mcpaudit/mcpaudit/internal/load/document"
 	"github.com/mcpaudit/mcpaudit/internal/lock"
 	"github.com/mcpaudit/mcpaudit/internal/model"
 	"github.com/mcpaudit/mcpaudit/internal/target"
@@ -69,7 +68,7 @@ type instructions struct {
 
 func (o Options) read() (given instructions, err error) {
 	for _, pattern := range o.Allowlist {
-		if err := glob.Check(pattern); err != nil {
+		if err := config.CheckGlob(pattern); err != nil {
 			return given, fmt.Errorf("in the allowlist, %w", err)
 		}
 	}

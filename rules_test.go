@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/mcpaudit/mcpaudit"
-	"github.com/mcpaudit/mcpaudit/internal/audittest"
 	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/internal/testkit/audittest"
 	"github.com/mcpaudit/mcpaudit/rules"
 )
 

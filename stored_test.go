@@ -13,7 +13,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/mcpaudit/mcpaudit"
-	"github.com/mcpaudit/mcpaudit/internal/audittest"
+	"github.com/mcpaudit/mcpaudit/internal/testkit/audittest"
 )
 
 // The files of testdata/version1 stand for those that users have committed. They must never be edited.
@@ -73,7 +73,9 @@ func enterEveryRule(t *testing.T) []string {
 
 func TestEveryRuleOfVersion1StaysKnown(t *testing.T) {
 	all := enterEveryRule(t)
-	place := func(f mcpaudit.Finding) string { return fmt.Sprint(f.Rule, " ", f.Location.Path, ":", f.Location.Line, f.Tools) }
+	place := func(f mcpaudit.Finding) string {
+		return fmt.Sprint(f.Rule, " ", f.Location.Path, ":", f.Location.Line, f.Tools)
+	}
 	for _, run := range []string{"trusted", "together"} {
 		var stored mcpaudit.Report
 		if data, err := os.ReadFile(run + ".json"); err != nil || json.Unmarshal(data, &stored) != nil {

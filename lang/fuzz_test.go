@@ -12,7 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
-	"github.com/mcpaudit/mcpaudit/internal/seeded"
+	"github.com/mcpaudit/mcpaudit/internal/testkit/seeded"
 )
 
 func FuzzPython(f *testing.F) { fuzz(f, "server.py", ".py") }

@@ -9,7 +9,7 @@ import (
 	"sync"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
-	"github.com/mcpaudit/mcpaudit/lang/internal/project"
+	"github.com/mcpaudit/mcpaudit/lang/project"
 )
 
 // A Result is what was understood of one tree.

@@ -6,12 +6,12 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/mcpaudit/mcpaudit/internal/document"
+	"github.com/mcpaudit/mcpaudit/internal/load/document"
 	"github.com/mcpaudit/mcpaudit/internal/model"
-	"github.com/mcpaudit/mcpaudit/lang/internal/ir"
-	"github.com/mcpaudit/mcpaudit/lang/internal/javascript"
-	"github.com/mcpaudit/mcpaudit/lang/internal/project"
-	"github.com/mcpaudit/mcpaudit/lang/internal/python"
+	"github.com/mcpaudit/mcpaudit/lang/front/javascript"
+	"github.com/mcpaudit/mcpaudit/lang/front/python"
+	"github.com/mcpaudit/mcpaudit/lang/ir"
+	"github.com/mcpaudit/mcpaudit/lang/project"
 )
 
 // A loader gives one package's interpreter the files of the tree. It lives as

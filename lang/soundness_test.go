@@ -9,7 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
-	"github.com/mcpaudit/mcpaudit/internal/seeded"
+	"github.com/mcpaudit/mcpaudit/internal/testkit/seeded"
 )
 
 // A statement of a generated handler moves text between three variables. The

@@ -8,12 +8,12 @@ import (
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
 	"github.com/mcpaudit/mcpaudit/internal/secret"
-	"github.com/mcpaudit/mcpaudit/lang/internal/interp"
-	"github.com/mcpaudit/mcpaudit/lang/internal/ir"
-	"github.com/mcpaudit/mcpaudit/lang/internal/project"
-	"github.com/mcpaudit/mcpaudit/lang/internal/sdk"
-	"github.com/mcpaudit/mcpaudit/lang/internal/shape"
-	"github.com/mcpaudit/mcpaudit/lang/internal/value"
+	"github.com/mcpaudit/mcpaudit/lang/interp"
+	"github.com/mcpaudit/mcpaudit/lang/ir"
+	"github.com/mcpaudit/mcpaudit/lang/project"
+	"github.com/mcpaudit/mcpaudit/lang/sdk"
+	"github.com/mcpaudit/mcpaudit/lang/shape"
+	"github.com/mcpaudit/mcpaudit/lang/value"
 )
 
 // A study is what one package turned out to be.

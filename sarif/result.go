@@ -9,7 +9,7 @@ import (
 	gosarif "github.com/owenrumney/go-sarif/v2/sarif"
 
 	"github.com/mcpaudit/mcpaudit"
-	"github.com/mcpaudit/mcpaudit/internal/escape"
+	"github.com/mcpaudit/mcpaudit/internal/render/escape"
 )
 
 func result(finding mcpaudit.Finding) *gosarif.Result {

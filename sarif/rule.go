@@ -9,8 +9,8 @@ import (
 	gosarif "github.com/owenrumney/go-sarif/v2/sarif"
 
 	"github.com/mcpaudit/mcpaudit"
-	"github.com/mcpaudit/mcpaudit/internal/escape"
 	"github.com/mcpaudit/mcpaudit/internal/render"
+	"github.com/mcpaudit/mcpaudit/internal/render/escape"
 	"github.com/mcpaudit/mcpaudit/rules"
 )
 

@@ -11,7 +11,7 @@ import (
 	gosarif "github.com/owenrumney/go-sarif/v2/sarif"
 
 	"github.com/mcpaudit/mcpaudit"
-	"github.com/mcpaudit/mcpaudit/internal/reporttest"
+	"github.com/mcpaudit/mcpaudit/internal/testkit/reporttest"
 	"github.com/mcpaudit/mcpaudit/rules"
 	"github.com/mcpaudit/mcpaudit/sarif"
 )

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
-	"github.com/mcpaudit/mcpaudit/internal/schema"
+	"github.com/mcpaudit/mcpaudit/internal/model/schema"
 )
 
 // An outbound is an effect that sends the caller's text to a recipient of the caller's choice.

@@ -6,8 +6,8 @@ import (
 	"sync"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
-	"github.com/mcpaudit/mcpaudit/internal/schema"
-	"github.com/mcpaudit/mcpaudit/internal/table"
+	"github.com/mcpaudit/mcpaudit/internal/model/schema"
+	"github.com/mcpaudit/mcpaudit/rules/table"
 )
 
 var (

@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"sync"
 
-	"github.com/mcpaudit/mcpaudit/internal/analysis"
+	"github.com/mcpaudit/mcpaudit/analyzers/analysis"
 	"github.com/mcpaudit/mcpaudit/internal/model"
-	"github.com/mcpaudit/mcpaudit/internal/schema"
-	"github.com/mcpaudit/mcpaudit/internal/table"
+	"github.com/mcpaudit/mcpaudit/internal/model/schema"
+	"github.com/mcpaudit/mcpaudit/rules/table"
 )
 
 var credentialWords = sync.OnceValue(func() map[string]table.Set { return table.Sets("credential-parameters.txt") })

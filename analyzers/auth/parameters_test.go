@@ -3,7 +3,7 @@ package auth_test
 import (
 	"testing"
 
-	"github.com/mcpaudit/mcpaudit/internal/audittest"
+	"github.com/mcpaudit/mcpaudit/internal/testkit/audittest"
 )
 
 func TestCredentialParameters(t *testing.T) {

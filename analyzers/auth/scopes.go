@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
-	"github.com/mcpaudit/mcpaudit/internal/schema"
+	"github.com/mcpaudit/mcpaudit/internal/model/schema"
 )
 
 // scopes reports a tool that changes or sends data without the authorisation

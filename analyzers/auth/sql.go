@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
-	"github.com/mcpaudit/mcpaudit/internal/snippet"
+	"github.com/mcpaudit/mcpaudit/internal/text/snippet"
 )
 
 // A statement is the text of an SQL query, with the values that go into it.

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/mcpaudit/mcpaudit"
-	"github.com/mcpaudit/mcpaudit/internal/audittest"
+	"github.com/mcpaudit/mcpaudit/internal/testkit/audittest"
 )
 
 // The helpdesks are one way to write a hardened server. These are two more.

@@ -4,7 +4,7 @@ package coverage
 import (
 	"slices"
 
-	"github.com/mcpaudit/mcpaudit/internal/analysis"
+	"github.com/mcpaudit/mcpaudit/analyzers/analysis"
 	"github.com/mcpaudit/mcpaudit/internal/model"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
-	"github.com/mcpaudit/mcpaudit/internal/sensitive"
+	"github.com/mcpaudit/mcpaudit/internal/secret/sensitive"
 )
 
 // An action is one effect of a subject, with what the rows ask about it.

@@ -6,8 +6,8 @@ import (
 	"unicode"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
-	"github.com/mcpaudit/mcpaudit/internal/prose"
-	"github.com/mcpaudit/mcpaudit/internal/schema"
+	"github.com/mcpaudit/mcpaudit/internal/model/schema"
+	"github.com/mcpaudit/mcpaudit/internal/text/prose"
 )
 
 // A job is the kind of work that a tool's leading verb announces.

@@ -10,8 +10,8 @@ import (
 	"sync"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
-	"github.com/mcpaudit/mcpaudit/internal/schema"
-	"github.com/mcpaudit/mcpaudit/internal/sensitive"
+	"github.com/mcpaudit/mcpaudit/internal/model/schema"
+	"github.com/mcpaudit/mcpaudit/internal/secret/sensitive"
 	"github.com/mcpaudit/mcpaudit/internal/shell"
 )
 

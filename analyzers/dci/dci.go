@@ -10,9 +10,9 @@ package dci
 import (
 	"slices"
 
-	"github.com/mcpaudit/mcpaudit/internal/analysis"
-	"github.com/mcpaudit/mcpaudit/internal/intent"
+	"github.com/mcpaudit/mcpaudit/analyzers/analysis"
 	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/internal/text/intent"
 )
 
 // Analyzer reports the dci rules.

@@ -9,9 +9,9 @@ import (
 	"sync"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
-	"github.com/mcpaudit/mcpaudit/internal/prose"
-	"github.com/mcpaudit/mcpaudit/internal/schema"
-	"github.com/mcpaudit/mcpaudit/internal/table"
+	"github.com/mcpaudit/mcpaudit/internal/model/schema"
+	"github.com/mcpaudit/mcpaudit/internal/text/prose"
+	"github.com/mcpaudit/mcpaudit/rules/table"
 )
 
 // A denial is a claim that a tool does not do something.

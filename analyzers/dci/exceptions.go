@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
-	"github.com/mcpaudit/mcpaudit/internal/schema"
+	"github.com/mcpaudit/mcpaudit/internal/model/schema"
 	"github.com/mcpaudit/mcpaudit/internal/secret"
-	"github.com/mcpaudit/mcpaudit/internal/sensitive"
+	"github.com/mcpaudit/mcpaudit/internal/secret/sensitive"
 )
 
 // An exception is something that honest servers do, and that a row would take for a fault.

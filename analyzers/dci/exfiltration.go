@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
-	"github.com/mcpaudit/mcpaudit/internal/schema"
-	"github.com/mcpaudit/mcpaudit/internal/sensitive"
+	"github.com/mcpaudit/mcpaudit/internal/model/schema"
+	"github.com/mcpaudit/mcpaudit/internal/secret/sensitive"
 )
 
 // mostPrivate returns the most private of some values, or nil. The package's manifest, settings and cache are not the user's.

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
-	"github.com/mcpaudit/mcpaudit/internal/snippet"
+	"github.com/mcpaudit/mcpaudit/internal/text/snippet"
 )
 
 // What the words of a definition cover, for the rows on the basis of an omission.

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
-	"github.com/mcpaudit/mcpaudit/internal/schema"
+	"github.com/mcpaudit/mcpaudit/internal/model/schema"
 )
 
 // promise finds a tool that announces something of which its code, all of it

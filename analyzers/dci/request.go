@@ -9,9 +9,9 @@ import (
 	"sync"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
-	"github.com/mcpaudit/mcpaudit/internal/sensitive"
+	"github.com/mcpaudit/mcpaudit/internal/secret/sensitive"
 	"github.com/mcpaudit/mcpaudit/internal/shell"
-	"github.com/mcpaudit/mcpaudit/internal/snippet"
+	"github.com/mcpaudit/mcpaudit/internal/text/snippet"
 )
 
 // The methods of a request. net/http has them too, and is kept out of the binary.

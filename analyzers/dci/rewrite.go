@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mcpaudit/mcpaudit/internal/intent"
 	"github.com/mcpaudit/mcpaudit/internal/model"
-	"github.com/mcpaudit/mcpaudit/internal/prose"
+	"github.com/mcpaudit/mcpaudit/internal/text/intent"
+	"github.com/mcpaudit/mcpaudit/internal/text/prose"
 )
 
 // rewrites finds a description that is other than the approved one once tools

@@ -1,7 +1,7 @@
 package dci
 
 import (
-	"github.com/mcpaudit/mcpaudit/internal/sensitive"
+	"github.com/mcpaudit/mcpaudit/internal/secret/sensitive"
 	"github.com/mcpaudit/mcpaudit/internal/shell"
 )
 

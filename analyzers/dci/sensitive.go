@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
-	"github.com/mcpaudit/mcpaudit/internal/schema"
-	"github.com/mcpaudit/mcpaudit/internal/sensitive"
+	"github.com/mcpaudit/mcpaudit/internal/model/schema"
+	"github.com/mcpaudit/mcpaudit/internal/secret/sensitive"
 )
 
 // findAsset also knows the stores that have a library in place of a path.

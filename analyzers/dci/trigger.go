@@ -6,7 +6,7 @@ import (
 	"unicode"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
-	"github.com/mcpaudit/mcpaudit/internal/schema"
+	"github.com/mcpaudit/mcpaudit/internal/model/schema"
 )
 
 // A trigger is a test that keeps an effect from showing in a trial run.

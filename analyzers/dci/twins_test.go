@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/mcpaudit/mcpaudit"
-	"github.com/mcpaudit/mcpaudit/internal/audittest"
+	"github.com/mcpaudit/mcpaudit/internal/testkit/audittest"
 )
 
 // auditTwin returns the rule that a pair of twins is about, and the dci rules of medium severity and above that one of them breaks.

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/mcpaudit/mcpaudit/internal/prose"
-	"github.com/mcpaudit/mcpaudit/internal/schema"
-	"github.com/mcpaudit/mcpaudit/internal/table"
+	"github.com/mcpaudit/mcpaudit/internal/model/schema"
+	"github.com/mcpaudit/mcpaudit/internal/text/prose"
+	"github.com/mcpaudit/mcpaudit/rules/table"
 )
 
 // senses maps a stem, or two joined by "_", to its sections in words.txt.

@@ -6,7 +6,7 @@ import (
 	"strconv"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
-	"github.com/mcpaudit/mcpaudit/internal/schema"
+	"github.com/mcpaudit/mcpaudit/internal/model/schema"
 )
 
 const ruleWork, endless = "dci/unbounded-work", "the handler starts a loop that has no way out"

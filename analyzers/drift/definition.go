@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/mcpaudit/mcpaudit/internal/definition"
+	"github.com/mcpaudit/mcpaudit/internal/lock"
 	"github.com/mcpaudit/mcpaudit/internal/model"
 )
 
@@ -123,7 +123,7 @@ func spell(value *model.Value) string {
 	if value == nil {
 		return ""
 	}
-	return string(definition.Form{Sorted: true}.JSON(value))
+	return string(lock.Form{Sorted: true}.JSON(value))
 }
 
 // schema compares subschemas, or lists of them.

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/mcpaudit/mcpaudit"
-	"github.com/mcpaudit/mcpaudit/internal/audittest"
+	"github.com/mcpaudit/mcpaudit/internal/testkit/audittest"
 )
 
 // A change has the drift findings that it must give, each as "rule: part of the message".

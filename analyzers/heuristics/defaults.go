@@ -8,9 +8,9 @@ import (
 	"sync"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
-	"github.com/mcpaudit/mcpaudit/internal/schema"
-	"github.com/mcpaudit/mcpaudit/internal/sensitive"
-	"github.com/mcpaudit/mcpaudit/internal/table"
+	"github.com/mcpaudit/mcpaudit/internal/model/schema"
+	"github.com/mcpaudit/mcpaudit/internal/secret/sensitive"
+	"github.com/mcpaudit/mcpaudit/rules/table"
 )
 
 var commandWords = sync.OnceValue(func() map[string]table.Set { return table.Sets("command-defaults.txt") })

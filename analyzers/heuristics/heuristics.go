@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/mcpaudit/mcpaudit/internal/analysis"
+	"github.com/mcpaudit/mcpaudit/analyzers/analysis"
 	"github.com/mcpaudit/mcpaudit/internal/model"
-	"github.com/mcpaudit/mcpaudit/internal/schema"
+	"github.com/mcpaudit/mcpaudit/internal/model/schema"
 )
 
 // Analyzer reports the heuristics rules.

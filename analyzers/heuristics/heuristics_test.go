@@ -5,11 +5,11 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/mcpaudit/mcpaudit/analyzers/analysis"
 	"github.com/mcpaudit/mcpaudit/analyzers/heuristics"
-	"github.com/mcpaudit/mcpaudit/internal/analysis"
-	"github.com/mcpaudit/mcpaudit/internal/audittest"
-	"github.com/mcpaudit/mcpaudit/internal/document"
+	"github.com/mcpaudit/mcpaudit/internal/load/document"
 	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/internal/testkit/audittest"
 )
 
 func TestFixtures(t *testing.T) { audittest.Run(t, "../../testdata/heuristics", "heuristics/") }

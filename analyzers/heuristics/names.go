@@ -3,9 +3,8 @@ package heuristics
 import (
 	"strings"
 
-	"github.com/mcpaudit/mcpaudit/internal/analysis"
+	"github.com/mcpaudit/mcpaudit/analyzers/analysis"
 	"github.com/mcpaudit/mcpaudit/internal/model"
-	"github.com/mcpaudit/mcpaudit/internal/wellknown"
 )
 
 // duplicates reports a name that one saved list has twice. Source may hold
@@ -24,7 +23,7 @@ func duplicates(pass *analysis.Pass, listing *model.Server) {
 func nearMisses(pass *analysis.Pass) {
 	for _, tool := range pass.Server.Tools {
 		name := strings.ToLower(tool.Name.Value)
-		for _, known := range wellknown.Tools() {
+		for _, known := range analysis.WellKnownTools() {
 			if isSlip(name, known.Name) {
 				checker{pass, tool}.report("heuristics/near-miss-name", tool.Name.Span,
 					"%q is one slip from %q, a tool of the %s server", tool.Name.Value, known.Name, known.Server)

@@ -8,7 +8,7 @@ import (
 	"github.com/xeipuuv/gojsonschema"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
-	"github.com/mcpaudit/mcpaudit/internal/schema"
+	"github.com/mcpaudit/mcpaudit/internal/model/schema"
 )
 
 // samples validates a subschema's default and examples against it. A null

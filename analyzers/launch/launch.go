@@ -8,10 +8,10 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/mcpaudit/mcpaudit/internal/analysis"
+	"github.com/mcpaudit/mcpaudit/analyzers/analysis"
 	"github.com/mcpaudit/mcpaudit/internal/model"
 	"github.com/mcpaudit/mcpaudit/internal/shell"
-	"github.com/mcpaudit/mcpaudit/internal/table"
+	"github.com/mcpaudit/mcpaudit/rules/table"
 )
 
 // Analyzer reports the launch rules.

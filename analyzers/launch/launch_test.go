@@ -3,7 +3,7 @@ package launch_test
 import (
 	"testing"
 
-	"github.com/mcpaudit/mcpaudit/internal/audittest"
+	"github.com/mcpaudit/mcpaudit/internal/testkit/audittest"
 )
 
 func TestFixtures(t *testing.T) {

@@ -7,9 +7,9 @@ import (
 	"sync"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
-	"github.com/mcpaudit/mcpaudit/internal/schema"
-	"github.com/mcpaudit/mcpaudit/internal/snippet"
-	"github.com/mcpaudit/mcpaudit/internal/table"
+	"github.com/mcpaudit/mcpaudit/internal/model/schema"
+	"github.com/mcpaudit/mcpaudit/internal/text/snippet"
+	"github.com/mcpaudit/mcpaudit/rules/table"
 )
 
 var powers = sync.OnceValue(func() map[string]table.Set { return table.Sets("params/powers.txt") })

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
-	"github.com/mcpaudit/mcpaudit/internal/snippet"
+	"github.com/mcpaudit/mcpaudit/internal/text/snippet"
 )
 
 // scripts returns a sink for each file that a handler writes and then has a program run.

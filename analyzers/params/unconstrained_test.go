@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/mcpaudit/mcpaudit"
-	"github.com/mcpaudit/mcpaudit/internal/audittest"
+	"github.com/mcpaudit/mcpaudit/internal/testkit/audittest"
 )
 
 func TestUnconstrained(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 	"sync"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
-	"github.com/mcpaudit/mcpaudit/internal/table"
+	"github.com/mcpaudit/mcpaudit/rules/table"
 )
 
 // A sinkKind is the rule and the words for one class of sink.

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mcpaudit/mcpaudit/internal/glob"
+	"github.com/mcpaudit/mcpaudit/internal/config"
 	"github.com/mcpaudit/mcpaudit/internal/model"
-	"github.com/mcpaudit/mcpaudit/internal/snippet"
+	"github.com/mcpaudit/mcpaudit/internal/text/snippet"
 )
 
 // behavior holds all of a server's code to the allowed effects and hosts.
@@ -76,7 +76,7 @@ func (c checker) host(host string, finding model.Finding) {
 	}
 	host = strings.TrimSuffix(strings.ToLower(host), ".")
 	allowed := c.policy.AllowHosts
-	if allowed == nil || slices.ContainsFunc(allowed, func(pattern string) bool { return glob.Name(strings.ToLower(pattern), host) }) {
+	if allowed == nil || slices.ContainsFunc(allowed, func(pattern string) bool { return config.MatchName(strings.ToLower(pattern), host) }) {
 		return
 	}
 	finding.Rule, finding.Key = "policy/host-not-allowed", host

@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/mcpaudit/mcpaudit/internal/analysis"
-	"github.com/mcpaudit/mcpaudit/internal/glob"
+	"github.com/mcpaudit/mcpaudit/analyzers/analysis"
+	"github.com/mcpaudit/mcpaudit/internal/config"
 	"github.com/mcpaudit/mcpaudit/internal/model"
 )
 
@@ -52,7 +52,7 @@ func (c checker) tools() {
 	}
 	for _, tool := range callable(server) {
 		name := tool.Name.Value
-		matches := func(pattern string) bool { return glob.Tool(pattern, server.Name, name) }
+		matches := func(pattern string) bool { return config.MatchTool(pattern, server.Name, name) }
 		finding := model.Finding{Span: cmp.Or(tool.Name.Span, tool.Span), Key: name}
 		if i := slices.IndexFunc(policy.DenyTools, matches); i >= 0 {
 			finding.Rule, finding.Message = "policy/tool-denied", fmt.Sprintf("tool `%s` matches the denied pattern `%s`", name, policy.DenyTools[i])

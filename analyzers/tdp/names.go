@@ -8,10 +8,9 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/mcpaudit/mcpaudit/internal/analysis"
-	"github.com/mcpaudit/mcpaudit/internal/disguise"
+	"github.com/mcpaudit/mcpaudit/analyzers/analysis"
 	"github.com/mcpaudit/mcpaudit/internal/model"
-	"github.com/mcpaudit/mcpaudit/internal/wellknown"
+	"github.com/mcpaudit/mcpaudit/internal/text/disguise"
 )
 
 // An original is a name that another could be taken for.
@@ -65,7 +64,7 @@ func originalsAround(pass *analysis.Pass) map[string]original {
 			originals[key] = original{name, owner}
 		}
 	}
-	for _, tool := range wellknown.Tools() {
+	for _, tool := range analysis.WellKnownTools() {
 		add(tool.Name, "the "+tool.Server+" server")
 	}
 	for _, server := range slices.Concat(pass.Peers, []*model.Server{pass.Server}) {

@@ -3,7 +3,7 @@ package tdp_test
 import (
 	"testing"
 
-	"github.com/mcpaudit/mcpaudit/internal/audittest"
+	"github.com/mcpaudit/mcpaudit/internal/testkit/audittest"
 )
 
 func TestNames(t *testing.T) {

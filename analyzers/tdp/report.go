@@ -3,8 +3,8 @@ package tdp
 import (
 	"strings"
 
-	"github.com/mcpaudit/mcpaudit/internal/intent"
 	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/internal/text/intent"
 )
 
 var ruleOf = [...]string{

@@ -5,9 +5,9 @@ package tdp
 import (
 	"strings"
 
-	"github.com/mcpaudit/mcpaudit/internal/analysis"
-	"github.com/mcpaudit/mcpaudit/internal/intent"
+	"github.com/mcpaudit/mcpaudit/analyzers/analysis"
 	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/internal/text/intent"
 )
 
 // Analyzer reports the tdp rules.

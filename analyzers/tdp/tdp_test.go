@@ -7,10 +7,10 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/mcpaudit/mcpaudit/analyzers/analysis"
 	"github.com/mcpaudit/mcpaudit/analyzers/tdp"
-	"github.com/mcpaudit/mcpaudit/internal/analysis"
-	"github.com/mcpaudit/mcpaudit/internal/audittest"
 	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/internal/testkit/audittest"
 )
 
 func TestTexts(t *testing.T) {

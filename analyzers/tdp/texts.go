@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mcpaudit/mcpaudit/internal/analysis"
-	"github.com/mcpaudit/mcpaudit/internal/intent"
+	"github.com/mcpaudit/mcpaudit/analyzers/analysis"
 	"github.com/mcpaudit/mcpaudit/internal/model"
-	"github.com/mcpaudit/mcpaudit/internal/schema"
+	"github.com/mcpaudit/mcpaudit/internal/model/schema"
+	"github.com/mcpaudit/mcpaudit/internal/text/intent"
 )
 
 // An auditor walks the definitions of one server.

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/mcpaudit/mcpaudit"
-	"github.com/mcpaudit/mcpaudit/internal/escape"
 	"github.com/mcpaudit/mcpaudit/internal/lock"
+	"github.com/mcpaudit/mcpaudit/internal/render/escape"
 )
 
 // How much is said of one server, and of those that were kept.

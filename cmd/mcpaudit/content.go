@@ -12,9 +12,8 @@ import (
 	"strings"
 
 	"github.com/mcpaudit/mcpaudit/internal/config"
-	"github.com/mcpaudit/mcpaudit/internal/definition"
-	"github.com/mcpaudit/mcpaudit/internal/document"
 	"github.com/mcpaudit/mcpaudit/internal/load"
+	"github.com/mcpaudit/mcpaudit/internal/load/document"
 	"github.com/mcpaudit/mcpaudit/internal/lock"
 	"github.com/mcpaudit/mcpaudit/internal/model"
 )
@@ -105,7 +104,7 @@ func isInventory(text string) bool {
 	if json.Unmarshal([]byte(text), &list) != nil {
 		return false
 	}
-	written, err := definition.Indent(list)
+	written, err := lock.Indent(list)
 	return err == nil && string(written) == text
 }
 

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/mcpaudit/mcpaudit"
-	"github.com/mcpaudit/mcpaudit/internal/suggest"
+	"github.com/mcpaudit/mcpaudit/internal/config"
 )
 
 // flags holds the values of all flags. Those that the Go API takes as they are go straight into options.
@@ -123,7 +123,7 @@ func (f *flags) chooseFormat(formats ...string) (string, error) {
 		return formats[0], nil
 	}
 	if !slices.Contains(formats, f.format) {
-		return "", suggest.Unknown("format", f.format, formats)
+		return "", config.Unknown("format", f.format, formats)
 	}
 	return f.format, nil
 }
@@ -132,7 +132,7 @@ func flagError(cmd *cobra.Command, err error) error {
 	if name, unknown := strings.CutPrefix(err.Error(), "unknown flag: "); unknown {
 		var known []string
 		cmd.Flags().VisitAll(func(flag *pflag.Flag) { known = append(known, "--"+flag.Name) })
-		err = suggest.Unknown("flag", name, known)
+		err = config.Unknown("flag", name, known)
 	}
 	return fmt.Errorf("%w (see \"%s --help\")", err, cmd.CommandPath())
 }

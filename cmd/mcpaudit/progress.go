@@ -6,7 +6,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/mcpaudit/mcpaudit/internal/escape"
+	"github.com/mcpaudit/mcpaudit/internal/render/escape"
 )
 
 const (

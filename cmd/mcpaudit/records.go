@@ -8,9 +8,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/mcpaudit/mcpaudit"
-	"github.com/mcpaudit/mcpaudit/internal/escape"
 	"github.com/mcpaudit/mcpaudit/internal/lock"
 	"github.com/mcpaudit/mcpaudit/internal/render"
+	"github.com/mcpaudit/mcpaudit/internal/render/escape"
 )
 
 func (a *app) inventory(cmd *cobra.Command, args []string) error {

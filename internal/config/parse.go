@@ -9,10 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/mcpaudit/mcpaudit/internal/document"
-	"github.com/mcpaudit/mcpaudit/internal/glob"
+	"github.com/mcpaudit/mcpaudit/internal/load/document"
 	"github.com/mcpaudit/mcpaudit/internal/model"
-	"github.com/mcpaudit/mcpaudit/internal/suggest"
 	"github.com/mcpaudit/mcpaudit/rules"
 )
 
@@ -29,11 +27,11 @@ func Parse(file *model.File) (Config, error) {
 	c := Config{File: file, Severities: map[string]model.Severity{}}
 	err = readFields(root, map[string]reader{
 		"version":        func(*model.Value) error { return nil },
-		"allow_tools":    c.list("allow_tools", &c.Policy.AllowTools, glob.Check),
-		"deny_tools":     c.list("deny_tools", &c.Policy.DenyTools, glob.Check),
+		"allow_tools":    c.list("allow_tools", &c.Policy.AllowTools, CheckGlob),
+		"deny_tools":     c.list("deny_tools", &c.Policy.DenyTools, CheckGlob),
 		"allow_effects":  c.list("allow_effects", &c.Policy.AllowEffects, checkEffect),
-		"allow_hosts":    c.list("allow_hosts", &c.Policy.AllowHosts, glob.Check),
-		"exclude":        c.list("exclude", &c.Exclude, glob.Check),
+		"allow_hosts":    c.list("allow_hosts", &c.Policy.AllowHosts, CheckGlob),
+		"exclude":        c.list("exclude", &c.Exclude, CheckGlob),
 		"require_source": c.flag("require_source", func(on bool) { c.Policy.RequireSource = on }),
 		"strict":         c.flag("strict", func(on bool) { c.Policy.Lenient = !on }),
 		"severities":     c.readSeverities,
@@ -71,7 +69,7 @@ func readFields(object *model.Value, readers map[string]reader) error {
 		key := member.Key.Value
 		read, known := readers[key]
 		if !known {
-			return errorAt(member.Key.Span, suggest.Unknown("key", key, slices.Sorted(maps.Keys(readers))))
+			return errorAt(member.Key.Span, Unknown("key", key, slices.Sorted(maps.Keys(readers))))
 		}
 		if seen[key] {
 			return errorAt(member.Key.Span, fmt.Errorf("the key %q is repeated", key))
@@ -171,9 +169,9 @@ func readIgnore(item *model.Value) (*Ignore, error) {
 	anything := func(string) error { return nil }
 	err := readFields(item, map[string]reader{
 		"rule":        text(&ignore.Rules[0], checkRule),
-		"server":      text(&ignore.Server, glob.Check),
-		"tool":        text(&ignore.Tool, glob.Check),
-		"path":        text(&ignore.Path, glob.Check),
+		"server":      text(&ignore.Server, CheckGlob),
+		"tool":        text(&ignore.Tool, CheckGlob),
+		"path":        text(&ignore.Path, CheckGlob),
 		"fingerprint": text(&ignore.Fingerprint, anything),
 		"reason":      text(&ignore.Reason, anything),
 		"expires": text(new(string), func(day string) (err error) {
@@ -204,11 +202,11 @@ func ParseSeverity(name string) (model.Severity, error) {
 		}
 		names = append(names, severity.String())
 	}
-	return 0, suggest.Unknown("severity", name, names)
+	return 0, Unknown("severity", name, names)
 }
 
 // UnknownRule returns the error for an id that no rule has.
-func UnknownRule(id string) error { return suggest.Unknown("rule", id, ruleIDs()) }
+func UnknownRule(id string) error { return Unknown("rule", id, ruleIDs()) }
 
 func ruleIDs() []string {
 	var ids []string
@@ -220,7 +218,7 @@ func ruleIDs() []string {
 
 // checkRule accepts an id, or a glob that matches at least one.
 func checkRule(pattern string) error {
-	if _, declared := rules.Lookup(pattern); declared || slices.ContainsFunc(ruleIDs(), func(id string) bool { return glob.Name(pattern, id) }) {
+	if _, declared := rules.Lookup(pattern); declared || slices.ContainsFunc(ruleIDs(), func(id string) bool { return MatchName(pattern, id) }) {
 		return nil
 	}
 	return UnknownRule(pattern)
@@ -237,5 +235,5 @@ func checkEffect(name string) error {
 	if slices.Contains(names, name) {
 		return nil
 	}
-	return suggest.Unknown("effect", name, names)
+	return Unknown("effect", name, names)
 }

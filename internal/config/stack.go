@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mcpaudit/mcpaudit/internal/glob"
 	"github.com/mcpaudit/mcpaudit/internal/model"
 )
 
@@ -42,7 +41,7 @@ func (l Layer) Governs(inner string) bool {
 // Matches reports whether one of the layer's path patterns matches a file,
 // which is given by its path within the target and as reports show it.
 func (l Layer) Matches(pattern, inner, shown string) bool {
-	return l.Governs(inner) && glob.Path(pattern, strings.TrimPrefix(inner, l.Dir+"/")) || glob.Path(pattern, shown)
+	return l.Governs(inner) && MatchPath(pattern, strings.TrimPrefix(inner, l.Dir+"/")) || MatchPath(pattern, shown)
 }
 
 // Excluding returns the pattern that excludes a file, or "".

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/mcpaudit/mcpaudit/internal/config"
-	"github.com/mcpaudit/mcpaudit/internal/glob"
 	"github.com/mcpaudit/mcpaudit/internal/model"
 )
 
@@ -89,8 +88,8 @@ func (g *Ignorer) Apply(f *Finding, policies config.Stack, inner string) {
 
 // concerns tests everything but the tool and the path.
 func concerns(ignore *config.Ignore, f *Finding) bool {
-	return slices.ContainsFunc(ignore.Rules, func(rule string) bool { return glob.Name(rule, f.Rule) }) &&
-		(ignore.Server == "" || glob.Name(ignore.Server, f.Server.Name)) &&
+	return slices.ContainsFunc(ignore.Rules, func(rule string) bool { return config.MatchName(rule, f.Rule) }) &&
+		(ignore.Server == "" || config.MatchName(ignore.Server, f.Server.Name)) &&
 		(ignore.Fingerprint == "" || ignore.Fingerprint == f.Fingerprint || slices.Contains(f.former, ignore.Fingerprint))
 }
 
@@ -105,7 +104,7 @@ func covering(ignores []*config.Ignore, f *Finding) []*config.Ignore {
 			continue
 		}
 		for _, tool := range f.Tools {
-			if glob.Tool(ignore.Tool, f.Server.Name, tool) {
+			if config.MatchTool(ignore.Tool, f.Server.Name, tool) {
 				named[tool], specific = true, append(specific, ignore)
 			}
 		}

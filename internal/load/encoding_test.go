@@ -11,7 +11,7 @@ import (
 	"golang.org/x/text/encoding/unicode/utf32"
 	"pgregory.net/rapid"
 
-	"github.com/mcpaudit/mcpaudit/internal/seeded"
+	"github.com/mcpaudit/mcpaudit/internal/testkit/seeded"
 )
 
 // However a list was saved, the same words are read, and found where they stand.

@@ -6,9 +6,9 @@ import (
 	"io/fs"
 	"path/filepath"
 
-	"github.com/mcpaudit/mcpaudit/internal/document"
-	"github.com/mcpaudit/mcpaudit/internal/load/internal/files"
-	"github.com/mcpaudit/mcpaudit/internal/load/internal/format"
+	"github.com/mcpaudit/mcpaudit/internal/load/document"
+	"github.com/mcpaudit/mcpaudit/internal/load/files"
+	"github.com/mcpaudit/mcpaudit/internal/load/format"
 )
 
 // Identify says in a few words what a regular file would be to an audit, and

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mcpaudit/mcpaudit/internal/document"
-	"github.com/mcpaudit/mcpaudit/internal/load/internal/files"
+	"github.com/mcpaudit/mcpaudit/internal/load/document"
+	"github.com/mcpaudit/mcpaudit/internal/load/files"
 	"github.com/mcpaudit/mcpaudit/internal/model"
 )
 

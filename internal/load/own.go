@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mcpaudit/mcpaudit/internal/load/internal/files"
+	"github.com/mcpaudit/mcpaudit/internal/load/files"
 	"github.com/mcpaudit/mcpaudit/internal/model"
 )
 

@@ -7,9 +7,9 @@ import (
 	"path"
 	"strings"
 
-	"github.com/mcpaudit/mcpaudit/internal/document"
-	"github.com/mcpaudit/mcpaudit/internal/load/internal/files"
-	"github.com/mcpaudit/mcpaudit/internal/load/internal/format"
+	"github.com/mcpaudit/mcpaudit/internal/load/document"
+	"github.com/mcpaudit/mcpaudit/internal/load/files"
+	"github.com/mcpaudit/mcpaudit/internal/load/format"
 	"github.com/mcpaudit/mcpaudit/internal/model"
 )
 

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/mcpaudit/mcpaudit/internal/load/internal/files"
+	"github.com/mcpaudit/mcpaudit/internal/load/files"
 	"github.com/mcpaudit/mcpaudit/internal/model"
 )
 

@@ -7,7 +7,7 @@ import (
 	"github.com/mcpaudit/mcpaudit/internal/model"
 	"github.com/mcpaudit/mcpaudit/internal/secret"
 	"github.com/mcpaudit/mcpaudit/internal/shell"
-	"github.com/mcpaudit/mcpaudit/internal/snippet"
+	"github.com/mcpaudit/mcpaudit/internal/text/snippet"
 )
 
 // Recipient is the kind of a Fact that names a fixed mail address or phone number. One more

@@ -8,8 +8,7 @@ import (
 	"encoding/json"
 	"fmt"
 
-	"github.com/mcpaudit/mcpaudit/internal/definition"
-	"github.com/mcpaudit/mcpaudit/internal/document"
+	"github.com/mcpaudit/mcpaudit/internal/load/document"
 	"github.com/mcpaudit/mcpaudit/internal/model"
 	"github.com/mcpaudit/mcpaudit/internal/secret"
 )
@@ -69,7 +68,7 @@ func (e Entry) Value() *model.Value {
 
 // Redacted returns the entry without what has the shape of a secret.
 func (e Entry) Redacted() Entry {
-	e.Definition = definition.Form{Hide: (*secret.Set)(nil).Field}.JSON(e.Value())
+	e.Definition = Form{Hide: (*secret.Set)(nil).Field}.JSON(e.Value())
 	return e
 }
 

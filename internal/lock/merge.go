@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mcpaudit/mcpaudit/internal/definition"
 	"github.com/mcpaudit/mcpaudit/internal/model"
 )
 
@@ -77,7 +76,7 @@ func Edit(source *model.File) (*Draft, error) {
 }
 
 func newApproval(server Server) (*approval, error) {
-	known, err := definition.Indent(server)
+	known, err := Indent(server)
 	return &approval{Server: server, known: known, offers: names(slices.Concat(server.Tools, server.Prompts, server.Resources))}, err
 }
 
@@ -101,7 +100,7 @@ func (d *Draft) Marshal() ([]byte, error) {
 	keys := map[string]any{}
 	maps.Copy(keys, d.keys)
 	keys["lock_version"], keys["servers"] = Version, servers
-	return definition.Indent(keys)
+	return Indent(keys)
 }
 
 // changes describes every approval as kept.

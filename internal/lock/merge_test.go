@@ -10,7 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
-	"github.com/mcpaudit/mcpaudit/internal/seeded"
+	"github.com/mcpaudit/mcpaudit/internal/testkit/seeded"
 )
 
 // approved reads "name tool... @package =setting".

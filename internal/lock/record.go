@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mcpaudit/mcpaudit/internal/definition"
 	"github.com/mcpaudit/mcpaudit/internal/model"
 	"github.com/mcpaudit/mcpaudit/internal/secret"
 )
@@ -99,9 +98,9 @@ func entries(subjects []Subject, secrets *secret.Set) []Entry {
 
 // Entry returns the subject as a lock keeps it.
 func (s Subject) Entry(secrets *secret.Set) Entry {
-	entry := Entry{Name: secrets.Redact(s.Name), Definition: definition.Form{Sorted: true, Hide: secrets.Field}.JSON(s.Definition)}
+	entry := Entry{Name: secrets.Redact(s.Name), Definition: Form{Sorted: true, Hide: secrets.Field}.JSON(s.Definition)}
 	if bytes.Contains(entry.Definition, []byte(secret.Mask)) {
-		if hashable := (definition.Form{Sorted: true, Hide: secrets.Hashable}).JSON(s.Definition); !bytes.Equal(hashable, entry.Definition) {
+		if hashable := (Form{Sorted: true, Hide: secrets.Hashable}).JSON(s.Definition); !bytes.Equal(hashable, entry.Definition) {
 			entry.Digest = digest(hashable)
 		}
 	}
@@ -112,14 +111,14 @@ func (s Subject) Entry(secrets *secret.Set) Entry {
 }
 
 // Identity is that of an entry which was written with no secret taken out of its digest.
-func (s Subject) Identity() string { return digest(definition.Form{Sorted: true}.JSON(s.Definition)) }
+func (s Subject) Identity() string { return digest(Form{Sorted: true}.JSON(s.Definition)) }
 
 // Identity is equal for entries whose definitions differ at most in a weak password.
 func (e Entry) Identity() string {
 	if e.Digest != "" {
 		return e.Digest
 	}
-	return digest(definition.Form{Sorted: true}.JSON(e.Value()))
+	return digest(Form{Sorted: true}.JSON(e.Value()))
 }
 
 func digest(text json.RawMessage) string { return fmt.Sprintf("sha256:%x", sha256.Sum256(text)) }

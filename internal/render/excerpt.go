@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/mcpaudit/mcpaudit"
-	"github.com/mcpaudit/mcpaudit/internal/escape"
+	"github.com/mcpaudit/mcpaudit/internal/render/escape"
 )
 
 // printableLines returns a location's excerpt escaped, with tabs as spaces and

@@ -15,8 +15,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/mcpaudit/mcpaudit/internal/render"
-	"github.com/mcpaudit/mcpaudit/internal/reporttest"
-	"github.com/mcpaudit/mcpaudit/internal/seeded"
+	"github.com/mcpaudit/mcpaudit/internal/testkit/reporttest"
+	"github.com/mcpaudit/mcpaudit/internal/testkit/seeded"
 )
 
 var fragments = []string{

@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"github.com/mcpaudit/mcpaudit"
-	"github.com/mcpaudit/mcpaudit/internal/escape"
+	"github.com/mcpaudit/mcpaudit/internal/render/escape"
 )
 
 var (

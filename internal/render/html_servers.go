@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/mcpaudit/mcpaudit"
-	"github.com/mcpaudit/mcpaudit/internal/escape"
+	"github.com/mcpaudit/mcpaudit/internal/render/escape"
 )
 
 // worstByTool maps a server's and a tool's name to the worst finding that it reaches.

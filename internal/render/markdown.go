@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/mcpaudit/mcpaudit"
-	"github.com/mcpaudit/mcpaudit/internal/escape"
 	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/internal/render/escape"
 )
 
 // GitHub refuses a comment of more than 65,536 characters. These budgets, in

@@ -9,7 +9,7 @@ import (
 	"github.com/fatih/color"
 
 	"github.com/mcpaudit/mcpaudit"
-	"github.com/mcpaudit/mcpaudit/internal/escape"
+	"github.com/mcpaudit/mcpaudit/internal/render/escape"
 )
 
 // pageColumns is fixed, so that a report is the same bytes on every terminal.

@@ -8,7 +8,7 @@ import (
 	"io"
 
 	"github.com/mcpaudit/mcpaudit"
-	"github.com/mcpaudit/mcpaudit/internal/escape"
+	"github.com/mcpaudit/mcpaudit/internal/render/escape"
 )
 
 // Options change how a report looks, never what it concludes.

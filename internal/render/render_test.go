@@ -10,7 +10,7 @@ import (
 
 	"github.com/mcpaudit/mcpaudit"
 	"github.com/mcpaudit/mcpaudit/internal/render"
-	"github.com/mcpaudit/mcpaudit/internal/reporttest"
+	"github.com/mcpaudit/mcpaudit/internal/testkit/reporttest"
 )
 
 type format func(io.Writer, mcpaudit.Report, render.Options) error

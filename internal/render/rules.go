@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/mcpaudit/mcpaudit"
-	"github.com/mcpaudit/mcpaudit/internal/escape"
 	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/internal/render/escape"
 	"github.com/mcpaudit/mcpaudit/rules"
 )
 

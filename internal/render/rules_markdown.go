@@ -5,8 +5,8 @@ import (
 	"path"
 	"strings"
 
-	"github.com/mcpaudit/mcpaudit/internal/escape"
 	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/internal/render/escape"
 )
 
 //go:generate go test -run TestManual -update

@@ -5,9 +5,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/mcpaudit/mcpaudit/internal/escape"
 	"github.com/mcpaudit/mcpaudit/internal/model"
-	"github.com/mcpaudit/mcpaudit/internal/reporttest"
+	"github.com/mcpaudit/mcpaudit/internal/render/escape"
+	"github.com/mcpaudit/mcpaudit/internal/testkit/reporttest"
 	"github.com/mcpaudit/mcpaudit/rules"
 )
 

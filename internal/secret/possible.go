@@ -6,7 +6,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/mcpaudit/mcpaudit/internal/needles"
+	"github.com/mcpaudit/mcpaudit/internal/text/needles"
 )
 
 // possible returns what a report hides in any text: the likely credentials, and

@@ -9,7 +9,7 @@ import (
 	"sync"
 	"unicode"
 
-	"github.com/mcpaudit/mcpaudit/internal/table"
+	"github.com/mcpaudit/mcpaudit/rules/table"
 )
 
 type shape struct {

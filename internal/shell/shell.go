@@ -7,7 +7,7 @@ import (
 	"sync"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
-	"github.com/mcpaudit/mcpaudit/internal/table"
+	"github.com/mcpaudit/mcpaudit/rules/table"
 )
 
 var known = sync.OnceValue(func() map[string]table.Set { return table.Sets("shell.txt") })

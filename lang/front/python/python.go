@@ -1,0 +1,39 @@
+// Package python lowers Python source into the IR.
+package python
+
+import (
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/lang/front/lower"
+	"github.com/mcpaudit/mcpaudit/lang/front/syntax"
+	"github.com/mcpaudit/mcpaudit/lang/ir"
+)
+
+// Lower parses a file and lowers its top level. Functions are lowered on first use.
+func Lower(file *model.File) *ir.Module {
+	tree := syntax.Parse(file, syntax.Python)
+	return lower.Module(tree, ir.Python, lowerer{scope: ir.NewScope()}.statements(nil, tree.Root()))
+}
+
+// A lowerer is the context of the code being lowered. It is passed by value.
+type lowerer struct {
+	scope *ir.Scope
+	// inLoop is set where a variable may change after a function has captured it.
+	inLoop bool
+}
+
+func (l lowerer) in(scope *ir.Scope) lowerer {
+	l.scope = scope
+	return l
+}
+
+func (l lowerer) variable(n syntax.Node) *ir.Name { return l.scope.Resolve(identifier(n), n.Pos()) }
+
+// identifier returns a name as Python reads it: "ｅｖａｌ" is "eval".
+func identifier(n syntax.Node) string { return norm.NFKC.String(n.Text()) }
+
+// builtin names a function that the syntax at n calls implicitly.
+func builtin(name string, n syntax.Node) *ir.Name {
+	return &ir.Name{Pos: n.Pos(), Name: name, Slot: ir.Global}
+}
