@@ -21,7 +21,7 @@ var seed = flag.Uint64("spelling.seed", 1, "how TestSpellingChangesNoFinding ren
 // fixtures returns the files of every fixture that has code, by the fixture's name.
 func fixtures(t *testing.T) map[string]map[string]string {
 	t.Helper()
-	const root = "../../../"
+	const root = "../../"
 	all := map[string]map[string]string{}
 	twins, _ := filepath.Glob(root + "analyzers/dci/testdata/twins/*.txt")
 	for _, name := range twins {
