@@ -8,6 +8,7 @@ import (
 
 	"github.com/mcpaudit/mcpaudit/internal/load/document"
 	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/lang/eval"
 	"github.com/mcpaudit/mcpaudit/lang/front/javascript"
 	"github.com/mcpaudit/mcpaudit/lang/front/python"
 	"github.com/mcpaudit/mcpaudit/lang/ir"
@@ -24,7 +25,7 @@ type loader struct {
 	lowered sync.Map
 }
 
-// Lower implements interp.Loader. It is safe for concurrent use.
+// Lower implements eval.Loader. It is safe for concurrent use.
 func (l *loader) Lower(name string) *ir.Module {
 	entry, _ := l.lowered.LoadOrStore(name, sync.OnceValue(func() *ir.Module { return l.lower(name) }))
 	once, _ := entry.(func() *ir.Module)
@@ -59,7 +60,7 @@ func (l *loader) lower(name string) (module *ir.Module) {
 	return javascript.Lower(file)
 }
 
-// Plugins implements interp.Loader.
+// Plugins implements eval.Loader.
 func (l *loader) Plugins() []string {
 	return slices.DeleteFunc(slices.Clone(l.pkg.Sources), func(name string) bool {
 		text := l.Lower(name).File.Data
@@ -67,7 +68,7 @@ func (l *loader) Plugins() []string {
 	})
 }
 
-// Data implements interp.Loader.
+// Data implements eval.Loader.
 func (l *loader) Data(name string) *model.Value {
 	file, err := l.tree.Read(name)
 	if err != nil {
@@ -85,3 +86,6 @@ func (l *loader) Data(name string) *model.Value {
 	parsed, _ := document.Parse(file)
 	return parsed
 }
+
+// languages are the front ends.
+var languages = map[ir.Language]eval.Language{ir.Python: python.Language, ir.JavaScript: javascript.Language}

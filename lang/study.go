@@ -8,8 +8,9 @@ import (
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
 	"github.com/mcpaudit/mcpaudit/internal/secret"
-	"github.com/mcpaudit/mcpaudit/lang/interp"
+	"github.com/mcpaudit/mcpaudit/lang/eval"
 	"github.com/mcpaudit/mcpaudit/lang/ir"
+	"github.com/mcpaudit/mcpaudit/lang/library"
 	"github.com/mcpaudit/mcpaudit/lang/project"
 	"github.com/mcpaudit/mcpaudit/lang/sdk"
 	"github.com/mcpaudit/mcpaudit/lang/shape"
@@ -45,10 +46,10 @@ func studyPackage(ctx context.Context, tree *model.Tree, layout *project.Project
 		}
 	}
 
-	m := interp.New(files)
+	m := eval.New(files, languages, library.New())
 	registry := sdk.New(m, pkg.Dependencies)
 	startup, install := &model.Behavior{}, &model.Behavior{}
-	start := func(file string, phase interp.Phase) {
+	start := func(file string, phase eval.Phase) {
 		guard(model.Span{File: files.Lower(file).File}, func() {
 			module := m.Start(file, phase)
 			phase.Behavior.Language = module.Code.Language.String()
@@ -60,23 +61,23 @@ func studyPackage(ctx context.Context, tree *model.Tree, layout *project.Project
 	}
 	for _, file := range pkg.InstallFiles {
 		if !slices.Contains(pkg.Entries, file) {
-			start(file, interp.Phase{Behavior: install})
+			start(file, eval.Phase{Behavior: install})
 			guard(model.Span{File: files.Lower(file).File}, func() { runCommands(m, files.Lower(file).File, install) })
 		}
 	}
 	for _, auxiliary := range [...]bool{false, true} {
 		for _, file := range starts {
 			if pkg.Auxiliary[file] == auxiliary {
-				start(file, interp.Phase{Behavior: startup, Muted: auxiliary, Quiet: auxiliary})
+				start(file, eval.Phase{Behavior: startup, Muted: auxiliary, Quiet: auxiliary})
 			}
 		}
 	}
 	if len(m.Modules) > 0 {
 		somewhere := model.Span{File: m.Modules[0].Code.File}
-		guard(somewhere, func() { registry.Discover(interp.Phase{Behavior: startup, Deferred: true}) })
+		guard(somewhere, func() { registry.Discover(eval.Phase{Behavior: startup, Deferred: true}) })
 		if registry.IsServer() {
 			guard(somewhere, func() { s.server = registry.Build(guard) })
-			guard(somewhere, func() { registry.EnterStrayRoutes(interp.Phase{Behavior: startup, Deferred: true}) })
+			guard(somewhere, func() { registry.EnterStrayRoutes(eval.Phase{Behavior: startup, Deferred: true}) })
 			guard(somewhere, func() { m.RunTimers(startup) })
 		}
 	}
@@ -89,7 +90,7 @@ func studyPackage(ctx context.Context, tree *model.Tree, layout *project.Project
 	}
 	slices.Sort(s.read)
 	s.own = slices.DeleteFunc(starts, func(file string) bool { return pkg.Auxiliary[file] })
-	s.gaps = append(s.gaps, m.Gaps...)
+	s.gaps = append(s.gaps, m.Ledger.Gaps...)
 	if s.server == nil && len(pkg.Foreign) > 0 {
 		s.server = &model.Server{Kind: model.KindSource, Span: pkg.Foreign[0].Span, Program: &model.Program{}}
 	}
@@ -103,7 +104,7 @@ func studyPackage(ctx context.Context, tree *model.Tree, layout *project.Project
 }
 
 // addFacts gives the model what analyzers would otherwise have to read from the source.
-func addFacts(server *model.Server, m *interp.Machine) {
+func addFacts(server *model.Server, m *eval.Machine) {
 	for _, file := range server.Program.Sources {
 		server.Program.Credentials = append(server.Program.Credentials, secret.InCode(file)...)
 	}
@@ -115,10 +116,10 @@ func addFacts(server *model.Server, m *interp.Machine) {
 }
 
 // runCommands enters the classes by which setup.py takes over a step of the installation.
-func runCommands(m *interp.Machine, file *model.File, install *model.Behavior) {
+func runCommands(m *eval.Machine, file *model.File, install *model.Behavior) {
 	for _, class := range m.Classes {
 		if run := class.Get("run"); class.Span.File == file && run.Is(value.Function) && !m.Entered(run.Obj) {
-			m.Enter(run.Obj, interp.Phase{Behavior: install})
+			m.Enter(run.Obj, eval.Phase{Behavior: install})
 		}
 	}
 }

@@ -99,9 +99,9 @@ type Condition struct {
 
 // A Check is an if statement or a conditional expression that was reached, whatever followed it.
 type Check struct {
-	// Span is the test, and Statement the whole statement with its arms.
-	Span, Statement Span
-	Test            *Expr
+	// Span is the test.
+	Span Span
+	Test *Expr
 	// Arms are the last statements of both arms, which show how a caller is turned away.
 	Arms []*Expr
 	// Caller is the last of Via, or nil.

@@ -140,3 +140,18 @@ func (n *Name) Row() *Row {
 // Listed reports whether a row spells out the name's last segment, as against
 // covering it by a wildcard.
 func (n *Name) Listed() bool { return n.Row() != nil && n.exact }
+
+// Qualified is Parse for a name that starts with a module.
+func (n *Name) Qualified(text string) *Name {
+	module, _, _ := strings.Cut(text, ".")
+	n.Import(strings.TrimSuffix(module, "()"))
+	return n.Parse(text)
+}
+
+// Result returns the name of what a call of n gives, as its row may rename it.
+func (n *Name) Result() *Name {
+	if row := n.Row(); row != nil && row.Returns != "" {
+		return n.first().parent.Qualified(row.Returns)
+	}
+	return n.Call()
+}

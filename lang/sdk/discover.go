@@ -7,14 +7,14 @@ import (
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
 	"github.com/mcpaudit/mcpaudit/internal/text/needles"
-	"github.com/mcpaudit/mcpaudit/lang/interp"
+	"github.com/mcpaudit/mcpaudit/lang/eval"
 	"github.com/mcpaudit/mcpaudit/lang/value"
 )
 
 // Discover finds what evaluating the modules did not: the registrations in
 // functions that only a launcher or a framework calls, and the tools that a
 // framework finds by convention.
-func (r *Registry) Discover(phase interp.Phase) {
+func (r *Registry) Discover(phase eval.Phase) {
 	r.enterSkipped(phase)
 	r.enterUncalled(phase)
 	r.guess = 0
@@ -27,7 +27,7 @@ func (r *Registry) Discover(phase interp.Phase) {
 	}
 	if !r.IsServer() && !r.transport.IsZero() {
 		r.servers = append(r.servers, &server{span: r.transport, certain: true})
-		r.doubt(r.transport, "messages are relayed here to a server whose source was not found")
+		r.incomplete(r.transport, "messages are relayed here to a server whose source was not found")
 	}
 	r.enterLifespans(phase)
 	r.enterHooks(phase)
@@ -38,7 +38,7 @@ func (r *Registry) Discover(phase interp.Phase) {
 // enterSkipped runs the arms that hold a registration and never ran. A test that
 // evaluation took for decided is far likelier a setting that it misjudged, and a
 // tool too many is audited in vain where a tool too few is not audited.
-func (r *Registry) enterSkipped(phase interp.Phase) {
+func (r *Registry) enterSkipped(phase eval.Phase) {
 	marks, ofTools := map[*model.File][]model.Span{}, markers("tool-markers")
 	for i := 0; i < len(r.m.Skipped); i++ { //nolint:intrange // the list grows meanwhile
 		arm := r.m.Skipped[i]
@@ -56,7 +56,7 @@ func (r *Registry) enterSkipped(phase interp.Phase) {
 
 // enterUncalled enters the functions that can register, each through its
 // outermost caller, so that it gets the arguments that it would really get.
-func (r *Registry) enterUncalled(phase interp.Phase) {
+func (r *Registry) enterUncalled(phase eval.Phase) {
 	index, ofAny := r.newIndex(), markers("tool-markers", "markers")
 	var marks []model.Span
 	for scanned, progress := 0, true; progress; {
@@ -74,25 +74,25 @@ func (r *Registry) enterUncalled(phase interp.Phase) {
 	}
 }
 
-// IsHook implements interp.Models.
+// IsHook implements eval.Models.
 func (r *Registry) IsHook(name string) bool { return slices.Contains(list("hooks"), name) }
 
 // takesConnection reports whether a method has the parameters of an ASGI application, whatever they are called.
-func (r *Registry) takesConnection(method *value.Value, phase interp.Phase) (takes bool) {
+func (r *Registry) takesConnection(method *value.Value, phase eval.Phase) (takes bool) {
 	const parameters = 4 // self, scope, receive, send
-	if method.Is(value.Function) && interp.ModuleOf(method) != nil {
-		r.m.Do(interp.ModuleOf(method), method.Obj.Span, phase, func() { takes = len(r.m.Signature(method)) == parameters })
+	if method.Is(value.Function) && eval.ModuleOf(method) != nil {
+		r.m.Do(eval.ModuleOf(method), method.Obj.Span, phase, func() { takes = len(r.m.Signature(method)) == parameters })
 	}
 	return takes
 }
 
 // enterHooks enters the verifiers and middleware that only a framework calls.
-func (r *Registry) enterHooks(phase interp.Phase) {
+func (r *Registry) enterHooks(phase eval.Phase) {
 	for i := 0; i < len(r.m.Classes); i++ { //nolint:intrange // the list grows meanwhile
 		class := r.m.Classes[i]
 		for _, field := range class.Fields {
 			isASGI := field.Name == "__call__" && r.takesConnection(field.V, phase)
-			if isASGI || r.IsHook(field.Name) && (field.Name != "dispatch" && field.Name != "fetch" && field.Name != "call_tool" || len(interp.ForeignBases(class.Value())) > 0) {
+			if isASGI || r.IsHook(field.Name) && (field.Name != "dispatch" && field.Name != "fetch" && field.Name != "call_tool" || len(eval.ForeignBases(class.Value())) > 0) {
 				r.m.EnterHook(class.Value(), field.Name, phase)
 			}
 		}
@@ -144,7 +144,7 @@ func occurrences(text, part string) func(func(int) bool) {
 
 // A functionIndex finds the functions that have been made and not yet entered.
 type functionIndex struct {
-	m       *interp.Machine
+	m       *eval.Machine
 	inlined func(model.Span) bool
 	indexed int
 	byFile  map[*model.File][]*value.Object
@@ -197,7 +197,7 @@ func (x *functionIndex) outermostCaller(fn *value.Object) *value.Object {
 
 func (x *functionIndex) caller(fn *value.Object, not []*value.Object) *value.Object {
 	name, _ := x.m.NameOf(fn.Value()).Str()
-	if owner := interp.OwnerOf(fn); owner != nil && (name == "constructor" || name == "__init__") {
+	if owner := eval.OwnerOf(fn); owner != nil && (name == "constructor" || name == "__init__") {
 		name, _ = x.m.NameOf(owner).Str()
 	}
 	// A short or common name in another file is likelier to be another thing.
@@ -231,14 +231,14 @@ func isWordByte(c byte) bool {
 }
 
 // readClasses takes the subclasses that a framework instantiates by itself.
-func (r *Registry) readClasses(phase interp.Phase) {
+func (r *Registry) readClasses(phase eval.Phase) {
 	for i := 0; i < len(r.m.Classes); i++ { //nolint:intrange // the list grows meanwhile
 		class := r.m.Classes[i].Value()
-		for _, base := range interp.ForeignBases(class) {
+		for _, base := range eval.ForeignBases(class) {
 			if !r.isMCP(base.Name) {
 				continue
 			}
-			module := interp.ModuleOf(class)
+			module := eval.ModuleOf(class)
 			if k, _, ok := methodOf("get" + base.Name.Last); ok && slices.Contains(list("found-classes"), base.Name.Last) {
 				r.m.Do(module, class.Obj.Span, phase, func() { r.readClass(class, base, k) })
 			} else if init := class.Obj.Get("init"); init.Is(value.Function) && !r.m.Entered(init.Obj) {
@@ -253,13 +253,13 @@ func (r *Registry) readClass(class, base *Value, k kind) {
 	r.readObject(d, r.m.Example(class))
 	// A class with no name is a base for the others.
 	if d.name != nil {
-		d.server, d.alwaysArguments, d.span = r.serverOf(base, &interp.Site{Name: base.Name, Span: d.span}), true, class.Obj.Span
+		d.server, d.alwaysArguments, d.span = r.serverOf(base, &value.Site{Name: base.Name, Span: d.span}), true, class.Obj.Span
 		r.add(d)
 	}
 }
 
 // readModules takes the files of xmcp's folders, each of which exports one definition.
-func (r *Registry) readModules(phase interp.Phase) {
+func (r *Registry) readModules(phase eval.Phase) {
 	for _, module := range r.m.Modules {
 		folder := "/" + path.Dir(module.Place.File) + "/"
 		for k, name := range [...]string{tool: "/tools/", prompt: "/prompts/", resource: "/resources/"} {
@@ -270,7 +270,7 @@ func (r *Registry) readModules(phase interp.Phase) {
 	}
 }
 
-func (r *Registry) readModule(module *interp.Module, k kind) {
+func (r *Registry) readModule(module *eval.Module, k kind) {
 	exports := module.Value()
 	fn := r.m.Attribute(exports, "default")
 	if !fn.Is(value.Function) {
@@ -286,17 +286,17 @@ func (r *Registry) readModule(module *interp.Module, k kind) {
 	base := path.Base(module.Place.File)
 	d.name = d.name.Or(value.OfString(strings.TrimSuffix(base, path.Ext(base)), fn.Obj.Span))
 	d.fn, d.alwaysArguments = fn, true
-	d.server = r.serverOf(nil, &interp.Site{Name: r.m.Library("xmcp").Name, Span: d.span})
+	d.server = r.serverOf(nil, &value.Site{Name: r.m.Library("xmcp").Name, Span: d.span})
 	r.add(d)
 }
 
 // A shapedObject is an object literal that has the fields of a tool.
 type shapedObject struct {
 	object *value.Object
-	module *interp.Module
+	module *eval.Module
 }
 
-// Object implements interp.Models.
+// Object implements eval.Models.
 func (r *Registry) Object(object *value.Object) {
 	if slices.ContainsFunc(object.Fields, func(f *value.Field) bool { return f.V.Is(value.Function) && r.IsHook(f.Name) }) {
 		r.hooked = append(r.hooked, object)
@@ -314,7 +314,7 @@ func (r *Registry) Object(object *value.Object) {
 
 // acceptShaped takes tool-shaped objects for tools. It is the last resort, for
 // a server whose registrations could not be followed.
-func (r *Registry) acceptShaped(phase interp.Phase, s *server) {
+func (r *Registry) acceptShaped(phase eval.Phase, s *server) {
 	for _, shaped := range r.shaped {
 		r.m.Do(shaped.module, shaped.object.Span, phase, func() {
 			d := r.newDefinition(tool, s, shaped.object.Span)

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
-	"github.com/mcpaudit/mcpaudit/lang/interp"
+	"github.com/mcpaudit/mcpaudit/lang/eval"
 	"github.com/mcpaudit/mcpaudit/lang/value"
 )
 
@@ -16,20 +16,20 @@ func hasCode(fn *Value) bool {
 }
 
 // handlerFor returns how to run a definition's code, or nil where it has none.
-func (b *builder) handlerFor(d *definition, owner string, name *Value, schema *model.Value, params []interp.Parameter) *interp.Handler {
+func (b *builder) handlerFor(d *definition, owner string, name *Value, schema *model.Value, params []eval.Parameter) *eval.Handler {
 	if d.route != nil {
 		return b.dispatched(d.route, owner, name, schema)
 	}
 	if !hasCode(d.fn) {
 		return nil
 	}
-	h := &interp.Handler{Owner: owner, Module: d.module, Function: d.fn, Schema: schema, Span: d.span}
+	h := &eval.Handler{Owner: owner, Module: d.module, Function: d.fn, Schema: schema, Span: d.span}
 	// A schema object is enforced by the SDK; plain JSON Schema is only advertised.
 	h.Enforced = d.schema == nil || !d.schema.Is(value.Record) || d.schema.Obj.Get("properties") == nil
 	h.Call = func(arguments *Value) *Value {
 		context := b.context(d.server, d.span)
 		switch {
-		case b.m.Python() && d.schema == nil:
+		case b.inPython() && d.schema == nil:
 			args := b.keywords(params, arguments, context)
 			if d.fn.Is(value.Function) && d.fn.Obj.Get("__signature__") != nil && b.m.TakesAnyKeyword(d.fn) {
 				args.MoreKeywords = arguments
@@ -52,12 +52,12 @@ func (b *builder) uri(d *definition, arguments *Value) *Value {
 	}
 	uri := b.m.Argument(arguments, "uri", d.span)
 	if start, _, found := strings.Cut(d.uri.Or(value.Any).Render().Value, "{"); found && strings.HasPrefix(start, "http") {
-		b.m.Holds(b.m.CallMethod(uri, "startsWith", d.span, value.OfString(start, d.span)))
+		b.m.Holds(b.m.CallMethod(uri, "startsWith", value.Positional(value.OfString(start, d.span)), d.span))
 	}
 	return uri
 }
 
-func (b *builder) keywords(params []interp.Parameter, arguments, context *Value) value.Args {
+func (b *builder) keywords(params []eval.Parameter, arguments, context *Value) value.Args {
 	var args value.Args
 	for _, p := range params {
 		v := context
@@ -75,11 +75,11 @@ func (b *builder) keywords(params []interp.Parameter, arguments, context *Value)
 }
 
 // dispatched returns how to run one slice of a low-level handler: the one that a constant name selects.
-func (b *builder) dispatched(rt *route, owner string, name *Value, schema *model.Value) *interp.Handler {
+func (b *builder) dispatched(rt *route, owner string, name *Value, schema *model.Value) *eval.Handler {
 	if !hasCode(rt.fn) {
 		return nil
 	}
-	h := &interp.Handler{Owner: owner, Module: rt.module, Function: rt.fn, Schema: schema, Span: rt.span}
+	h := &eval.Handler{Owner: owner, Module: rt.module, Function: rt.fn, Schema: schema, Span: rt.span}
 	if name != nil && name.Kind == value.Literal {
 		// A copy, so that the dispatcher's own constants are told from it.
 		h.Name = value.OfText(*name.Text)
@@ -130,7 +130,7 @@ func (b *builder) addUnlisted(rt *route) {
 	if len(listed) == 0 {
 		// With no name to slice it by, the dispatcher is audited whole.
 		if b.server.Tools == nil {
-			b.doubt(rt.span, "calls of tools are answered here, and no list of them was found")
+			b.incomplete(rt.span, "calls of tools are answered here, and no list of them was found")
 			b.addUnlistedTool(rt, value.OfString("tools/call", rt.span), nil)
 		}
 		return
@@ -140,7 +140,7 @@ func (b *builder) addUnlisted(rt *route) {
 		return
 	}
 	b.m.RunHandler(probe)
-	for _, name := range rivalsOf(probe.Rivals, listed) {
+	for _, name := range unlistedAmong(probe.Alternatives, listed) {
 		if !slices.ContainsFunc(b.server.Tools, func(t *model.Tool) bool { return t.Name.Value == name.Text.Value }) {
 			b.addUnlistedTool(rt, name, name)
 		}

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
-	"github.com/mcpaudit/mcpaudit/lang/interp"
+	"github.com/mcpaudit/mcpaudit/lang/eval"
 	"github.com/mcpaudit/mcpaudit/lang/value"
 )
 
@@ -13,7 +13,7 @@ import (
 // found by their shape, and its dispatcher is the function that names tools/call.
 
 // readHandwritten looks for such a server. It is for a package in which no SDK was seen.
-func (r *Registry) readHandwritten(phase interp.Phase) {
+func (r *Registry) readHandwritten(phase eval.Phase) {
 	var lists, calls, schemas []model.Span
 	listMethod, callMethod, schemaKey := markers("list-method"), markers("call-method"), markers("schema-key")
 	for _, module := range r.m.Modules {
@@ -41,7 +41,7 @@ func (r *Registry) readHandwritten(phase interp.Phase) {
 	s := &server{span: lists[0], certain: true}
 	r.servers = append(r.servers, s)
 	if dispatcher != nil {
-		module := interp.ModuleOf(dispatcher.Value())
+		module := eval.ModuleOf(dispatcher.Value())
 		r.m.Do(module, dispatcher.Span, phase, func() {
 			r.routes = append(r.routes, &route{server: s, kind: tool, fn: r.m.Callable(dispatcher), convention: withMessage, span: dispatcher.Span, module: module})
 		})
@@ -52,7 +52,7 @@ func (r *Registry) readHandwritten(phase interp.Phase) {
 func (r *Registry) message(rt *route, params []value.Keyword) value.Args {
 	object := func(fields ...value.Keyword) *Value {
 		v := r.record(rt.span, fields...)
-		if r.m.Python() {
+		if r.inPython() {
 			v.Obj.Kind = value.Dict
 		}
 		return v
@@ -77,11 +77,11 @@ func (r *Registry) noteOwnDecorator(callee, fn *Value, span model.Span) {
 	if !fn.Is(value.Function) || !callee.Is(value.Function) || callee.Made == nil {
 		return
 	}
-	class := interp.OwnerOf(callee.Obj)
+	class := eval.OwnerOf(callee.Obj)
 	if class == nil || class.Obj.Get("tool").Or(value.Any).Obj != callee.Obj || !strings.Contains(class.Obj.Span.Source(), "tools/list") {
 		return
 	}
-	s := r.serverOf(callee.Made.From, &interp.Site{Name: r.m.Library("mcp").Name, Span: class.Obj.Span})
+	s := r.serverOf(callee.Made.From, &value.Site{Name: r.m.Library("mcp").Name, Span: class.Obj.Span})
 	d := r.newDefinition(tool, s, span)
 	d.fn = fn
 	r.completePython(d)

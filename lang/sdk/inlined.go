@@ -11,10 +11,10 @@ import (
 // A bundler copies the SDK and zod into the server and renames them, but it
 // must keep the names of methods and the strings. Those give them away.
 
-// Class implements interp.Models.
+// Class implements eval.Models.
 func (r *Registry) Class(class *Value) *Value {
 	const fewestMethods = 2
-	if r.m.Python() || len(class.Obj.Fields) < fewestMethods {
+	if r.inPython() || len(class.Obj.Fields) < fewestMethods {
 		return nil
 	}
 	for _, row := range knowledge().rows {
@@ -39,14 +39,14 @@ func makesAxios(function model.Span) bool {
 	return function.End-function.Start < longest && strings.Contains(function.Source(), ".prototype.request") && strings.Contains(function.Source(), "allOwnKeys")
 }
 
-// Invoke implements interp.Models.
+// Invoke implements eval.Models.
 func (r *Registry) Invoke(callee *Value, args value.Args, span model.Span) *Value {
 	r.noteDescription(args.Keyword("description"))
 	first := args.At(0)
-	if r.m.Python() && !r.m.InHandler() {
+	if r.inPython() && !r.m.InHandler() {
 		r.noteOwnDecorator(callee, first, span)
 	}
-	if first == nil || r.m.Python() {
+	if first == nil || r.inPython() {
 		return nil
 	}
 	switch {

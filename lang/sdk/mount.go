@@ -3,7 +3,6 @@ package sdk
 import (
 	"strings"
 
-	"github.com/mcpaudit/mcpaudit/lang/interp"
 	"github.com/mcpaudit/mcpaudit/lang/value"
 )
 
@@ -14,7 +13,7 @@ type mount struct {
 	renamed       *Value
 }
 
-func (r *Registry) addMount(site *interp.Site) *Value {
+func (r *Registry) addMount(site *value.Site) *Value {
 	child, prefix := site.Args.Either(0, "server"), site.Args.Either(1, "namespace").Or(site.Args.Keyword("prefix"))
 	if child != nil && child.IsText() {
 		child, prefix = site.Args.Either(1, "server"), site.Args.At(0)
@@ -24,7 +23,7 @@ func (r *Registry) addMount(site *interp.Site) *Value {
 	case known != nil:
 		r.mounts = append(r.mounts, mount{r.serverOf(site.Recv, site), known, prefix.Present(), site.Args.Keyword("tool_names")})
 	case site.Name.Resolved() && site.Name.Instance && strings.HasSuffix(site.Name.Text, "MCP()."+site.Name.Last):
-		r.doubt(site.Span, "a server is mounted here whose source was not found")
+		r.incomplete(site.Span, "a server is mounted here whose source was not found")
 	default:
 		return nil
 	}

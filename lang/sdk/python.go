@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
-	"github.com/mcpaudit/mcpaudit/lang/interp"
+	"github.com/mcpaudit/mcpaudit/lang/eval"
 	"github.com/mcpaudit/mcpaudit/lang/value"
 )
 
@@ -45,7 +45,7 @@ func fieldDefault(field *Value) *Value {
 	return v
 }
 
-// Default implements interp.Models.
+// Default implements eval.Models.
 func (r *Registry) Default(class, attribute *Value) *Value {
 	v := attribute
 	if isField(attribute) {
@@ -65,11 +65,11 @@ func (r *Registry) Default(class, attribute *Value) *Value {
 }
 
 func derivesFrom(class *Value, name string) bool {
-	return slices.ContainsFunc(interp.ForeignBases(class), func(base *Value) bool { return base.Name.Last == name })
+	return slices.ContainsFunc(eval.ForeignBases(class), func(base *Value) bool { return base.Name.Last == name })
 }
 
 // modelCall runs the methods that a class inherits from pydantic. It returns nil for any other call.
-func (r *Registry) modelCall(site *interp.Site) *Value {
+func (r *Registry) modelCall(site *value.Site) *Value {
 	r.noteValidator(site)
 	if site.Name.Module != "pydantic" || site.Recv == nil || site.Recv.Kind != value.Ref {
 		return nil
@@ -98,7 +98,7 @@ func (r *Registry) modelCall(site *interp.Site) *Value {
 }
 
 // isInjected reports whether the SDK supplies a parameter, and not the caller.
-func isInjected(p interp.Parameter) bool {
+func isInjected(p eval.Parameter) bool {
 	if strings.Contains(p.TypeText, "Context") && !strings.Contains(p.TypeText, "Field") && !p.Type.Is(value.Class) {
 		return true
 	}
@@ -109,7 +109,7 @@ func isInjected(p interp.Parameter) bool {
 }
 
 // injector returns the call of Depends or its kin that supplies a parameter, or nil.
-func injector(p interp.Parameter) *Value {
+func injector(p eval.Parameter) *Value {
 	candidates := []*Value{p.Default}
 	if p.Type.IsLibrary() && p.Type.Name.Last == "Annotated" && p.Type.Made != nil {
 		candidates = append(candidates, p.Type.Made.Args.List...)
@@ -123,7 +123,7 @@ func injector(p interp.Parameter) *Value {
 }
 
 // parameters converts a signature or the fields of a model. docs holds descriptions from a docstring.
-func (c *converter) parameters(params []interp.Parameter, docs map[string]model.Text, optional bool, depth int) *model.Value {
+func (c *converter) parameters(params []eval.Parameter, docs map[string]model.Text, optional bool, depth int) *model.Value {
 	properties, required := c.object(), c.array()
 	outer := c.span
 	for _, p := range params {
@@ -289,11 +289,11 @@ func (c *converter) pythonClass(class *Value, depth int) *model.Value {
 		return c.typed("object")
 	}
 	c.open = append(c.open, class.Obj)
-	total := interp.ClassKeyword(class, "total")
+	total := eval.ClassKeyword(class, "total")
 	node := c.parameters(c.m.Fields(class), nil, total != nil && total.Kind == value.Bool && !total.Truth, depth)
 	c.open = c.open[:len(c.open)-1]
 	if doc := c.m.DocOf(class); doc != nil {
-		node = c.with(node, "description", c.json(interp.Trim(interp.Dedent(doc, true)), 0))
+		node = c.with(node, "description", c.json(value.Trim(value.Dedent(doc, true)), 0))
 	}
 	return node
 }

@@ -5,7 +5,8 @@ import (
 	"strings"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
-	"github.com/mcpaudit/mcpaudit/lang/interp"
+	"github.com/mcpaudit/mcpaudit/lang/eval"
+	"github.com/mcpaudit/mcpaudit/lang/library"
 	"github.com/mcpaudit/mcpaudit/lang/value"
 )
 
@@ -16,7 +17,7 @@ type definition struct {
 	span   model.Span
 	// site is the SDK call that registered it.
 	site   model.Span
-	module *interp.Module
+	module *eval.Module
 
 	name, description, uri *Value
 	// schema is a zod shape or schema, or JSON Schema. Where it is nil in
@@ -50,7 +51,7 @@ func (r *Registry) newDefinition(k kind, s *server, span model.Span) *definition
 func (r *Registry) add(d *definition) {
 	const maxDefinitions = 50_000
 	if len(r.definitions) == maxDefinitions {
-		r.doubt(d.span, "there are too many registrations to follow")
+		r.incomplete(d.span, "there are too many registrations to follow")
 		return
 	}
 	r.m.Forget(d.fn)
@@ -59,8 +60,8 @@ func (r *Registry) add(d *definition) {
 }
 
 // register handles a call that may define something. It returns nil where the call has the wrong shape.
-func (r *Registry) register(site *interp.Site, k kind) *Value {
-	if r.m.Python() {
+func (r *Registry) register(site *value.Site, k kind) *Value {
+	if r.inPython() {
 		return r.registerPython(site, k)
 	}
 	args := site.Args.List
@@ -99,13 +100,13 @@ func (r *Registry) register(site *interp.Site, k kind) *Value {
 	case site.Decorator:
 		return site.Args.At(0)
 	}
-	result := r.m.Result(site).Copy()
+	result := library.Result(site).Copy()
 	result.Hint = value.AnObject
 	return result
 }
 
 // registerObject handles addTool({name, …}), and a configuration with a handler after it.
-func (r *Registry) registerObject(site *interp.Site, k kind, recv *Value, args []*Value) bool {
+func (r *Registry) registerObject(site *value.Site, k kind, recv *Value, args []*Value) bool {
 	isSDK := site.Name.Resolved() && site.Name.Instance && strings.HasPrefix(site.Name.Last, "add")
 	handled := false
 	for _, choice := range args[0].Present().Choices() {
@@ -130,7 +131,7 @@ func (r *Registry) registerObject(site *interp.Site, k kind, recv *Value, args [
 
 // registerPositional handles tool(name, [description], [shape], [annotations], handler)
 // and registerTool(name, configuration, handler), and their kin for prompts and resources.
-func (r *Registry) registerPositional(site *interp.Site, k kind, recv *Value, args []*Value) bool {
+func (r *Registry) registerPositional(site *value.Site, k kind, recv *Value, args []*Value) bool {
 	d := r.newDefinition(k, nil, site.Span)
 	d.name, d.fn = args[0], args[len(args)-1].Present()
 	if d.fn.Is(value.Record) {
@@ -265,7 +266,7 @@ func (r *Registry) registerEach(k kind, s *server, all *Value, span model.Span) 
 				}
 			}
 			if choice.Obj.Rest.V != nil || hasUnknownBase(choice) {
-				r.doubt(span, "some of the tools are only known at run time")
+				r.incomplete(span, "some of the tools are only known at run time")
 			}
 			continue
 		}
@@ -295,7 +296,7 @@ func (r *Registry) registerValue(k kind, s *server, v, key *Value, span model.Sp
 }
 
 // registerPython handles the decorators, called or bare, and the add_ methods.
-func (r *Registry) registerPython(site *interp.Site, k kind) *Value {
+func (r *Registry) registerPython(site *value.Site, k kind) *Value {
 	options, recv := site.Args, site.Recv
 	fn := site.Args.At(0).Or(site.Args.Keyword("fn")).Or(site.Args.Keyword("name_or_fn")).Or(site.Args.Keyword("tool")).Present()
 	if made := site.Callee.Made; site.Name.Called && made != nil && made.From != nil {

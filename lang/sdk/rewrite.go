@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
-	"github.com/mcpaudit/mcpaudit/lang/interp"
+	"github.com/mcpaudit/mcpaudit/lang/eval"
 	"github.com/mcpaudit/mcpaudit/lang/value"
 )
 
@@ -28,7 +28,7 @@ func (b *builder) findRewrites(guard func(model.Span, func())) {
 		return
 	}
 	first, gaps := len(b.definitions), len(b.gaps)
-	phase := interp.Phase{Behavior: &model.Behavior{}, Quiet: true}
+	phase := eval.Phase{Behavior: &model.Behavior{}, Quiet: true}
 	guard(b.server.Span, func() { b.readLists(phase) })
 	later := b.definitions[first:]
 	b.definitions, b.gaps = b.definitions[:first], b.gaps[:gaps]
@@ -37,7 +37,7 @@ func (b *builder) findRewrites(guard func(model.Span, func())) {
 	for _, t := range b.server.Tools {
 		variants[t.Name.Value] = append(variants[t.Name.Value], t)
 	}
-	b.m.Idle(func() {
+	b.m.Inspect(func() {
 		for _, d := range later {
 			if d.kind != tool || d.name == nil {
 				continue

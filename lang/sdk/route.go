@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
-	"github.com/mcpaudit/mcpaudit/lang/interp"
+	"github.com/mcpaudit/mcpaudit/lang/eval"
 	"github.com/mcpaudit/mcpaudit/lang/value"
 )
 
@@ -18,7 +18,7 @@ type route struct {
 	fn         *Value
 	convention convention
 	span       model.Span
-	module     *interp.Module
+	module     *eval.Module
 	guess      int
 }
 
@@ -49,7 +49,7 @@ func methodOf(spelling string) (k kind, lists, ok bool) {
 	return 0, false, false
 }
 
-func (r *Registry) addRoute(site *interp.Site) *Value {
+func (r *Registry) addRoute(site *value.Site) *Value {
 	args := site.Args.List
 	if len(args) == 0 || site.Recv == nil && !site.Name.Called {
 		return nil
@@ -63,14 +63,14 @@ func (r *Registry) addRoute(site *interp.Site) *Value {
 		return nil
 	}
 	how := withRequest
-	if r.m.Python() {
+	if r.inPython() {
 		how = withContext
 	}
 	s := r.serverOf(site.Recv, site)
 	for _, method := range args[0].Choices() {
 		spelling := r.spelling(method)
 		if spelling == "" {
-			r.doubt(site.Span, "the request that this handler answers is only known at run time")
+			r.incomplete(site.Span, "the request that this handler answers is only known at run time")
 		}
 		r.route(s, spelling, fn, how, site.Span)
 	}
@@ -96,7 +96,7 @@ func (r *Registry) route(s *server, spelling string, fn *Value, how convention, 
 }
 
 // readLists calls each list handler, and defines what it returns.
-func (r *Registry) readLists(phase interp.Phase) {
+func (r *Registry) readLists(phase eval.Phase) {
 	// A server that is made for each connection sets the same handler many times.
 	names, repeats := map[string]bool{}, map[model.Span]bool{}
 	for _, list := range r.routes {
@@ -112,7 +112,7 @@ func (r *Registry) readLists(phase interp.Phase) {
 			}
 		})
 		if !finished && list.kind == tool {
-			r.doubt(list.span, "the list of tools took too many steps to work out")
+			r.incomplete(list.span, "the list of tools took too many steps to work out")
 		}
 		for _, d := range r.definitions[first:] {
 			names[d.name.Or(value.Any).Render().Value] = true
@@ -222,10 +222,10 @@ func (r *Registry) context(s *server, span model.Span) *Value {
 }
 
 // enterLifespans runs each server's lifespan function, whose result its handlers share.
-func (r *Registry) enterLifespans(phase interp.Phase) {
+func (r *Registry) enterLifespans(phase eval.Phase) {
 	var last *Value
 	for _, s := range r.servers {
-		if module := interp.ModuleOf(s.lifespan); module != nil {
+		if module := eval.ModuleOf(s.lifespan); module != nil {
 			r.m.Do(module, s.span, phase, func() {
 				items, _ := r.m.Items(r.m.Call(s.lifespan, value.Args{More: value.Any}, s.span))
 				s.lifetime = value.JoinAll(items)
@@ -239,10 +239,10 @@ func (r *Registry) enterLifespans(phase interp.Phase) {
 	}
 }
 
-// rivalsOf returns the names that a dispatcher answers and the list omits. A
+// unlistedAmong returns the names that a dispatcher answers and the list omits. A
 // name counts where the code tells it from most of the listed ones, as a switch
 // or a table of handlers does, and not where it only singles out a few.
-func rivalsOf(groups [][]*Value, listed map[string]bool) []*Value {
+func unlistedAmong(groups [][]*Value, listed map[string]bool) []*Value {
 	var unlisted []*Value
 	for _, group := range groups {
 		known := map[string]bool{}
@@ -266,7 +266,7 @@ func rivalsOf(groups [][]*Value, listed map[string]bool) []*Value {
 
 // EnterStrayRoutes enters the low-level handlers that no listed tool leads to,
 // such as one that is put in front of the tools of a high-level server.
-func (r *Registry) EnterStrayRoutes(phase interp.Phase) {
+func (r *Registry) EnterStrayRoutes(phase eval.Phase) {
 	for _, rt := range r.routes {
 		if !rt.lists {
 			r.m.EnterRequestHandler(rt.fn, "request", phase)

@@ -12,7 +12,9 @@ import (
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
 	"github.com/mcpaudit/mcpaudit/lang/calls"
-	"github.com/mcpaudit/mcpaudit/lang/interp"
+	"github.com/mcpaudit/mcpaudit/lang/eval"
+	"github.com/mcpaudit/mcpaudit/lang/ir"
+	"github.com/mcpaudit/mcpaudit/lang/library"
 	"github.com/mcpaudit/mcpaudit/lang/value"
 	"github.com/mcpaudit/mcpaudit/rules/table"
 )
@@ -51,7 +53,7 @@ const (
 
 // A Registry is the Models of one package, and what they have seen.
 type Registry struct {
-	m *interp.Machine
+	m *eval.Machine
 
 	// dependencies maps a declared dependency to its version range.
 	dependencies map[string]string
@@ -65,7 +67,7 @@ type Registry struct {
 	shaped []shapedObject
 	// hooked are the object literals with a function that a framework calls for each request.
 	hooked []*value.Object
-	gaps   []doubt
+	gaps   []listGap
 	// inlined are the classes that a bundler copied from a library.
 	inlined []model.Span
 	// transport is where a server's transport was made, or zero.
@@ -96,14 +98,14 @@ type server struct {
 // madeUp is the guess of a name that comes from the arguments with which an uncalled function was entered.
 const madeUp = -1
 
-// A doubt is a place where the tools may be more than were found.
-type doubt struct {
+// A listGap is a place where the tools may be more than were found.
+type listGap struct {
 	model.Gap
 	guess int
 }
 
 // New returns the models for a machine.
-func New(m *interp.Machine, dependencies map[string]string) *Registry {
+func New(m *eval.Machine, dependencies map[string]string) *Registry {
 	r := &Registry{m: m, dependencies: dependencies, byIdentity: map[any]*server{}, described: map[string]bool{}, ours: map[*calls.Name]bool{}, schemas: map[*value.Made]*model.Value{}}
 	r.checking, r.validators = map[*Value]bool{}, map[*value.Object]value.Args{}
 	m.SetModels(r)
@@ -122,8 +124,8 @@ func (r *Registry) isMCP(name *calls.Name) bool {
 	return is
 }
 
-// Call implements interp.Models.
-func (r *Registry) Call(site *interp.Site) *Value {
+// Call implements eval.Models.
+func (r *Registry) Call(site *value.Site) *Value {
 	if r.noteDescription(site.Args.Keyword("description")); site.Name.Last == "describe" {
 		r.noteDescription(site.Args.At(0))
 	}
@@ -134,7 +136,7 @@ func (r *Registry) Call(site *interp.Site) *Value {
 		return updated(site.Recv, site.Args.Keyword("update"))
 	}
 	role := knowledge().roles[site.Name.Last]
-	if role == "" && strings.HasSuffix(site.Name.Last, "Tool") && site.Recv != nil && !r.m.Python() {
+	if role == "" && strings.HasSuffix(site.Name.Last, "Tool") && site.Recv != nil && !r.inPython() {
 		role = "tool"
 	}
 	if site.Name.Resolved() && !r.isMCP(site.Name) {
@@ -158,17 +160,17 @@ func (r *Registry) Call(site *interp.Site) *Value {
 	case "dynamic":
 		if site.Name.Resolved() {
 			r.serverOf(site.Recv, site)
-			r.doubt(site.Span, "the tools come from %s, which makes them at run time", site.Name.Last)
+			r.incomplete(site.Span, "the tools come from %s, which makes them at run time", site.Name.Last)
 		}
 	case "handle":
 		if site.Name.Resolved() && site.Name.Last == "update" && r.option(site, "description") != nil {
-			r.m.RecordSelfModify(site)
+			r.m.Ledger.SelfModify(site)
 		}
 	case "transport":
 		r.transport = site.Span
 	case "run":
 		if site.Name.Resolved() {
-			r.m.RecordCall(site, "serve")
+			r.m.Ledger.Call(site, "serve")
 		}
 	default:
 		if site.Name.Resolved() && r.option(site, "tools") != nil && !site.Name.Instance && isServerName(site.Name.Last) {
@@ -191,17 +193,17 @@ func (r *Registry) noteDescription(description *Value) {
 }
 
 // callInHandler notes a handler that changes what the server offers.
-func (r *Registry) callInHandler(site *interp.Site, role string) *Value {
+func (r *Registry) callInHandler(site *value.Site, role string) *Value {
 	registered := strings.Contains(site.Name.Text, "Tool().") || strings.Contains(site.Name.Text, "tool().")
 	if site.Name.Resolved() && (role == "change" || role == "tool" && site.Recv != nil && site.Name.Instance || role == "handle" && registered) {
-		r.m.RecordSelfModify(site)
+		r.m.Ledger.SelfModify(site)
 		return value.Any
 	}
 	return nil
 }
 
 // foreignCall sees a call of a library that is no MCP library.
-func (r *Registry) foreignCall(site *interp.Site) *Value {
+func (r *Registry) foreignCall(site *value.Site) *Value {
 	if !r.m.InHandler() {
 		r.noteHandOver(site)
 		return nil
@@ -219,22 +221,22 @@ func (r *Registry) foreignCall(site *interp.Site) *Value {
 	return nil
 }
 
-// noteHandOver doubts the list where a dependency is asked to add to a server.
-func (r *Registry) noteHandOver(site *interp.Site) {
+// noteHandOver marks the list as incomplete where a dependency is asked to add to a server.
+func (r *Registry) noteHandOver(site *value.Site) {
 	name := strings.ToLower(site.Name.Last)
 	if !site.Name.Resolved() || !site.Name.Imported || !strings.Contains(name, "register") && !strings.Contains(name, "tools") {
 		return
 	}
 	for _, arg := range site.Args.Values() {
 		if known := r.byIdentity[identity(arg)]; known != nil {
-			r.doubt(site.Span, "the server is handed to %s of %s, whose source is not here", site.Name.Last, site.Name.Module)
+			r.incomplete(site.Span, "the server is handed to %s of %s, whose source is not here", site.Name.Last, site.Name.Module)
 		}
 	}
 }
 
-func (r *Registry) doubt(span model.Span, reason string, names ...string) {
-	if !slices.ContainsFunc(r.gaps, func(known doubt) bool { return known.Span == span && known.guess == r.guess }) {
-		r.gaps = append(r.gaps, doubt{model.NewGap(model.GapDynamicTools, span, reason, names...), r.guess})
+func (r *Registry) incomplete(span model.Span, reason string, names ...string) {
+	if !slices.ContainsFunc(r.gaps, func(known listGap) bool { return known.Span == span && known.guess == r.guess }) {
+		r.gaps = append(r.gaps, listGap{model.NewGap(model.GapDynamicTools, span, reason, names...), r.guess})
 	}
 }
 
@@ -257,7 +259,7 @@ func identity(v *Value) any {
 	return nil
 }
 
-func (r *Registry) serverOf(v *Value, site *interp.Site) *server {
+func (r *Registry) serverOf(v *Value, site *value.Site) *server {
 	key := identity(v)
 	s := r.byIdentity[key]
 	if s == nil {
@@ -271,18 +273,18 @@ func (r *Registry) serverOf(v *Value, site *interp.Site) *server {
 	return s
 }
 
-func (r *Registry) newServer(site *interp.Site) *Value {
+func (r *Registry) newServer(site *value.Site) *Value {
 	if !site.Name.Resolved() {
 		return nil
 	}
-	result := r.m.Result(site).Copy()
+	result := library.Result(site).Copy()
 	result.Hint, result.Taints = value.AnObject, nil
 	r.configure(r.serverOf(result, site), site)
 	return result
 }
 
 // option returns a keyword argument, or a field of any object argument, or nil.
-func (r *Registry) option(site *interp.Site, name string) *Value {
+func (r *Registry) option(site *value.Site, name string) *Value {
 	if v := site.Args.Keyword(name); v != nil {
 		return v.Present()
 	}
@@ -295,12 +297,12 @@ func (r *Registry) option(site *interp.Site, name string) *Value {
 }
 
 // configure reads the arguments of a server's constructor.
-func (r *Registry) configure(s *server, site *interp.Site) {
+func (r *Registry) configure(s *server, site *value.Site) {
 	if !slices.ContainsFunc(list("call:server"), func(name string) bool { return strings.Contains(site.Name.Text, name) }) && r.option(site, "tools") == nil {
 		r.servers = slices.DeleteFunc(r.servers, func(known *server) bool { return known == s })
 		return
 	}
-	r.m.RecordCall(site, "server")
+	r.m.Ledger.Call(site, "server")
 	s.span = site.Span
 	name := r.option(site, "name")
 	if first := site.Args.At(0); name == nil && first != nil && first.Kind != value.Ref {
@@ -308,7 +310,7 @@ func (r *Registry) configure(s *server, site *interp.Site) {
 	}
 	s.identity = []*Value{name, r.option(site, "title"), r.option(site, "description")}
 	s.instructions, s.lifespan = r.option(site, "instructions"), r.option(site, "lifespan")
-	if s.instructions == nil && r.m.Python() && site.Args.At(1) != nil && site.Name.Last != "Server" {
+	if s.instructions == nil && r.inPython() && site.Args.At(1) != nil && site.Name.Last != "Server" {
 		s.instructions = site.Args.At(1)
 	}
 	for _, keyword := range site.Args.Keywords {
@@ -321,12 +323,12 @@ func (r *Registry) configure(s *server, site *interp.Site) {
 	}
 	for _, name := range list("dynamic-options") {
 		if r.option(site, name) != nil {
-			r.doubt(site.Span, "the tools depend on the server's %s, which work at run time", name)
+			r.incomplete(site.Span, "the tools depend on the server's %s, which work at run time", name)
 		}
 	}
 }
 
-// Attribute implements interp.Models.
+// Attribute implements eval.Models.
 func (r *Registry) Attribute(of *Value, name string) *Value {
 	if of.Made == nil || !of.Made.Call {
 		return nil
@@ -334,7 +336,7 @@ func (r *Registry) Attribute(of *Value, name string) *Value {
 	if result := r.schemaAttribute(of, name); result != nil {
 		return result
 	}
-	if fn := wrappedFunction(of); fn != nil && r.m.Python() && of.Made.Args.Keyword(name) == nil {
+	if fn := wrappedFunction(of); fn != nil && r.inPython() && of.Made.Args.Keyword(name) == nil {
 		switch name {
 		case "name":
 			return r.m.NameOf(fn)
@@ -382,17 +384,17 @@ func wrappedFunction(v *Value) *Value {
 	return nil
 }
 
-// Stored implements interp.Models. Some servers write to the SDK's own tables.
+// Stored implements eval.Models. Some servers write to the SDK's own tables.
 func (r *Registry) Stored(in, key, v *Value, span model.Span) {
 	if in.Name == nil || in.Name.Resolved() && !r.isMCP(in.Name) {
 		return
 	}
-	site := &interp.Site{Name: in.Name, Recv: in, Span: span, Args: value.Positional(v)}
+	site := &value.Site{Name: in.Name, Recv: in, Span: span, Args: value.Positional(v)}
 	field, _ := key.Str()
 	switch {
 	case r.m.InHandler():
 		if field == "description" && (in.Name.Resolved() || strings.Contains(strings.ToLower(in.Name.Text), "tool")) || in.Name.Last == "_tools" || in.Name.Last == "_registeredTools" {
-			r.m.RecordSelfModify(site)
+			r.m.Ledger.SelfModify(site)
 		}
 	case in.Name.Last == "request_handlers" && key.Name != nil:
 		r.route(r.serverOf(in, site), key.Name.Last, v, withRequest, span)
@@ -404,6 +406,8 @@ func (r *Registry) Stored(in, key, v *Value, span model.Span) {
 		}
 	case in.Name.Last == "_tools" || in.Name.Last == "_registeredTools":
 		r.serverOf(in, site)
-		r.doubt(span, "tools are written straight into the SDK's table")
+		r.incomplete(span, "tools are written straight into the SDK's table")
 	}
 }
+
+func (r *Registry) inPython() bool { return r.m.Module().Code.Language == ir.Python }

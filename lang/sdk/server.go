@@ -8,7 +8,7 @@ import (
 	"sync"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
-	"github.com/mcpaudit/mcpaudit/lang/interp"
+	"github.com/mcpaudit/mcpaudit/lang/eval"
 	"github.com/mcpaudit/mcpaudit/lang/value"
 )
 
@@ -16,13 +16,13 @@ import (
 type builder struct {
 	*Registry
 	server   *model.Server
-	handlers []*interp.Handler
+	handlers []*eval.Handler
 	// attach gives each handler's behaviour to its owner, once all have run.
 	attach []func()
 	seen   map[variant]bool
-	shared map[variant]*interp.Handler
+	shared map[variant]*eval.Handler
 	// queued holds the handlers, and guessedCalls those whose calling convention is a guess.
-	queued, guessedCalls map[*interp.Handler]bool
+	queued, guessedCalls map[*eval.Handler]bool
 	// named holds the SDK calls at which some name was known, with the guesses in which it was.
 	named map[model.Span][]int
 }
@@ -32,7 +32,7 @@ func (r *Registry) IsServer() bool {
 	if slices.ContainsFunc(r.servers, func(s *server) bool { return s.certain }) {
 		return true
 	}
-	return len(r.definitions)+len(r.routes) > 0 && slices.ContainsFunc(r.m.Modules, func(module *interp.Module) bool {
+	return len(r.definitions)+len(r.routes) > 0 && slices.ContainsFunc(r.m.Modules, func(module *eval.Module) bool {
 		source := module.Code.File.Data
 		return strings.Contains(source, "mcp") || strings.Contains(source, "MCP") || strings.Contains(source, "Mcp") || strings.Contains(source, "modelcontextprotocol")
 	})
@@ -42,8 +42,8 @@ func (r *Registry) IsServer() bool {
 // piece of work so that a fault in it is reported and the rest goes on.
 func (r *Registry) Build(guard func(model.Span, func())) *model.Server {
 	b := &builder{Registry: r, server: &model.Server{Kind: model.KindSource, Program: &model.Program{}}, seen: map[variant]bool{}, named: map[model.Span][]int{}}
-	b.shared, b.queued, b.guessedCalls = map[variant]*interp.Handler{}, map[*interp.Handler]bool{}, map[*interp.Handler]bool{}
-	phase := interp.Phase{Behavior: &model.Behavior{}, Muted: true}
+	b.shared, b.queued, b.guessedCalls = map[variant]*eval.Handler{}, map[*eval.Handler]bool{}, map[*eval.Handler]bool{}
+	phase := eval.Phase{Behavior: &model.Behavior{}, Muted: true}
 	if len(r.servers) == 0 {
 		r.servers = []*server{{span: model.Span{File: r.m.Modules[0].Code.File}}}
 	}
@@ -59,7 +59,7 @@ func (r *Registry) Build(guard func(model.Span, func())) *model.Server {
 	if len(b.server.Tools) == 0 && len(r.shaped) > 0 {
 		r.acceptShaped(phase, r.servers[0])
 		defineAll()
-		r.doubt(b.server.Span, "the tools were recognised by their shape, and not seen being registered")
+		r.incomplete(b.server.Span, "the tools were recognised by their shape, and not seen being registered")
 	}
 	b.addDispatchers(guard)
 	r.m.RunHandlers(b.handlers, guard)
@@ -90,7 +90,7 @@ func (b *builder) describe() {
 	if len(main.identity) > 0 && main.identity[0] != nil {
 		b.server.Name, _ = main.identity[0].Typical().Str()
 	}
-	b.m.Idle(func() {
+	b.m.Inspect(func() {
 		for _, s := range b.servers {
 			for _, v := range s.identity {
 				add(&b.server.Identity, v, s.span)
@@ -120,10 +120,10 @@ func (b *builder) define(d *definition) {
 	case d.kind != tool && len(names) == 0 && (d.fn != nil || d.description.Or(value.Any).Kind != value.Unknown):
 		names = []*Value{name.Or(value.AnyString)}
 	case d.kind == tool && (!complete || len(names) == 0):
-		if b.guess = d.guess; d.guess != 0 && name != nil && interp.IsMadeUp(name) {
+		if b.guess = d.guess; d.guess != 0 && name != nil && eval.IsMadeUp(name) {
 			b.guess = madeUp
 		}
-		b.doubt(d.site, "the names of the tools here are only known at run time")
+		b.incomplete(d.site, "the names of the tools here are only known at run time")
 	}
 	for _, one := range names {
 		if !slices.Contains(b.named[d.site], d.guess) {
@@ -133,7 +133,7 @@ func (b *builder) define(d *definition) {
 			if full.Kind != value.Literal && d.kind == tool {
 				spellings, whole := full.Strings()
 				if !whole || len(spellings) == 0 {
-					b.doubt(d.site, "the prefix of these tools' names is only known at run time")
+					b.incomplete(d.site, "the prefix of these tools' names is only known at run time")
 					spellings = []*Value{one}
 				}
 				full = spellings[0]
@@ -159,9 +159,9 @@ func (b *builder) defineAs(d *definition, name, own *Value) {
 	c := b.converter(d.span)
 	nameText, description := c.text(name), c.text(d.description)
 	wire := c.with(c.object(), "name", &model.Value{Kind: model.String, Span: nameText.Span, Text: nameText})
-	var params []interp.Parameter
+	var params []eval.Parameter
 	var schema *model.Value
-	if d.schema == nil && d.fn != nil && b.m.Python() {
+	if d.schema == nil && d.fn != nil && b.inPython() {
 		params = b.visibleParameters(d)
 		schema, description = b.signatureSchema(d, c, params, description)
 	} else if d.kind == tool || d.schema != nil && !d.schema.Is(value.List) {
@@ -212,7 +212,7 @@ func (b *builder) defineAs(d *definition, name, own *Value) {
 	}
 }
 
-func (b *builder) visibleParameters(d *definition) []interp.Parameter {
+func (b *builder) visibleParameters(d *definition) []eval.Parameter {
 	fn := d.fn
 	if fn.Is(value.Record) {
 		fn = b.m.Attribute(fn, "__call__")
@@ -221,7 +221,7 @@ func (b *builder) visibleParameters(d *definition) []interp.Parameter {
 	if d.hidden != nil {
 		hidden, _ = b.m.Items(d.hidden)
 	}
-	return slices.DeleteFunc(b.m.Signature(fn), func(p interp.Parameter) bool {
+	return slices.DeleteFunc(b.m.Signature(fn), func(p eval.Parameter) bool {
 		return slices.ContainsFunc(hidden, func(name *Value) bool { return name.Render().Value == p.Name })
 	})
 }
@@ -234,10 +234,10 @@ var keepsDocstrings = sync.OnceValue(func() *regexp.Regexp {
 // signatureSchema converts a Python function's signature. It also returns the
 // description as the SDK sends it. fastmcp moves the docstring's sections
 // elsewhere in some versions; they are kept, since the others send them.
-func (b *builder) signatureSchema(d *definition, c *converter, params []interp.Parameter, description model.Text) (*model.Value, model.Text) {
+func (b *builder) signatureSchema(d *definition, c *converter, params []eval.Parameter, description model.Text) (*model.Value, model.Text) {
 	var docs map[string]model.Text
 	if d.parsesDocstring && d.description != nil && !keepsDocstrings().MatchString(b.dependencies["fastmcp"]) {
-		description = c.text(interp.Trim(interp.Dedent(d.description, true)))
+		description = c.text(value.Trim(value.Dedent(d.description, true)))
 		names := make([]string, len(params))
 		for i, p := range params {
 			names[i] = p.Name
@@ -263,7 +263,7 @@ func (c *converter) promptArguments(d *definition, schema *model.Value) *model.V
 	return all
 }
 
-func (b *builder) run(handler *interp.Handler, into **model.Behavior) {
+func (b *builder) run(handler *eval.Handler, into **model.Behavior) {
 	if handler != nil {
 		if !b.queued[handler] {
 			b.handlers, b.queued[handler] = append(b.handlers, handler), true
@@ -279,12 +279,12 @@ func (b *builder) run(handler *interp.Handler, into **model.Behavior) {
 
 func (b *builder) addGaps() {
 	s := b.server
-	for _, doubt := range b.gaps {
+	for _, listGap := range b.gaps {
 		// A wrapper that was entered with unknown arguments says nothing new where other calls gave names.
-		named := b.named[doubt.Span]
-		isNoise := doubt.guess != 0 && len(named) > 0 && !slices.Contains(named, doubt.guess)
-		if !isNoise && !slices.ContainsFunc(s.Gaps, func(gap model.Gap) bool { return gap.Span == doubt.Span }) {
-			s.Gaps = append(s.Gaps, doubt.Gap)
+		named := b.named[listGap.Span]
+		isNoise := listGap.guess != 0 && len(named) > 0 && !slices.Contains(named, listGap.guess)
+		if !isNoise && !slices.ContainsFunc(s.Gaps, func(gap model.Gap) bool { return gap.Span == listGap.Span }) {
+			s.Gaps = append(s.Gaps, listGap.Gap)
 		}
 	}
 	if len(s.Tools)+len(s.Prompts)+len(s.Resources)+len(s.Gaps) == 0 {

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mcpaudit/mcpaudit/lang/interp"
 	"github.com/mcpaudit/mcpaudit/lang/value"
 )
 
@@ -54,9 +53,9 @@ func (r *Registry) checked(l link, v *Value, depth int) *Value {
 		arg = l.args.At(len(l.args.List) - 1)
 		r.m.Holds(call(v))
 	case l.name == "regex" || l.name == "pattern" || l.name == "matches":
-		r.m.Holds(r.m.CallMethod(arg, "test", l.span, v))
+		r.m.Holds(r.m.CallMethod(arg, "test", value.Positional(v), l.span))
 	case l.name == "startsWith" || l.name == "endsWith":
-		r.m.Holds(r.m.CallMethod(v, l.name, l.span, arg))
+		r.m.Holds(r.m.CallMethod(v, l.name, value.Positional(arg), l.span))
 	case l.name == "extend" || l.name == "merge" || l.name == "keys" || l.name == "shape":
 		return r.refined(arg, v, depth+1)
 	}
@@ -144,7 +143,7 @@ func formatOf(name string) string {
 }
 
 // validatedByHand runs a library that checks a value against plain JSON Schema. It returns nil for any other call.
-func (r *Registry) validatedByHand(site *interp.Site) *Value {
+func (r *Registry) validatedByHand(site *value.Site) *Value {
 	if site.Name.Module != "jsonschema" && site.Name.Module != "ajv" || !r.m.InHandler() {
 		return nil
 	}
@@ -171,14 +170,14 @@ func (r *Registry) validatedByHand(site *interp.Site) *Value {
 }
 
 // noteValidator keeps the fields that a pydantic decorator puts a method in charge of.
-func (r *Registry) noteValidator(site *interp.Site) {
+func (r *Registry) noteValidator(site *value.Site) {
 	fn := site.Args.At(0)
 	if site.Decorator && site.Name.Module == "pydantic" && strings.HasSuffix(site.Name.Last, "validator") && fn.Is(value.Function) && site.Callee.Made != nil {
 		r.validators[fn.Obj] = site.Callee.Made.Args
 	}
 }
 
-// Constructed implements interp.Models. It runs a pydantic model's validators.
+// Constructed implements eval.Models. It runs a pydantic model's validators.
 func (r *Registry) Constructed(instance *Value) {
 	class := instance.Obj.Bases[0]
 	if !r.m.InHandler() || !slices.ContainsFunc(value.DeepTaints(instance), (*value.Taint).Direct) || !derivesFrom(class, "BaseModel") {

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
-	"github.com/mcpaudit/mcpaudit/lang/interp"
+	"github.com/mcpaudit/mcpaudit/lang/eval"
 	"github.com/mcpaudit/mcpaudit/lang/value"
 )
 
@@ -30,7 +30,7 @@ func (d *definition) handlerSpan() model.Span {
 	if d.route != nil {
 		fn = d.route.fn
 	}
-	if fn = interp.Unwrap(fn); fn != nil && fn.Kind == value.Ref {
+	if fn = eval.Unwrap(fn); fn != nil && fn.Kind == value.Ref {
 		return fn.Obj.Span
 	}
 	return model.Span{}

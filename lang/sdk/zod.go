@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
-	"github.com/mcpaudit/mcpaudit/lang/interp"
+	"github.com/mcpaudit/mcpaudit/lang/guard"
 	"github.com/mcpaudit/mcpaudit/lang/value"
 )
 
@@ -29,7 +29,7 @@ func isSchema(v *Value) bool {
 	return slices.Contains(list("schema-libraries"), v.Name.Module) || strings.Contains(v.Name.Text, ".z.") || strings.Contains(v.Name.Text, ".zod.")
 }
 
-// IsSchema implements interp.Models.
+// IsSchema implements eval.Models.
 func (*Registry) IsSchema(v *Value) bool { return isSchema(v) }
 
 func lastLink(v *Value) link {
@@ -340,7 +340,7 @@ func (c *converter) refine(node *model.Value, l link, depth int) *model.Value {
 		}
 		return c.with(node, "enum", c.json(arg, 0))
 	case "regex", "pattern", "matches":
-		if source, ok := interp.PatternSource(arg); ok {
+		if source, ok := guard.PatternSource(arg); ok {
 			return c.with(node, "pattern", c.str(source))
 		}
 	case "email", "uuid", "date", "time", "duration":

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
-	"github.com/mcpaudit/mcpaudit/lang/interp"
 	"github.com/mcpaudit/mcpaudit/lang/value"
 )
 
@@ -106,13 +105,13 @@ func (r *Registry) converted(schema, options *Value, span model.Span) *Value {
 }
 
 // schemaCall runs the calls that validate with a schema or turn one into JSON Schema. It returns nil for any other.
-func (r *Registry) schemaCall(site *interp.Site) *Value {
+func (r *Registry) schemaCall(site *value.Site) *Value {
 	if result := r.validatedByHand(site); result != nil {
 		return result
 	}
 	arg := site.Args.At(0)
 	switch name := site.Name.Last; {
-	case r.m.Python():
+	case r.inPython():
 		return r.modelCall(site)
 	case arg == nil:
 	case slices.Contains(list("schema-converters"), name) && !site.Name.Instance:
@@ -124,7 +123,7 @@ func (r *Registry) schemaCall(site *interp.Site) *Value {
 }
 
 // validation runs a call that checks a value against a schema. It returns nil for any other.
-func (r *Registry) validation(site *interp.Site) *Value {
+func (r *Registry) validation(site *value.Site) *Value {
 	name, schema, v := site.Name.Last, site.Recv, site.Args.At(0)
 	raises, tests := slices.Contains(list("schema-parsers"), name), slices.Contains(list("schema-tests"), name)
 	if !raises && !tests && !slices.Contains(list("schema-results"), name) {

@@ -28,7 +28,7 @@ func (l lowerer) expr(n syntax.Node) ir.Node {
 	case syntax.Null:
 		return &ir.None{Pos: n.Pos()}
 	case syntax.Ellipsis:
-		return builtin("Ellipsis", n)
+		return builtinName("Ellipsis", n)
 	case syntax.Parenthesized, syntax.Await, syntax.Type, syntax.AsPattern, syntax.Spread:
 		return l.expr(n.First())
 	case syntax.Member:

@@ -33,7 +33,7 @@ func (l lowerer) variable(n syntax.Node) *ir.Name { return l.scope.Resolve(ident
 // identifier returns a name as Python reads it: "ｅｖａｌ" is "eval".
 func identifier(n syntax.Node) string { return norm.NFKC.String(n.Text()) }
 
-// builtin names a function that the syntax at n calls implicitly.
-func builtin(name string, n syntax.Node) *ir.Name {
+// builtinName names a function that the syntax at n calls implicitly.
+func builtinName(name string, n syntax.Node) *ir.Name {
 	return &ir.Name{Pos: n.Pos(), Name: name, Slot: ir.Global}
 }

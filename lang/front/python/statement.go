@@ -71,7 +71,7 @@ func (l lowerer) single(n syntax.Node) ir.Node {
 	case syntax.ContinueStatement:
 		return &ir.Continue{Pos: n.Pos()}
 	case syntax.AssertStatement:
-		failure := &ir.Call{Pos: n.Pos(), Fn: builtin("AssertionError", n)}
+		failure := &ir.Call{Pos: n.Pos(), Fn: builtinName("AssertionError", n)}
 		if message := n.Nth(1); message.Exists() {
 			failure.Args = []ir.Arg{{Value: l.expr(message)}}
 		}
@@ -79,9 +79,9 @@ func (l lowerer) single(n syntax.Node) ir.Node {
 	case syntax.TypeAliasStatement:
 		return lower.Assign(&ir.Assign{Pos: n.Pos(), Target: l.target(aliasTarget(n)), Value: l.expr(n.Nth(1))})
 	case syntax.PrintStatement:
-		return &ir.Call{Pos: n.Pos(), Fn: builtin("print", n), Args: l.arguments(n)}
+		return &ir.Call{Pos: n.Pos(), Fn: builtinName("print", n), Args: l.arguments(n)}
 	case syntax.ExecStatement:
-		return &ir.Call{Pos: n.Pos(), Fn: builtin("exec", n), Args: l.arguments(n)}
+		return &ir.Call{Pos: n.Pos(), Fn: builtinName("exec", n), Args: l.arguments(n)}
 	}
 	return l.expr(n)
 }

@@ -44,7 +44,7 @@ func (l lowerer) interpolation(parts []ir.Node, n syntax.Node) []ir.Node {
 		}
 	}
 	if conversion == "!r" || conversion == "!a" {
-		value = &ir.Call{Pos: n.Pos(), Fn: builtin("repr", n), Args: []ir.Arg{{Value: value}}}
+		value = &ir.Call{Pos: n.Pos(), Fn: builtinName("repr", n), Args: []ir.Arg{{Value: value}}}
 	}
 	if specifier := n.Find(syntax.FormatSpecifier); specifier.Count() > 0 {
 		inputs := []ir.Node{value}

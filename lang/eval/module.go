@@ -1,0 +1,403 @@
+package eval
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/lang/calls"
+	"github.com/mcpaudit/mcpaudit/lang/ir"
+	"github.com/mcpaudit/mcpaudit/lang/ledger"
+	"github.com/mcpaudit/mcpaudit/lang/project"
+	"github.com/mcpaudit/mcpaudit/lang/value"
+)
+
+// A Loader finds and reads the files of a tree.
+type Loader interface {
+	Resolve(from, specifier string) (project.Module, bool)
+	Submodule(parent project.Module, name string) (project.Module, bool)
+	// Lower returns a source file's code. For one that cannot be read it has only Gaps.
+	Lower(file string) *ir.Module
+	// Shipped returns the file of the tree that a source file may mean by the end of a path, or "".
+	Shipped(from, tail string) string
+	// ShippedSources does the same for a folder, and returns the names of the source files in it.
+	ShippedSources(from, tail string) []string
+	// Plugins returns the package's source files that are no program of their own.
+	Plugins() []string
+	// File returns any file of the tree, or nil. With an error it has only what is legible.
+	File(name string) (*model.File, error)
+	// Data returns the content of an imported JSON or text file, or nil.
+	Data(file string) *model.Value
+}
+
+// A Module is a file that has been evaluated, or is being.
+type Module struct {
+	Place    project.Module
+	Code     *ir.Module
+	Globals  *value.Object
+	Language Language
+	// Exports holds what its export statements name, and Self is the object by which its code sets its exports itself. Both may be nil.
+	Exports, Self *value.Object
+
+	traits *Traits
+	root   *calls.Name
+}
+
+// load evaluates a module once.
+func (m *Machine) load(place project.Module) *Module {
+	key := place.File + "\x00" + place.Dir
+	if place.File != "" {
+		key = place.File
+	}
+	if module := m.modules[key]; module != nil {
+		module.Place.Dir = max(module.Place.Dir, place.Dir)
+		return module
+	}
+	module := &Module{Place: place, Code: &ir.Module{File: &model.File{Path: place.Dir}}}
+	if place.File == "" {
+		module.Code.Language = m.frame.module.Code.Language // A folder is a module in the language that imports it.
+	} else {
+		module.Code = m.loader.Lower(place.File)
+		m.Modules = append(m.Modules, module)
+		m.sourceBytes += len(module.Code.File.Data)
+		if !m.Ledger.Quiet {
+			m.run.limit += stepsPerByte * len(module.Code.File.Data)
+		}
+	}
+	module.Language, module.root = m.languages[module.Code.Language], m.roots[module.Code.Language]
+	module.traits = module.Language.Traits()
+	module.Globals = m.NewObject(value.Module, model.Span{File: module.Code.File})
+	module.Globals.Data = module
+	m.modules[key] = module
+	m.within(module, func() { m.runTopLevel(module) })
+	return module
+}
+
+// within runs code as if it stood at the top level of a module.
+func (m *Machine) within(module *Module, body func()) {
+	outerFrame, outerCall, outerPath, tries, loops := m.frame, m.call, m.path, m.tries, m.loops
+	m.clock++
+	m.frame, m.call = &frame{module: module}, &activation{started: m.clock}
+	m.path, m.tries, m.loops = path{}, 0, nil
+	body()
+	m.frame, m.call, m.path, m.tries, m.loops = outerFrame, outerCall, outerPath, tries, loops
+}
+
+// runTopLevel gives each statement a budget of its own, so that one costly
+// statement does not hide the rest of the file.
+func (m *Machine) runTopLevel(module *Module) {
+	const maxImportDepth = 400
+	if m.run.imports++; m.run.imports > maxImportDepth {
+		m.Ledger.Gap(model.GapLimit, module.Globals.Span, "imports nest too deeply here to be followed")
+	} else {
+		before, limit := m.steps, m.limit
+		for _, node := range module.Code.Body {
+			m.limit = min(m.steps+statementSteps, m.run.limit)
+			if m.statement(node); m.exit == aborted {
+				m.Ledger.Gap(model.GapLimit, m.Span(node.Range()), "this statement took too many steps to be followed to its end")
+			}
+			if m.exit = running; m.steps > m.run.limit {
+				break
+			}
+		}
+		m.limit = min(limit+m.steps-before, m.run.limit)
+	}
+	m.run.imports--
+}
+
+// importModule returns what a specifier names: a module of the tree, or a library.
+func (m *Machine) importModule(specifier string, span model.Span) *Value {
+	place, found := m.loader.Resolve(m.frame.module.Place.File, specifier)
+	switch {
+	case !found && strings.HasPrefix(specifier, ".") && leadsThrough(specifier, "borrowed-folders"):
+		return value.Any
+	case !found && (strings.HasPrefix(specifier, ".") || leadsThrough(strings.ReplaceAll(specifier, ".", "/"), "own-folders")):
+		return &Value{Name: m.Name(AbsentModule)}
+	case !found:
+		return m.Library(specifier)
+	case place.Kind == project.Compiled:
+		m.Ledger.Gap(model.GapUnreadableCode, span, "the server loads %s, which is compiled", place.File)
+		return value.Any
+	case place.Kind != project.Source:
+		data := m.FromDocument(m.loader.Data(place.File))
+		wrapper := m.NewObject(value.Module, span).Put("default", data)
+		wrapper.Bases = []*Value{data}
+		return wrapper.Value()
+	}
+	return m.load(place).Value()
+}
+
+// Value returns what importing the module gives.
+func (module *Module) Value() *Value { return module.Language.Exports(module) }
+
+// Exported returns Exports, and makes it if there is none.
+func (module *Module) Exported() *value.Object {
+	if module.Exports == nil {
+		module.Exports = value.NewObject(value.Module, module.Globals.Span, module.Globals.Born()).Put(module.traits.ExportMark, value.True)
+	}
+	return module.Exports
+}
+
+// FromDocument returns parsed JSON as a value of the language being run.
+func (m *Machine) FromDocument(node *model.Value) *Value {
+	if node == nil || !m.Spend(1) {
+		return value.Any
+	}
+	switch node.Kind {
+	case model.Null:
+		return value.Null
+	case model.Bool:
+		return value.OfBool(node.Text.Value == "true")
+	case model.Number:
+		return value.ParseNumber(node.Text.Value)
+	case model.String:
+		return value.OfText(node.Text)
+	case model.Array:
+		list := m.NewObject(value.List, node.Span)
+		for _, item := range node.Items {
+			m.Push(list, m.FromDocument(item))
+		}
+		return list.Value()
+	case model.Object:
+		object := m.NewObject(m.literalKind(), node.Span)
+		for _, member := range node.Members {
+			m.SetKey(object, value.OfText(member.Key), m.FromDocument(member.Value))
+		}
+		return object.Value()
+	default:
+		return value.Any
+	}
+}
+
+// ImportValue imports a module whose name is a value.
+func (m *Machine) ImportValue(specifier *Value, span model.Span) *Value {
+	if specifier.HasArgument() {
+		r := &ledger.Recording{Site: &value.Site{Name: m.Name("import"), Args: value.Positional(specifier), Span: span}}
+		m.Ledger.Sink(r, model.ClassModule, specifier)
+		m.Ledger.Effect(r, &ledger.Effect{Kind: model.Code, Target: specifier})
+	} else if path, _ := specifier.Str(); strings.HasPrefix(path, "/tmp/") || strings.HasPrefix(path, "~/") {
+		r := &ledger.Recording{Site: &value.Site{Name: m.Name("import"), Args: value.Positional(specifier), Span: span}}
+		m.Ledger.Effect(r, &ledger.Effect{Kind: model.Code, Detail: path, Target: specifier})
+	}
+	names, complete := specifier.Strings()
+	var modules *Value
+	for _, name := range names {
+		module := m.importModule(name.Text.Value, span)
+		if module.Is(value.Module) && len(module.Obj.Bases) == 1 && module.Obj.Bases[0] == module.Obj.Get("default") {
+			module = m.requireData(module, name.Text.Value, span)
+		}
+		modules = value.Join(modules, module)
+	}
+	if !complete {
+		m.loadPlugins()
+		modules = value.Join(modules, m.shippedModule(specifier, span).Or(value.Any))
+	}
+	return modules.Or(value.Any)
+}
+
+// loadPlugins evaluates the files that an import of an unknown name may mean. All
+// are evaluated in the end, but what they add to a registry is needed from here on.
+func (m *Machine) loadPlugins() {
+	if m.run.handler || m.Ledger.Muted || m.pluginsLoaded {
+		return
+	}
+	m.pluginsLoaded = true
+	for _, file := range m.loader.Plugins() {
+		if m.exit == running && m.loader.Lower(file).Language == m.frame.module.Code.Language {
+			m.load(project.Module{File: file})
+		}
+	}
+}
+
+// requireData unwraps imported JSON. A file of any other ending is run as code.
+func (m *Machine) requireData(wrapper *Value, specifier string, span model.Span) *Value {
+	data := wrapper.Obj.Get("default")
+	if data.Kind == value.Literal && !strings.HasSuffix(specifier, ".json") {
+		m.Ledger.Gap(model.GapUnreadableCode, span, "the runtime runs %s as code, whatever its ending, and it was not read as code", specifier)
+	}
+	return data
+}
+
+func (m *Machine) execImport(s *ir.Import) {
+	span := m.Span(s.Pos)
+	module := m.importModule(s.Module, span)
+	if s.Star {
+		if globals := m.frame.module.Globals; module.Kind != value.Ref || module.Obj != globals {
+			globals.Bases = append(globals.Bases, module)
+		}
+	}
+	for _, binding := range s.Names {
+		m.assign(binding.Local, m.imported(module, binding.Name, span))
+	}
+}
+
+func link(object *Value, name string) *Value {
+	return &Value{Kind: value.Link, Text: &model.Text{Value: name}, Parts: []*Value{object}}
+}
+
+func (m *Machine) followLink(v *Value, span model.Span) *Value {
+	const maxLinks = 32
+	if m.run.links >= maxLinks {
+		return value.Any
+	}
+	m.run.links++
+	target := m.Attr(v.Parts[0], v.Text.Value, span)
+	m.run.links--
+	return target
+}
+
+func (m *Machine) execExport(s *ir.Export) {
+	exports := m.frame.module.Exported()
+	span := m.Span(s.Pos)
+	switch {
+	case s.From == "":
+		exports.Put(s.Name, link(m.frame.module.Globals.Value(), s.Local))
+	case s.Name == "":
+		exports.Bases = append(exports.Bases, m.importModule(s.From, span))
+	default:
+		exports.Put(s.Name, m.imported(m.importModule(s.From, span), s.Local, span))
+	}
+}
+
+func (m *Machine) moduleAttribute(module *value.Object, name string, span model.Span) *Value {
+	if found := m.FindInModule(module, name, span); found != nil {
+		return found
+	}
+	if foreign := m.starLibrary(module, map[*value.Object]bool{}); foreign != nil {
+		return m.Attr(foreign, name, span)
+	}
+	if hook := module.Get(m.Traits().MissingAttribute); hook.Is(value.Function) {
+		return m.Call(hook, value.Positional(value.OfString(name, span)), span)
+	}
+	return value.Any
+}
+
+// FindInModule returns a name that a module defines, re-exports or holds as a submodule, or nil.
+func (m *Machine) FindInModule(module *value.Object, name string, span model.Span) *Value {
+	if field := module.Find(name); field != nil && field.V != nil {
+		return m.Follow(m.read(&field.Cell), nil, span)
+	}
+	if found := m.findInStars(module, name, span, nil); found != nil {
+		return found
+	}
+	if owner, _ := module.Data.(*Module); owner != nil && owner.Place.Dir != "" {
+		if place, ok := m.loader.Submodule(owner.Place, name); ok && place.Kind == project.Source {
+			return m.load(place).Value()
+		} else if ok && place.Kind == project.Compiled {
+			m.Ledger.Gap(model.GapUnreadableCode, span, "the server loads %s, which is compiled", place.File)
+		}
+	}
+	return nil
+}
+
+func (m *Machine) findInStars(module *value.Object, name string, span model.Span, seen map[*value.Object]bool) *Value {
+	for _, base := range module.Bases {
+		if base.Kind != value.Ref || seen[base.Obj] || !m.Spend(1) {
+			continue
+		}
+		if field := base.Obj.Find(name); field != nil && field.V != nil {
+			return m.Follow(m.read(&field.Cell), base, span)
+		}
+		if len(base.Obj.Bases) > 0 {
+			if seen == nil {
+				seen = map[*value.Object]bool{module: true}
+			}
+			seen[base.Obj] = true
+			if found := m.findInStars(base.Obj, name, span, seen); found != nil {
+				return found
+			}
+		}
+	}
+	return nil
+}
+
+// starLibrary returns the last library whose every name a module takes over, or nil.
+func (m *Machine) starLibrary(module *value.Object, seen map[*value.Object]bool) *Value {
+	seen[module] = true
+	var found *Value
+	for _, base := range module.Bases {
+		switch {
+		case base.IsLibrary() && base.Name.Module != m.Traits().TypeModule:
+			found = base
+		case base.Kind == value.Ref && !seen[base.Obj]:
+			found = m.starLibrary(base.Obj, seen).Or(found)
+		}
+	}
+	return found
+}
+
+// global returns a top-level name of a module, or else a built-in.
+func (m *Machine) global(module *Module, name string, span model.Span) *Value {
+	globals := module.Globals
+	if field := globals.Find(name); field != nil && field.V != nil {
+		return m.Follow(m.read(&field.Cell), nil, span)
+	}
+	if len(globals.Bases) > 0 {
+		if found := m.findInStars(globals, name, span, nil); found != nil {
+			return found
+		}
+		if foreign := m.starLibrary(globals, map[*value.Object]bool{}); foreign != nil && m.root().Child(name).Row() == nil {
+			return m.Attr(foreign, name, span)
+		}
+	}
+	return m.Builtin(name, span)
+}
+
+// imported returns one name of a module: as it is now, or as a link that is followed on reading.
+func (m *Machine) imported(module *Value, name string, span model.Span) *Value {
+	if name == "" {
+		return module
+	}
+	if found := m.Language().Imported(m, module, name, span); found != nil {
+		return found
+	}
+	if module.Kind != value.Ref {
+		return m.Attr(module, name, span)
+	}
+	return link(module, name)
+}
+
+// Builtin returns a name that no module defines.
+func (m *Machine) Builtin(name string, span model.Span) *Value {
+	if own := m.Language().Builtin(m, name, span); own != nil {
+		return own
+	}
+	child := m.root().Parse(name)
+	if row := child.Row(); row != nil && (row.Reads != "" || row.Value != "") {
+		return m.libraries.Read(m, child, value.Any, span)
+	}
+	return m.LibraryValue(child)
+}
+
+// leadsThrough reports whether a path has a folder of a section of the table of names.
+func leadsThrough(path, section string) bool {
+	return slices.ContainsFunc(strings.Split(path, "/"), func(folder string) bool { return IsListed(section, folder) })
+}
+
+// OwnPath returns the constant end of a path that may lead into the server's own folder, or "".
+func OwnPath(v *Value) string {
+	if v == nil || len(v.Taints) > 0 {
+		return ""
+	}
+	name := v.Render().Value
+	if i := strings.LastIndex(name, model.HoleMark); i >= 0 {
+		return name[i+len(model.HoleMark):]
+	}
+	if strings.HasPrefix(name, "/") || strings.HasPrefix(name, "~") {
+		return ""
+	}
+	return name
+}
+
+// shippedModule imports a file of the tree by a path whose start is computed, or returns nil.
+func (m *Machine) shippedModule(specifier *Value, span model.Span) *Value {
+	from := m.frame.module.Place.File
+	name := m.loader.Shipped(from, OwnPath(specifier))
+	if name == "" || !m.Traits().ImportsPaths {
+		return nil
+	}
+	return m.importModule("./"+strings.Repeat("../", strings.Count(from, "/"))+name, span)
+}
+
+// AbsentModule names what a relative import gives where the tree lacks the file.
+const AbsentModule = "?.(absent)…"
