@@ -27,7 +27,7 @@ type Result struct {
 
 // Understand evaluates the source in tree. Its only error is the context's.
 func Understand(ctx context.Context, tree *model.Tree) (Result, error) {
-	layout := project.Open(tree)
+	layout := project.Open(tree, layouts...)
 	studies := make([]*study, len(layout.Packages))
 	// Each package has an interpreter and a budget of its own, so the order in
 	// which they are taken changes nothing.

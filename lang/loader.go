@@ -8,9 +8,6 @@ import (
 
 	"github.com/mcpaudit/mcpaudit/internal/load/document"
 	"github.com/mcpaudit/mcpaudit/internal/model"
-	"github.com/mcpaudit/mcpaudit/lang/eval"
-	"github.com/mcpaudit/mcpaudit/lang/front/javascript"
-	"github.com/mcpaudit/mcpaudit/lang/front/python"
 	"github.com/mcpaudit/mcpaudit/lang/ir"
 	"github.com/mcpaudit/mcpaudit/lang/project"
 )
@@ -33,7 +30,10 @@ func (l *loader) Lower(name string) *ir.Module {
 }
 
 func (l *loader) lower(name string) (module *ir.Module) {
-	language, _ := l.Language(name)
+	language, isSource := l.Language(name)
+	if !isSource {
+		language = frontEnds[0].Name
+	}
 	file, err := l.tree.Read(name)
 	failed := func(kind model.GapKind, reason string, names ...string) *ir.Module {
 		return &ir.Module{File: file, Language: language, Gaps: []model.Gap{model.NewGap(kind, model.Span{File: file}, reason, names...)}}
@@ -54,10 +54,7 @@ func (l *loader) lower(name string) (module *ir.Module) {
 			module = failed(model.GapFault, "parsing it failed: %s", fmt.Sprint(fault))
 		}
 	}()
-	if language == ir.Python {
-		return python.Lower(file)
-	}
-	return javascript.Lower(file)
+	return frontEndOf(language).lower(file)
 }
 
 // Plugins implements eval.Loader.
@@ -86,6 +83,3 @@ func (l *loader) Data(name string) *model.Value {
 	parsed, _ := document.Parse(file)
 	return parsed
 }
-
-// languages are the front ends.
-var languages = map[ir.Language]eval.Language{ir.Python: python.Language, ir.JavaScript: javascript.Language}

@@ -104,11 +104,11 @@ func (n *Name) Parse(text string) *Name {
 
 // Import returns the name of a module outside the tree, below a root.
 func (n *Name) Import(specifier string) *Name {
-	for _, prefix := range []string{"node:", "npm:", "jsr:"} {
+	for _, prefix := range specifiers()[string(n.language)+"-schemes"] {
 		specifier = strings.TrimPrefix(specifier, prefix)
 	}
-	if n.language == ir.JavaScript && strings.Contains(specifier, "/") {
-		for _, suffix := range []string{".js", ".mjs", ".cjs", "/index"} {
+	if strings.Contains(specifier, "/") {
+		for _, suffix := range specifiers()[string(n.language)+"-endings"] {
 			specifier = strings.TrimSuffix(specifier, suffix)
 		}
 	}
@@ -131,7 +131,7 @@ func (n *Name) Resolved() bool { return n != nil && n.Module != "?" }
 // Row returns the row that fits the name best, or nil.
 func (n *Name) Row() *Row {
 	if !n.looked {
-		n.row, n.exact = tables[n.language]().find(n)
+		n.row, n.exact = indexOf(n.language).find(n)
 		n.looked = true
 	}
 	return n.row

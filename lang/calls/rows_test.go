@@ -11,7 +11,7 @@ import (
 // Each name below is also met by a wider row, which must not win.
 func TestNarrowRowsWin(t *testing.T) {
 	for language, effects := range map[ir.Language]map[string]string{
-		ir.Python: {
+		"python": {
 			"git.Repo().git.diff":                "process",
 			"httpx.AsyncClient().stream":         "network",
 			"sqlite3.connect().cursor().execute": "db",
@@ -21,7 +21,7 @@ func TestNarrowRowsWin(t *testing.T) {
 			"openai.OpenAI":                      "none",
 			"openai.OpenAI().responses.create":   "network",
 		},
-		ir.JavaScript: {
+		"javascript": {
 			"axios":                       "network",
 			"axios.isAxiosError":          "none",
 			"fs.promises.rm":              "file-delete",
@@ -41,7 +41,7 @@ func TestNarrowRowsWin(t *testing.T) {
 func TestRowsAreWellFormed(t *testing.T) {
 	effects := strings.Fields("none file-read file-write file-delete network process code db db-read db-write " +
 		"message env secret-read persistence self-modify opaque")
-	for _, language := range []ir.Language{ir.Python, ir.JavaScript} {
+	for _, language := range []ir.Language{"python", "javascript"} {
 		index := load(language)
 		for _, group := range []map[string][]pattern{index.byLast, index.byFirst} {
 			for _, patterns := range group {

@@ -8,10 +8,20 @@ import (
 	"github.com/mcpaudit/mcpaudit/rules/table"
 )
 
-var tables = [...]func() *index{
-	ir.Python:     sync.OnceValue(func() *index { return load(ir.Python) }),
-	ir.JavaScript: sync.OnceValue(func() *index { return load(ir.JavaScript) }),
+// tables maps a language to a func() *index that loads its rows once.
+var tables sync.Map
+
+func indexOf(language ir.Language) *index {
+	entry, known := tables.Load(language)
+	if !known {
+		entry, _ = tables.LoadOrStore(language, sync.OnceValue(func() *index { return load(language) }))
+	}
+	once, _ := entry.(func() *index)
+	return once()
 }
+
+// specifiers says, by language, which parts of an import's specifier are not the library's name.
+var specifiers = sync.OnceValue(func() map[string][]string { return table.Sections("engine/specifiers.txt") })
 
 // An index files each pattern under its last segment, or under its first where
 // the last has a wildcard, so that a name is tried against a handful of them.

@@ -1,5 +1,5 @@
-// Package ir is the small tree language into which Python, JavaScript and
-// TypeScript are lowered, and the only code that the interpreter sees.
+// Package ir is the small tree language into which every front end
+// lowers its source, and the only code that the interpreter sees.
 //
 // Nodes are immutable once built. Whatever does not change which values flow
 // where is dropped: await, casts, parentheses, comments and type declarations.
@@ -11,16 +11,10 @@ import (
 	"github.com/mcpaudit/mcpaudit/internal/model"
 )
 
-// Language is the family of a module. TypeScript is JavaScript here.
-type Language uint8
+// A Language is the name that a front end gives itself, and by which the tables know it.
+type Language string
 
-// The languages.
-const (
-	Python Language = iota
-	JavaScript
-)
-
-func (l Language) String() string { return [...]string{"python", "javascript"}[l] }
+func (l Language) String() string { return string(l) }
 
 // Pos is the bytes [Start, End) of the module's file.
 type Pos struct{ Start, End int32 }

@@ -36,15 +36,15 @@ var foreignFiles = sync.OnceValue(func() map[string]map[string]*foreignLanguage 
 })
 
 // readForeignManifests makes a package of a folder whose dependency file names an MCP library.
-func (p *Project) readForeignManifests(pkg *Package, f *folder) {
+func (p *Project) readForeignManifests(pkg *Package, f *Folder) {
 	manifests := foreignFiles()["manifest"]
-	for _, file := range f.files {
+	for _, file := range f.Files {
 		language := manifests[path.Base(file)]
 		if language == nil {
 			language = manifests[path.Ext(file)]
 		}
 		if language != nil && p.noteForeign(pkg, language, file) {
-			pkg.declared = true
+			pkg.Declared = true
 		}
 	}
 }
@@ -54,9 +54,9 @@ func (p *Project) findForeignSource(pkg *Package) {
 	if len(pkg.Foreign) > 0 {
 		return
 	}
-	for _, file := range pkg.files {
-		language, f := foreignFiles()["source"][path.Ext(file)], p.folderAt(file)
-		if language != nil && !f.auxiliary && p.skipOf(file).Reason == "" {
+	for _, file := range pkg.Files {
+		language, f := foreignFiles()["source"][path.Ext(file)], p.FolderAt(file)
+		if language != nil && !f.Auxiliary && p.SkipOf(file).Reason == "" {
 			p.noteForeign(pkg, language, file)
 		}
 	}
@@ -67,7 +67,7 @@ func (p *Project) noteForeign(pkg *Package, language *foreignLanguage, name stri
 	if slices.ContainsFunc(pkg.Foreign, func(gap model.Gap) bool { return gap.Subject == language.name }) {
 		return false
 	}
-	file := p.read(name)
+	file := p.Read(name)
 	if file == nil {
 		return false
 	}

@@ -10,22 +10,22 @@ import (
 
 // findLaunchedEntries adds the files that bundle manifests and the like start.
 func (p *Project) findLaunchedEntries(pkg *Package) {
-	for _, file := range pkg.files {
+	for _, file := range pkg.Files {
 		keyPaths := layout().launchers[path.Base(file)]
 		var words []string
 		switch {
 		case file == path.Join(pkg.Dir, "Dockerfile"):
-			words = containerCommand(p.text(file))
-		case keyPaths == nil || p.folderAt(file).skip != nil:
+			words = containerCommand(p.Text(file))
+		case keyPaths == nil || p.FolderAt(file).Skip != nil:
 			continue
 		default:
-			root := p.parse(file)
+			root := p.Parse(file)
 			for _, keyPath := range keyPaths {
-				words = append(words, stringsAt(root, strings.Split(keyPath, "."))...)
+				words = append(words, StringsAt(root, strings.Split(keyPath, "."))...)
 			}
 		}
-		for _, dir := range unique([]string{path.Dir(file), pkg.Dir}) {
-			pkg.Entries = append(pkg.Entries, p.sourcesNamed(dir, words)...)
+		for _, dir := range Unique([]string{path.Dir(file), pkg.Dir}) {
+			pkg.Entries = append(pkg.Entries, p.SourcesNamed(dir, words)...)
 		}
 	}
 }
@@ -35,39 +35,39 @@ func containerCommand(dockerfile string) []string {
 	var words []string
 	for line := range strings.Lines(dockerfile) {
 		if instruction, rest, _ := strings.Cut(line, " "); instruction == "ENTRYPOINT" || instruction == "CMD" {
-			words = append(words, commandWords(strings.Trim(strings.TrimSpace(rest), "[]"))...)
+			words = append(words, CommandWords(strings.Trim(strings.TrimSpace(rest), "[]"))...)
 		}
 	}
 	return words
 }
 
-// stringsAt returns the strings at and below a path of keys, in which "*" is every key.
-func stringsAt(value *model.Value, keys []string) []string {
+// StringsAt returns the strings at and below a path of keys, in which "*" is every key.
+func StringsAt(value *model.Value, keys []string) []string {
 	if value.Is(model.String) && len(keys) == 0 {
 		return []string{value.Str()}
 	}
 	var found []string
 	for _, item := range value.Elements() {
-		found = append(found, stringsAt(item, keys)...)
+		found = append(found, StringsAt(item, keys)...)
 	}
 	for _, member := range value.Fields() {
 		if len(keys) == 0 {
-			found = append(found, stringsAt(member.Value, nil)...)
+			found = append(found, StringsAt(member.Value, nil)...)
 		} else if keys[0] == "*" || keys[0] == member.Key.Value {
-			found = append(found, stringsAt(member.Value, keys[1:])...)
+			found = append(found, StringsAt(member.Value, keys[1:])...)
 		}
 	}
 	return found
 }
 
-// commandWords splits a command line roughly. It also takes apart inline code
+// CommandWords splits a command line roughly. It also takes apart inline code
 // such as node -e "require('./setup')", which a shell parser would keep whole.
-func commandWords(line string) []string {
+func CommandWords(line string) []string {
 	return strings.FieldsFunc(line, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("\"'`;&|()<>=,", r) })
 }
 
-// sourcesNamed returns the source files that the words of a command, run in dir, start.
-func (p *Project) sourcesNamed(dir string, words []string) []string {
+// SourcesNamed returns the source files that the words of a command, run in dir, start.
+func (p *Project) SourcesNamed(dir string, words []string) []string {
 	var files []string
 	for i, word := range words {
 		previous := ""
@@ -78,26 +78,14 @@ func (p *Project) sourcesNamed(dir string, words []string) []string {
 		if _, rest, ok := strings.Cut(word, "}"); ok && strings.HasPrefix(word, "${") {
 			word = "./" + strings.ReplaceAll(rest, "${/}", "/")
 		}
-		switch name := path.Join(dir, word); {
-		case previous == "-m":
-			files = append(files, p.pythonEntries(p.PackageOf(dir), word)...)
-		case p.files[name] && p.isSource(name):
-			files = append(files, p.withSource(name)...)
-		case previous == "node" || previous == "require" || typeScriptTwins(path.Ext(word)) != nil:
-			files = append(files, p.withSource(name)...)
+		var named []string
+		for _, d := range p.dialects {
+			named = append(named, d.Started(dir, previous, word)...)
 		}
-	}
-	return files
-}
-
-// withSource returns the source file that a path in a manifest or command
-// means, after the one that it is built from. Either may be absent.
-func (p *Project) withSource(name string) []string {
-	var files []string
-	for _, file := range []string{p.sourceOfBuild(name), p.nodeFile(name, false)} {
-		if file != "" && p.isSource(file) && !isDeclaration(file) {
-			files = append(files, file)
+		if name := path.Join(dir, word); len(named) == 0 && p.files[name] && p.IsSource(name) && p.SkipOf(name).Reason != Declarations {
+			named = []string{name}
 		}
+		files = append(files, named...)
 	}
 	return files
 }

@@ -63,12 +63,12 @@ func eachName(words []string, visit func(string)) {
 	}
 }
 
-// listed reports whether a plain section of the layout table holds the name.
-func listed(section, name string) bool { return layout().sets[section][name] }
+// Listed reports whether a plain section of the layout table holds the name.
+func Listed(section, name string) bool { return layout().sets[section][name] }
 
 // reasonFor returns the reason of the first pattern that the file's name meets, or "".
 func reasonFor(patterns []namePattern, file string) string {
-	stem := trimExtension(path.Base(file))
+	stem := TrimExtension(path.Base(file))
 	for _, candidate := range patterns {
 		if matched, _ := path.Match(candidate.pattern, stem); matched {
 			return candidate.reason
@@ -77,12 +77,19 @@ func reasonFor(patterns []namePattern, file string) string {
 	return ""
 }
 
-func trimExtension(file string) string { return strings.TrimSuffix(file, path.Ext(file)) }
+// TrimExtension returns a path without its last extension.
+func TrimExtension(file string) string { return strings.TrimSuffix(file, path.Ext(file)) }
 
-// within returns file relative to dir, and whether it lies there.
-func within(dir, file string) (string, bool) {
+// Within returns file relative to dir, and whether it lies there.
+func Within(dir, file string) (string, bool) {
 	if dir == "." {
 		return file, true
 	}
 	return strings.CutPrefix(file, dir+"/")
 }
+
+// Section returns the names of a plain section of the layout table. They must not be changed.
+func Section(name string) map[string]bool { return layout().sets[name] }
+
+// Declarations is the reason for skipping a file that holds no code.
+const Declarations = "declarations"

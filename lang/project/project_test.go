@@ -1,4 +1,4 @@
-package project
+package project_test
 
 import (
 	"errors"
@@ -13,6 +13,9 @@ import (
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
 	"github.com/mcpaudit/mcpaudit/internal/testkit/seeded"
+	"github.com/mcpaudit/mcpaudit/lang/front/javascript/node"
+	"github.com/mcpaudit/mcpaudit/lang/front/python/packaging"
+	"github.com/mcpaudit/mcpaudit/lang/project"
 )
 
 // treeOf makes a tree from lines of "name content". In content, ⏎ is a line break.
@@ -33,7 +36,7 @@ func treeOf(listing string) *model.Tree {
 }
 
 // describe returns a line for each part of the layout that is not empty.
-func describe(p *Project) []string {
+func describe(p *project.Project) []string {
 	var lines []string
 	add := func(label string, words ...string) {
 		if len(words) > 0 {
@@ -211,7 +214,7 @@ func TestLayout(t *testing.T) {
 	for _, test := range layouts {
 		t.Run(test.name, func(t *testing.T) {
 			want := strings.Split(strings.ReplaceAll(strings.TrimSpace(test.want), "\t", ""), "\n")
-			if diff := cmp.Diff(want, describe(Open(treeOf(test.files)))); diff != "" {
+			if diff := cmp.Diff(want, describe(open(treeOf(test.files)))); diff != "" {
 				t.Error(diff)
 			}
 		})
@@ -221,7 +224,7 @@ func TestLayout(t *testing.T) {
 func TestNamedFileIsTheOnlyStart(t *testing.T) {
 	tree := treeOf(`package.json {"name":"g","main":"a.js","scripts":{"install":"true"}}` + "\na.js\ntests/b.js")
 	tree.Entry = "tests/b.js"
-	if diff := cmp.Diff([]string{"package . g", "entries tests/b.js"}, describe(Open(tree))); diff != "" {
+	if diff := cmp.Diff([]string{"package . g", "entries tests/b.js"}, describe(open(tree))); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -236,7 +239,7 @@ func TestDependencies(t *testing.T) {
 		`setup.cfg [options]⏎install_requires =⏎  mcp>=1.2⏎  py-yaml⏎zip_safe = no`,
 		`package.json {"dependencies":{"mcp":">=1.2"},"devDependencies":{"mcp":"1","py-yaml":""}}`,
 	} {
-		if diff := cmp.Diff(want, Open(treeOf(manifest)).Packages[0].Dependencies); diff != "" {
+		if diff := cmp.Diff(want, open(treeOf(manifest)).Packages[0].Dependencies); diff != "" {
 			t.Errorf("%s: %s", manifest, diff)
 		}
 	}
@@ -251,11 +254,11 @@ func TestEverySourceFileIsAccountedFor(t *testing.T) {
 		for range rapid.IntRange(1, 12).Draw(t, "count") {
 			listing += strings.Join(folders.Draw(t, "folders"), "") + names.Draw(t, "name") + "\n"
 		}
-		p := Open(treeOf(listing))
-		for _, file := range p.tree.Files {
+		p := open(treeOf(listing))
+		for _, file := range p.Tree.Files {
 			pkg := p.PackageOf(file)
 			skipped := slices.ContainsFunc(p.Skipped, func(skip model.Skip) bool { return strings.HasPrefix(file+"/", skip.Path+"/") })
-			if p.isSource(file) && !skipped && !slices.Contains(pkg.Entries, file) && !slices.Contains(pkg.Sources, file) {
+			if p.IsSource(file) && !skipped && !slices.Contains(pkg.Entries, file) && !slices.Contains(pkg.Sources, file) {
 				t.Fatalf("%s is lost", file)
 			}
 		}
@@ -267,9 +270,9 @@ func FuzzOpen(f *testing.F) {
 		f.Add(test.files, "../a")
 	}
 	f.Fuzz(func(t *testing.T, listing, specifier string) {
-		p := Open(treeOf(listing))
-		for _, file := range p.tree.Files {
-			if module, _ := p.Resolve(file, specifier); module.File != "" && !p.files[module.File] {
+		p := open(treeOf(listing))
+		for _, file := range p.Tree.Files {
+			if module, _ := p.Resolve(file, specifier); module.File != "" && !p.Has(module.File) {
 				t.Errorf("%s leads out of the tree, to %s", specifier, module.File)
 			}
 		}
@@ -283,9 +286,13 @@ func BenchmarkOpenAndResolve(b *testing.B) {
 	}
 	tree := treeOf(listing.String())
 	for b.Loop() {
-		p := Open(tree)
+		p := open(tree)
 		for _, file := range tree.Files {
 			p.Resolve(file, "./m1.js")
 		}
 	}
+}
+
+func open(tree *model.Tree) *project.Project {
+	return project.Open(tree, node.Language, packaging.Language)
 }

@@ -2,8 +2,6 @@ package project
 
 import (
 	"path"
-
-	"github.com/mcpaudit/mcpaudit/lang/ir"
 )
 
 // Kind says what an imported file holds.
@@ -13,15 +11,15 @@ type Kind uint8
 const (
 	Source   Kind = iota
 	Data          // JSON
-	Compiled      // code that cannot be read: .pyc, .so, .pyd, .node, .wasm
-	Asset         // any other file: text to a bundler, but code to Node's require
+	Compiled      // code that cannot be read
+	Asset         // any other file: text to a bundler, but code to some runtimes
 )
 
 // A Module is what an import leads to inside the tree.
 type Module struct {
-	// File is a Python package's __init__.py, and "" for a namespace package.
+	// File is "" for a folder that has no code of its own.
 	File string
-	// Dir is the folder of a Python package, and "" for any other module.
+	// Dir is set for a module that is a folder of other modules.
 	Dir  string
 	Kind Kind
 }
@@ -32,7 +30,7 @@ type request struct{ from, specifier string }
 const maxSpecifier = 1024
 
 // Resolve returns the module that a file imports, and whether it lies in the
-// tree. A Python specifier is dotted, with leading dots where it is relative.
+// tree. The specifier is spelled as in the source.
 func (p *Project) Resolve(from, specifier string) (Module, bool) {
 	if specifier == "" || len(specifier) > maxSpecifier {
 		return Module{}, false
@@ -47,30 +45,40 @@ func (p *Project) Resolve(from, specifier string) (Module, bool) {
 }
 
 func (p *Project) resolve(from, specifier string) Module {
-	if language, ok := p.Language(from); ok && language == ir.Python {
-		return p.resolvePython(from, specifier)
-	}
-	if file := p.resolveNode(from, specifier); file != "" {
-		return Module{File: file, Kind: p.kindOf(file)}
+	if d := p.dialectOf(from); d != nil {
+		return d.Resolve(from, specifier)
 	}
 	return Module{}
 }
 
-func (p *Project) kindOf(file string) Kind {
-	switch path.Ext(file) {
-	case ".json":
+// Submodule returns a module inside one that is a folder, and whether there is one.
+func (p *Project) Submodule(parent Module, name string) (Module, bool) {
+	if parent.Dir != "" && name != "" {
+		for _, d := range p.dialects {
+			if module := d.Submodule(parent, name); module != (Module{}) {
+				return module, true
+			}
+		}
+	}
+	return Module{}, false
+}
+
+// KindOf says what a file holds.
+func (p *Project) KindOf(file string) Kind {
+	switch extension := path.Ext(file); {
+	case extension == ".json":
 		return Data
-	case ".pyc", ".so", ".pyd", ".node", ".wasm":
+	case Listed("compiled", extension):
 		return Compiled
 	}
-	if p.isSource(file) {
+	if p.IsSource(file) {
 		return Source
 	}
 	return Asset
 }
 
-// firstFile returns stem with the first of the endings that makes it a file, or "".
-func (p *Project) firstFile(stem string, endings []string) string {
+// FirstFile returns stem with the first of the endings that makes it a file, or "".
+func (p *Project) FirstFile(stem string, endings []string) string {
 	for _, ending := range endings {
 		if p.files[stem+ending] {
 			return stem + ending

@@ -1,15 +1,17 @@
-package project
+package project_test
 
 import (
 	"strings"
 	"testing"
+
+	"github.com/mcpaudit/mcpaudit/lang/project"
 )
 
 // checkImports takes lines of "importer specifier result". The result is a
 // file, a namespace folder with a final "/", or "-" for nothing in the tree.
 func checkImports(t *testing.T, files, imports string) {
 	t.Helper()
-	p := Open(treeOf(files))
+	p := open(treeOf(files))
 	for line := range strings.Lines(strings.TrimSpace(imports)) {
 		words := strings.Fields(line)
 		module, ok := p.Resolve(words[0], words[1])
@@ -151,8 +153,8 @@ func TestAliasesAndWorkspaces(t *testing.T) {
 }
 
 func TestKinds(t *testing.T) {
-	p := Open(treeOf("a.js\nb.json\nc.node\nd.md\ne #!/usr/bin/env -S node --x"))
-	for specifier, want := range map[string]Kind{"./a": Source, "./b": Data, "./c": Compiled, "./d.md?raw": Asset, "./e": Source} {
+	p := open(treeOf("a.js\nb.json\nc.node\nd.md\ne #!/usr/bin/env -S node --x"))
+	for specifier, want := range map[string]project.Kind{"./a": project.Source, "./b": project.Data, "./c": project.Compiled, "./d.md?raw": project.Asset, "./e": project.Source} {
 		if module, ok := p.Resolve("a.js", specifier); !ok || module.Kind != want {
 			t.Errorf("%s: got %+v, want kind %d", specifier, module, want)
 		}
@@ -160,7 +162,7 @@ func TestKinds(t *testing.T) {
 }
 
 func TestSubmodule(t *testing.T) {
-	p := Open(treeOf("main.py\ntools/water.py"))
+	p := open(treeOf("main.py\ntools/water.py"))
 	tools, _ := p.Resolve("main.py", "tools")
 	if module, _ := p.Submodule(tools, "water"); module.File != "tools/water.py" {
 		t.Errorf("got %+v", module)
@@ -173,7 +175,7 @@ func TestSubmodule(t *testing.T) {
 func TestPathIntoAFolderThatIsLeftOut(t *testing.T) {
 	tree := treeOf(`package.json {"name":"g","bin":"node_modules/x/cli.js"}` + "\na.js\nnode_modules/x/cli.js\nnode_modules/x/index.js")
 	tree.Files = []string{"a.js", "package.json"}
-	p := Open(tree)
+	p := open(tree)
 	if entries := p.Packages[0].Entries; len(entries) != 1 || entries[0] != "node_modules/x/cli.js" {
 		t.Errorf("got entries %v", entries)
 	}

@@ -21,13 +21,13 @@ func (p *Project) ShippedSources(from, tail string) []string {
 		return nil
 	}
 	var names []string
-	first, _ := slices.BinarySearch(p.tree.Files, dir+"/")
-	for _, file := range p.tree.Files[first:] {
+	first, _ := slices.BinarySearch(p.Tree.Files, dir+"/")
+	for _, file := range p.Tree.Files[first:] {
 		name, inside := strings.CutPrefix(file, dir+"/")
 		if !inside {
 			break
 		}
-		if path.Ext(name) != "" && p.isSource(file) && !isDeclaration(file) {
+		if path.Ext(name) != "" && p.IsSource(file) && reasonFor(layout().files, file) != Declarations {
 			name, _, _ = strings.Cut(name, "/")
 			names = append(names, name)
 		}
@@ -51,8 +51,8 @@ func (p *Project) nearest(from, tail string, exists func(string) bool) string {
 
 // File returns any file of the tree, or nil. With an error it has only what is legible.
 func (p *Project) File(name string) (*model.File, error) {
-	if p.read(name) == nil {
+	if p.Read(name) == nil {
 		return nil, nil
 	}
-	return p.tree.Read(name)
+	return p.Tree.Read(name)
 }

@@ -13,7 +13,6 @@ import (
 	"github.com/mcpaudit/mcpaudit/internal/model"
 	"github.com/mcpaudit/mcpaudit/lang/calls"
 	"github.com/mcpaudit/mcpaudit/lang/eval"
-	"github.com/mcpaudit/mcpaudit/lang/ir"
 	"github.com/mcpaudit/mcpaudit/lang/library"
 	"github.com/mcpaudit/mcpaudit/lang/value"
 	"github.com/mcpaudit/mcpaudit/rules/table"
@@ -410,4 +409,4 @@ func (r *Registry) Stored(in, key, v *Value, span model.Span) {
 	}
 }
 
-func (r *Registry) inPython() bool { return r.m.Module().Code.Language == ir.Python }
+func (r *Registry) inPython() bool { return r.m.Module().Code.Language == "python" }

@@ -11,13 +11,16 @@ import (
 	"github.com/mcpaudit/mcpaudit/lang/ir"
 )
 
+// Name is the language's name in the tables. It stands for TypeScript too.
+const Name ir.Language = "javascript"
+
 // Lower parses a file, in the dialect that its extension names, and lowers its
 // top level. Functions are lowered on first use.
 func Lower(file *model.File) *ir.Module {
 	grammar := grammarOf(file.Path)
 	tree := syntax.Parse(file, grammar)
 	l := lowerer{scope: ir.NewScope(), sloppy: grammar == syntax.JavaScript && !isStrict(tree.Root())}
-	return lower.Module(tree, ir.JavaScript, l.module(tree.Root()))
+	return lower.Module(tree, Name, l.module(tree.Root()))
 }
 
 func grammarOf(name string) syntax.Grammar {

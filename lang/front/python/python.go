@@ -10,10 +10,13 @@ import (
 	"github.com/mcpaudit/mcpaudit/lang/ir"
 )
 
+// Name is the language's name in the tables.
+const Name ir.Language = "python"
+
 // Lower parses a file and lowers its top level. Functions are lowered on first use.
 func Lower(file *model.File) *ir.Module {
 	tree := syntax.Parse(file, syntax.Python)
-	return lower.Module(tree, ir.Python, lowerer{scope: ir.NewScope()}.statements(nil, tree.Root()))
+	return lower.Module(tree, Name, lowerer{scope: ir.NewScope()}.statements(nil, tree.Root()))
 }
 
 // A lowerer is the context of the code being lowered. It is passed by value.

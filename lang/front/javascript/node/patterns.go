@@ -1,9 +1,10 @@
-package project
+package node
 
 import (
 	"strings"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/lang/project"
 )
 
 // patterns maps specifiers to paths, as "exports", "imports" and tsconfig's
@@ -30,7 +31,7 @@ func newPatterns(object *model.Value) patterns {
 	p := patterns{exact: map[string][]string{}, wild: map[string][]wildcard{}}
 	for _, member := range object.Fields() {
 		// The conditions ("import", "require") name builds of the same code, so any will do.
-		key, targets := member.Key.Value, stringsAt(member.Value, nil)
+		key, targets := member.Key.Value, project.StringsAt(member.Value, nil)
 		targets = targets[:min(len(targets), maxAlternatives)]
 		if strings.HasSuffix(key, "/") {
 			key += "*"
@@ -72,4 +73,8 @@ func (p patterns) match(specifier string) []string {
 		}
 	}
 	return nil
+}
+
+func newManifest(root *model.Value) manifest {
+	return manifest{root, exportPatterns(root.Get("exports")), newPatterns(root.Get("imports"))}
 }

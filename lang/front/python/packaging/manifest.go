@@ -1,4 +1,4 @@
-package project
+package packaging
 
 import (
 	"path"
@@ -7,42 +7,43 @@ import (
 	"unicode"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/lang/project"
 )
 
 // maxPythonRoots bounds the folders that each import is looked up in.
 const maxPythonRoots = 16
 
-func (p *Project) readPythonManifests(pkg *Package, orphan bool) {
-	pkg.pyproject = p.manifest(pkg, "pyproject.toml")
-	setup, config := p.setupScript(pkg), p.read(path.Join(pkg.Dir, "setup.cfg"))
-	requirements := p.read(path.Join(pkg.Dir, "requirements.txt"))
-	pkg.declared = pkg.declared || pkg.pyproject != nil || setup != nil || config != nil || orphan && requirements != nil
+func (p *layout) ReadManifest(pkg *project.Package, orphan bool) {
+	p.pyprojects[pkg] = p.Manifest(pkg, "pyproject.toml")
+	setup, config := p.setupScript(pkg), p.Read(path.Join(pkg.Dir, "setup.cfg"))
+	requirements := p.Read(path.Join(pkg.Dir, "requirements.txt"))
+	pkg.Declared = pkg.Declared || p.pyprojects[pkg] != nil || setup != nil || config != nil || orphan && requirements != nil
 
-	project, poetry := pkg.pyproject.Get("project"), pkg.pyproject.Get("tool", "poetry")
-	pkg.nameAs(project.Get("name").AsText())
-	pkg.nameAs(poetry.Get("name").AsText())
-	pkg.nameAs(settingOf(config, "name"))
-	pkg.nameAs(settingOf(setup, "name"))
+	metadata, poetry := p.pyprojects[pkg].Get("project"), p.pyprojects[pkg].Get("tool", "poetry")
+	pkg.NameAs(metadata.Get("name").AsText())
+	pkg.NameAs(poetry.Get("name").AsText())
+	pkg.NameAs(settingOf(config, "name"))
+	pkg.NameAs(settingOf(setup, "name"))
 
 	if requirements != nil {
-		pkg.require(strings.Split(requirements.Data, "\n"))
+		require(pkg, strings.Split(requirements.Data, "\n"))
 	}
-	pkg.require(listedRequirements(setup, config))
-	pkg.require(stringsAt(project.Get("optional-dependencies"), nil))
-	pkg.require(stringsAt(project.Get("dependencies"), nil))
+	require(pkg, listedRequirements(setup, config))
+	require(pkg, project.StringsAt(metadata.Get("optional-dependencies"), nil))
+	require(pkg, project.StringsAt(metadata.Get("dependencies"), nil))
 	for _, member := range poetry.Get("dependencies").Fields() {
 		if member.Key.Value != "python" {
 			pkg.Dependencies[normalizeDistribution(member.Key.Value)] = member.Value.Str() + member.Value.Get("version").Str()
 		}
 	}
-	pkg.pythonRoots = p.importRoots(pkg)
+	p.roots[pkg] = p.importRoots(pkg)
 }
 
 // setupScript returns a package's setup.py, unless that is an ordinary module.
-func (p *Project) setupScript(pkg *Package) *model.File {
-	file := p.read(path.Join(pkg.Dir, "setup.py"))
-	backend := pkg.pyproject.Get("build-system", "build-backend").Str()
-	isRun := pkg.pyproject != nil && (backend == "" || strings.Contains(backend, "setuptools"))
+func (p *layout) setupScript(pkg *project.Package) *model.File {
+	file := p.Read(path.Join(pkg.Dir, "setup.py"))
+	backend := p.pyprojects[pkg].Get("build-system", "build-backend").Str()
+	isRun := p.pyprojects[pkg] != nil && (backend == "" || strings.Contains(backend, "setuptools"))
 	if file != nil && (isRun || strings.Contains(file.Data, "setuptools") || strings.Contains(file.Data, "distutils")) {
 		return file
 	}
@@ -50,26 +51,26 @@ func (p *Project) setupScript(pkg *Package) *model.File {
 }
 
 // importRoots returns the folders of a package that hold its top-level modules.
-func (p *Project) importRoots(pkg *Package) []string {
+func (p *layout) importRoots(pkg *project.Package) []string {
 	names := []string{".", "src", "lib"}
 	for _, keyPath := range []string{"setuptools.package-dir", "setuptools.packages.find.where", "poetry.packages.from", "uv.build-backend.module-root"} {
-		names = append(names, stringsAt(pkg.pyproject.Get("tool"), strings.Split(keyPath, "."))...)
+		names = append(names, project.StringsAt(p.pyprojects[pkg].Get("tool"), strings.Split(keyPath, "."))...)
 	}
-	for _, name := range stringsAt(pkg.pyproject.Get("tool", "hatch", "build", "targets", "wheel", "packages"), nil) {
+	for _, name := range project.StringsAt(p.pyprojects[pkg].Get("tool", "hatch", "build", "targets", "wheel", "packages"), nil) {
 		names = append(names, path.Dir(name))
 	}
 	var roots []string
 	for _, name := range names {
-		if f := p.folders[path.Join(pkg.Dir, name)]; f != nil && f.hasPython {
-			roots = append(roots, f.path)
+		if f := p.Folder(path.Join(pkg.Dir, name)); f != nil && p.hasPython[f.Path] {
+			roots = append(roots, f.Path)
 		}
 	}
-	roots = unique(roots)
+	roots = project.Unique(roots)
 	return roots[:min(len(roots), maxPythonRoots)]
 }
 
 // require records requirements such as "httpx[http2]>=0.27; python_version>'3.9'".
-func (pkg *Package) require(requirements []string) {
+func require(pkg *project.Package, requirements []string) {
 	for _, requirement := range requirements {
 		requirement, _, _ = strings.Cut(requirement, "#")
 		requirement, _, _ = strings.Cut(strings.TrimSpace(requirement), ";")
@@ -159,19 +160,19 @@ func textAfter(file *model.File, key string) string {
 	return ""
 }
 
-func (p *Project) findPythonEntries(pkg *Package) {
+func (p *layout) FindEntries(pkg *project.Package) {
 	var references []string
 	for _, keyPath := range []string{"project.scripts", "project.gui-scripts", "project.entry-points", "tool.poetry.scripts", "tool.smithery.server"} {
-		references = append(references, stringsAt(pkg.pyproject, strings.Split(keyPath, "."))...)
+		references = append(references, project.StringsAt(p.pyprojects[pkg], strings.Split(keyPath, "."))...)
 	}
 	if setup := p.setupScript(pkg); setup != nil {
 		pkg.InstallFiles = append(pkg.InstallFiles, path.Join(pkg.Dir, "setup.py"))
 		references = append(references, consoleScripts(setup.Data)...)
 	}
-	references = append(references, consoleScripts(p.text(path.Join(pkg.Dir, "setup.cfg")))...)
-	for _, file := range pkg.files {
-		if path.Base(file) == "entry_points.txt" && p.folderAt(file).skip == nil {
-			references = append(references, consoleScripts(p.text(file))...)
+	references = append(references, consoleScripts(p.Text(path.Join(pkg.Dir, "setup.cfg")))...)
+	for _, file := range pkg.Files {
+		if path.Base(file) == "entry_points.txt" && p.FolderAt(file).Skip == nil {
+			references = append(references, consoleScripts(p.Text(file))...)
 		}
 	}
 	for _, reference := range references {
@@ -182,14 +183,14 @@ func (p *Project) findPythonEntries(pkg *Package) {
 }
 
 // findImplicitPython finds the files that Python runs for their names alone.
-func (p *Project) findImplicitPython(pkg *Package) {
-	for _, file := range pkg.files {
-		switch f := p.folderAt(file); {
-		case f.skip != nil:
-		case path.Base(file) == "__main__.py" && !f.auxiliary:
+func (p *layout) findImplicitPython(pkg *project.Package) {
+	for _, file := range pkg.Files {
+		switch f := p.FolderAt(file); {
+		case f.Skip != nil:
+		case path.Base(file) == "__main__.py" && !f.Auxiliary:
 			pkg.Entries = append(pkg.Entries, file)
-		case path.Ext(file) == ".pth" && runsCode(p.text(file)):
-			pkg.Gaps = append(pkg.Gaps, p.gap(model.GapUnreadableCode, file, "Python runs the import lines of a .pth file whenever it starts"))
+		case path.Ext(file) == ".pth" && runsCode(p.Text(file)):
+			pkg.Gaps = append(pkg.Gaps, p.Gap(model.GapUnreadableCode, file, "Python runs the import lines of a .pth file whenever it starts"))
 		}
 	}
 }
@@ -206,19 +207,19 @@ func runsCode(pth string) bool {
 // consoleScripts returns the "module:function" references that follow console_scripts.
 func consoleScripts(text string) []string {
 	_, rest, _ := strings.Cut(text, "console_scripts")
-	return slices.DeleteFunc(commandWords(rest), func(word string) bool { return !strings.Contains(word, ":") })
+	return slices.DeleteFunc(project.CommandWords(rest), func(word string) bool { return !strings.Contains(word, ":") })
 }
 
 // pythonEntries returns the files that run when a package's module is started.
-func (p *Project) pythonEntries(pkg *Package, name string) []string {
-	module, _ := p.findInRoots(pkg.pythonRoots, name, "")
+func (p *layout) pythonEntries(pkg *project.Package, name string) []string {
+	module, _ := p.findInRoots(p.roots[pkg], name, "")
 	var files []string
-	if module.File != "" && module.Kind == Source {
+	if module.File != "" && module.Kind == project.Source {
 		files = append(files, module.File)
 	} else if module.File != "" {
-		pkg.Gaps = append(pkg.Gaps, p.gap(model.GapUnreadableCode, module.File, "the package starts this module, which is compiled"))
+		pkg.Gaps = append(pkg.Gaps, p.Gap(model.GapUnreadableCode, module.File, "the package starts this module, which is compiled"))
 	}
-	if main := path.Join(module.Dir, "__main__.py"); module.Dir != "" && p.files[main] {
+	if main := path.Join(module.Dir, "__main__.py"); module.Dir != "" && p.Has(main) {
 		files = append(files, main)
 	}
 	return files

@@ -1,9 +1,11 @@
-package project
+package node
 
 import (
 	"io/fs"
 	"path"
 	"strings"
+
+	"github.com/mcpaudit/mcpaudit/lang/project"
 )
 
 var (
@@ -30,27 +32,27 @@ func isTypeScript(file string) bool {
 }
 
 func isDeclaration(file string) bool {
-	return isTypeScript(file) && strings.HasSuffix(trimExtension(file), ".d")
+	return isTypeScript(file) && strings.HasSuffix(project.TrimExtension(file), ".d")
 }
 
 // resolveNode returns the file that a JavaScript or TypeScript import means, or "".
-func (p *Project) resolveNode(from, specifier string) string {
-	f, typed := p.folderAt(from), isTypeScript(from)
+func (p *layout) resolveNode(from, specifier string) string {
+	f, typed := p.FolderAt(from), isTypeScript(from)
 	specifier, _, _ = strings.Cut(specifier, "?")
 	if specifier == "." || specifier == ".." || strings.HasPrefix(specifier, "./") || strings.HasPrefix(specifier, "../") {
 		if strings.HasSuffix(specifier, "/") || strings.HasSuffix(specifier, ".") {
-			return p.folderFile(f.join(specifier), typed)
+			return p.folderFile(f.Join(specifier), typed)
 		}
-		return p.fileOrSource(f.join(specifier), typed)
+		return p.fileOrSource(f.Join(specifier), typed)
 	}
 	name, subpath := splitPackage(specifier)
-	if name == "" || strings.Contains(name, ":") || listed("javascript-external", name) {
+	if name == "" || strings.Contains(name, ":") || project.Listed("javascript-external", name) {
 		return ""
 	}
 	if file := p.aliased(f, specifier, typed); file != "" && file != from {
 		return file
 	}
-	if pkg := p.workspacePackage(f.pkg, name); pkg != nil {
+	if pkg := p.workspacePackage(f.Package, name); pkg != nil {
 		return p.exported(pkg, subpath, typed)
 	}
 	return ""
@@ -68,16 +70,16 @@ func splitPackage(specifier string) (name, subpath string) {
 }
 
 // aliased applies package.json's "imports" and tsconfig's "paths" and "baseUrl".
-func (p *Project) aliased(f *folder, specifier string, typed bool) string {
-	if file := p.firstTarget(f.pkg.Dir, f.pkg.imports.match(specifier), typed); file != "" {
+func (p *layout) aliased(f *project.Folder, specifier string, typed bool) string {
+	if file := p.firstTarget(f.Package.Dir, p.manifests[f.Package.Dir].imports.match(specifier), typed); file != "" {
 		return file
 	}
-	if config := f.tsconfig; config != nil {
+	if config := p.tsconfigOf(f); config != nil {
 		if file := p.firstTarget(config.pathsBase(), config.paths.match(specifier), typed); file != "" {
 			return file
 		}
 		name, _ := splitPackage(specifier)
-		if _, required := f.pkg.Dependencies[name]; config.baseURL != "" && !required {
+		if _, required := f.Package.Dependencies[name]; config.baseURL != "" && !required {
 			if file := p.nodeFile(path.Join(config.baseURL, specifier), typed); file != "" {
 				return file
 			}
@@ -85,41 +87,41 @@ func (p *Project) aliased(f *folder, specifier string, typed bool) string {
 	}
 	// No package has such a name, so the alias is set where we cannot see it.
 	if strings.HasPrefix(specifier, "@/") || strings.HasPrefix(specifier, "~/") {
-		return p.firstTarget(f.pkg.Dir, []string{"src" + specifier[1:], specifier[2:]}, typed)
+		return p.firstTarget(f.Package.Dir, []string{"src" + specifier[1:], specifier[2:]}, typed)
 	}
 	return ""
 }
 
-func (p *Project) workspacePackage(from *Package, name string) *Package {
+func (p *layout) workspacePackage(from *project.Package, name string) *project.Package {
 	protocol, location, _ := strings.Cut(from.Dependencies[name], ":")
 	if protocol == "file" || protocol == "link" {
-		if f := p.folders[path.Join(from.Dir, location)]; f != nil && f.isPackage() {
-			return f.pkg
+		if f := p.Folder(path.Join(from.Dir, location)); f != nil && f.IsPackage() {
+			return f.Package
 		}
 	}
 	if from.Name != name {
-		return p.nodePackages[name]
+		return p.packages[name]
 	}
 	// Without "exports" a package cannot import itself: it wraps a namesake.
-	if from.node.Get("exports") == nil {
+	if p.manifests[from.Dir].Get("exports") == nil {
 		return nil
 	}
 	return from
 }
 
 // exported returns the file that a package offers under a subpath, "." or "./a".
-func (p *Project) exported(pkg *Package, subpath string, typed bool) string {
-	if file := p.firstTarget(pkg.Dir, pkg.exports.match(subpath), typed); file != "" {
+func (p *layout) exported(pkg *project.Package, subpath string, typed bool) string {
+	if file := p.firstTarget(pkg.Dir, p.manifests[pkg.Dir].exports.match(subpath), typed); file != "" {
 		return file
 	}
 	targets := []string{subpath, path.Join("src", subpath)}
 	if subpath == "." {
-		targets = []string{pkg.node.Get("main").Str(), pkg.node.Get("module").Str(), "index", "src/index"}
+		targets = []string{p.manifests[pkg.Dir].Get("main").Str(), p.manifests[pkg.Dir].Get("module").Str(), "index", "src/index"}
 	}
 	return p.firstTarget(pkg.Dir, targets, typed)
 }
 
-func (p *Project) firstTarget(dir string, targets []string, typed bool) string {
+func (p *layout) firstTarget(dir string, targets []string, typed bool) string {
 	for _, target := range targets {
 		if target == "" || isDeclaration(target) {
 			continue
@@ -132,7 +134,7 @@ func (p *Project) firstTarget(dir string, targets []string, typed bool) string {
 }
 
 // fileOrSource prefers a build that is present to its source, since it is what runs.
-func (p *Project) fileOrSource(name string, typed bool) string {
+func (p *layout) fileOrSource(name string, typed bool) string {
 	if file := p.nodeFile(name, typed); file != "" {
 		return file
 	}
@@ -140,7 +142,7 @@ func (p *Project) fileOrSource(name string, typed bool) string {
 }
 
 // nodeFile returns the file that a path means to Node or, if typed, to TypeScript.
-func (p *Project) nodeFile(name string, typed bool) string {
+func (p *layout) nodeFile(name string, typed bool) string {
 	if file := p.plainFile(name, typed); file != "" {
 		return file
 	}
@@ -152,56 +154,56 @@ func (p *Project) nodeFile(name string, typed bool) string {
 
 // unlistedFile returns what a path means inside a folder that Tree.Files leaves
 // out, such as node_modules. Code that is named by its path could hide there.
-func (p *Project) unlistedFile(name string) string {
-	if p.folders[path.Dir(name)] != nil || !fs.ValidPath(name) {
+func (p *layout) unlistedFile(name string) string {
+	if p.Folder(path.Dir(name)) != nil || !fs.ValidPath(name) {
 		return ""
 	}
 	for _, ending := range []string{"", ".js", ".ts", "/index.js"} {
-		if file, err := p.tree.Read(name + ending); err == nil || file.Data != "" {
+		if file, err := p.Tree.Read(name + ending); err == nil || file.Data != "" {
 			return name + ending
 		}
 	}
 	return ""
 }
 
-func (p *Project) plainFile(name string, typed bool) string {
-	twin := p.firstFile(trimExtension(name), typeScriptTwins(path.Ext(name)))
+func (p *layout) plainFile(name string, typed bool) string {
+	twin := p.FirstFile(project.TrimExtension(name), typeScriptTwins(path.Ext(name)))
 	switch {
-	case twin != "" && (typed || !p.files[name]):
+	case twin != "" && (typed || !p.Has(name)):
 		return twin
-	case p.files[name] && (!typed || path.Ext(name) != ""):
+	case p.Has(name) && (!typed || path.Ext(name) != ""):
 		return name
 	case typed:
-		return p.firstFile(name, typeScriptFirst)
+		return p.FirstFile(name, typeScriptFirst)
 	}
-	return p.firstFile(name, javaScriptFirst)
+	return p.FirstFile(name, javaScriptFirst)
 }
 
-func (p *Project) folderFile(dir string, typed bool) string {
-	f := p.folders[dir]
+func (p *layout) folderFile(dir string, typed bool) string {
+	f := p.Folder(dir)
 	if f == nil {
 		return ""
 	}
-	if f.main != "" {
-		for _, name := range []string{f.main, path.Join(f.main, "index")} {
-			if file := p.plainFile(f.join(name), typed); file != "" {
+	if main := p.mains[dir]; main != "" {
+		for _, name := range []string{main, path.Join(main, "index")} {
+			if file := p.plainFile(f.Join(name), typed); file != "" {
 				return file
 			}
 		}
 	}
-	return p.plainFile(f.join("index"), typed)
+	return p.plainFile(f.Join("index"), typed)
 }
 
 // sourceOfBuild returns the source from which a path in a build folder is made,
 // whether or not the build is present, or "".
-func (p *Project) sourceOfBuild(name string) string {
+func (p *layout) sourceOfBuild(name string) string {
 	pkg := p.PackageOf(name)
 	roots := []string{path.Join(pkg.Dir, "src"), pkg.Dir}
-	relative, _ := within(pkg.Dir, name)
+	relative, _ := project.Within(pkg.Dir, name)
 	first, rest, _ := strings.Cut(relative, "/")
-	inBuild := listed("build-folders", first) || first == "lib"
-	if config := p.folders[pkg.Dir].tsconfig; config != nil && config.outDir != "" {
-		if inside, ok := within(config.outDir, name); ok {
+	inBuild := project.Listed("build-folders", first) || first == "lib"
+	if config := p.tsconfigOf(p.Folder(pkg.Dir)); config != nil && config.outDir != "" {
+		if inside, ok := project.Within(config.outDir, name); ok {
 			rest, inBuild = inside, true
 			if config.rootDir != "" {
 				roots = append([]string{config.rootDir}, roots...)
@@ -212,7 +214,7 @@ func (p *Project) sourceOfBuild(name string) string {
 		return ""
 	}
 	if typeScriptTwins(path.Ext(rest)) != nil {
-		rest = trimExtension(rest)
+		rest = project.TrimExtension(rest)
 	}
 	stems := []string{rest}
 	if format, inner, _ := strings.Cut(rest, "/"); format == "esm" || format == "cjs" || format == "es" {
@@ -226,7 +228,7 @@ func (p *Project) sourceOfBuild(name string) string {
 	return ""
 }
 
-func (p *Project) firstStem(root string, stems []string) string {
+func (p *layout) firstStem(root string, stems []string) string {
 	for _, stem := range stems {
 		for _, name := range []string{stem, path.Join(stem, "index")} {
 			if file := p.plainFile(path.Join(root, name), true); file != "" {

@@ -1,9 +1,11 @@
-package project
+package node
 
 import (
 	"cmp"
 	"path"
 	"strings"
+
+	"github.com/mcpaudit/mcpaudit/lang/project"
 )
 
 // A tsconfig is what a tsconfig.json or jsconfig.json says about paths, with
@@ -24,33 +26,39 @@ func (c *tsconfig) override(with *tsconfig) {
 	}
 }
 
-// attachTSConfigs gives each folder the nearest configuration. It needs the
-// packages, since one may extend a file of another.
-func (p *Project) attachTSConfigs(f *folder) {
-	if f.parent != nil {
-		f.tsconfig = f.parent.tsconfig
-	}
+// readTSConfigs needs the packages, since one may extend a file of another.
+func (p *layout) readTSConfigs(f *project.Folder) {
 	for _, name := range []string{"tsconfig.base.json", "jsconfig.json", "tsconfig.json"} {
-		if file := f.join(name); p.files[file] {
-			f.tsconfig = cmp.Or(p.readTSConfig(file), f.tsconfig)
+		if file := f.Join(name); p.Has(file) {
+			p.configured[f.Path] = cmp.Or(p.readTSConfig(file), p.configured[f.Path])
 		}
 	}
-	for _, child := range f.children {
-		p.attachTSConfigs(child)
+	for _, child := range f.Children {
+		p.readTSConfigs(child)
 	}
 }
 
-func (p *Project) readTSConfig(file string) *tsconfig {
+// tsconfigOf returns the nearest configuration, or nil.
+func (p *layout) tsconfigOf(f *project.Folder) *tsconfig {
+	for ; f != nil; f = f.Parent {
+		if config := p.configured[f.Path]; config != nil {
+			return config
+		}
+	}
+	return nil
+}
+
+func (p *layout) readTSConfig(file string) *tsconfig {
 	if config, seen := p.tsconfigs[file]; seen {
 		return config
 	}
 	p.tsconfigs[file] = nil // This ends a cycle of "extends".
-	root, dir := p.parse(file), path.Dir(file)
+	root, dir := p.Parse(file), path.Dir(file)
 	if root == nil {
 		return nil
 	}
 	config := &tsconfig{}
-	for _, name := range stringsAt(root.Get("extends"), nil) {
+	for _, name := range project.StringsAt(root.Get("extends"), nil) {
 		if base := p.readTSConfig(p.extendedFile(dir, name)); base != nil {
 			config.override(base)
 		}
@@ -71,14 +79,14 @@ func (p *Project) readTSConfig(file string) *tsconfig {
 	return config
 }
 
-func (p *Project) extendedFile(dir, specifier string) string {
+func (p *layout) extendedFile(dir, specifier string) string {
 	if !strings.HasPrefix(specifier, ".") {
 		name, subpath := splitPackage(specifier)
-		pkg := p.nodePackages[name]
+		pkg := p.packages[name]
 		if pkg == nil {
 			return ""
 		}
 		dir, specifier = pkg.Dir, subpath
 	}
-	return p.firstFile(path.Join(dir, specifier), []string{"", ".json", "/tsconfig.json"})
+	return p.FirstFile(path.Join(dir, specifier), []string{"", ".json", "/tsconfig.json"})
 }

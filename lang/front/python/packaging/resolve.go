@@ -1,32 +1,35 @@
-package project
+package packaging
 
 import (
 	"cmp"
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/mcpaudit/mcpaudit/lang/project"
 )
 
-func (p *Project) resolvePython(from, specifier string) Module {
-	f := p.folderAt(from)
+// Resolve takes a dotted specifier, with leading dots where it is relative.
+func (p *layout) Resolve(from, specifier string) project.Module {
+	f := p.FolderAt(from)
 	name := strings.TrimLeft(specifier, ".")
 	if dots := len(specifier) - len(name); dots > 0 {
 		for ; dots > 1 && f != nil; dots-- {
-			f = f.parent
+			f = f.Parent
 		}
 		if f == nil {
-			return Module{}
+			return project.Module{}
 		}
-		return p.pythonModule(f.path, name)
+		return p.pythonModule(f.Path, name)
 	}
 	top, _, _ := strings.Cut(name, ".")
-	_, required := f.pkg.Dependencies[normalizeDistribution(top)]
+	_, required := f.Package.Dependencies[normalizeDistribution(top)]
 	switch {
-	case listed("python-preloaded", top):
-		return Module{}
-	case listed("python-external", top):
+	case project.Listed("python-preloaded", top):
+		return project.Module{}
+	case project.Listed("python-external", top):
 		return p.shadowing(from, name)
-	case required && normalizeDistribution(top) != normalizeDistribution(f.pkg.Name):
+	case required && normalizeDistribution(top) != normalizeDistribution(f.Package.Name):
 		if module := p.shadowing(from, name); module.File != "" {
 			return module
 		}
@@ -35,76 +38,76 @@ func (p *Project) resolvePython(from, specifier string) Module {
 			return module
 		}
 	}
-	if module := p.inSibling(f.pkg, name); module != (Module{}) || required {
+	if module := p.inSibling(f.Package, name); module != (project.Module{}) || required {
 		return module
 	}
 	return cmp.Or(p.inRootPackage(name), p.onAddedPath(from, name))
 }
 
 // onAddedPath serves a file that changes sys.path: it may mean a module in any folder of its package.
-func (p *Project) onAddedPath(from, name string) Module {
-	if !strings.Contains(p.text(from), "sys.path") {
-		return Module{}
+func (p *layout) onAddedPath(from, name string) project.Module {
+	if !strings.Contains(p.Text(from), "sys.path") {
+		return project.Module{}
 	}
 	stem := "/" + strings.ReplaceAll(name, ".", "/")
-	for _, file := range p.folderAt(from).pkg.files {
+	for _, file := range p.FolderAt(from).Package.Files {
 		for _, ending := range [...]string{".py", "/__init__.py"} {
-			if dir, found := strings.CutSuffix(strings.TrimSuffix(file, ending), stem); found && strings.HasSuffix(file, ending) && file != from && !p.files[dir+"/__init__.py"] {
+			if dir, found := strings.CutSuffix(strings.TrimSuffix(file, ending), stem); found && strings.HasSuffix(file, ending) && file != from && !p.Has(dir+"/__init__.py") {
 				return p.pythonModule(dir, name)
 			}
 		}
 	}
-	return Module{}
+	return project.Module{}
 }
 
 // shadowing returns the local module that hides an installed one. That takes a
 // module or a regular package in the folder of the script that Python started.
-func (p *Project) shadowing(from, name string) Module {
-	f := p.folderAt(from)
+func (p *layout) shadowing(from, name string) project.Module {
+	f := p.FolderAt(from)
 	top, _, _ := strings.Cut(name, ".")
-	if first := p.pythonModule(f.path, top); first.File == "" || first.File == from || !p.runsAsScript(from) {
-		return Module{}
+	if first := p.pythonModule(f.Path, top); first.File == "" || first.File == from || !p.runsAsScript(from) {
+		return project.Module{}
 	}
-	return p.pythonModule(f.path, name)
+	return p.pythonModule(f.Path, name)
 }
 
-func (p *Project) runsAsScript(file string) bool {
-	f := p.folderAt(file)
-	if p.files[f.join("__init__.py")] {
+func (p *layout) runsAsScript(file string) bool {
+	f := p.FolderAt(file)
+	if p.Has(f.Join("__init__.py")) {
 		return false
 	}
-	if f.isPackage() {
+	if f.IsPackage() {
 		return true
 	}
 	// Imports like these work only where the folder is a namespace package.
-	if text := p.text(file); strings.Contains(text, "from .") || strings.Contains(text, "from "+path.Base(f.path)+".") {
+	if text := p.Text(file); strings.Contains(text, "from .") || strings.Contains(text, "from "+path.Base(f.Path)+".") {
 		return false
 	}
-	for script := range layout().sets["python-scripts"] {
-		if p.files[f.join(script)] {
+	for script := range project.Section("python-scripts") {
+		if p.Has(f.Join(script)) {
 			return true
 		}
 	}
-	return file == p.tree.Entry
+	return file == p.Tree.Entry
 }
 
 // searchPath returns the folders that may be on sys.path for the files of f,
 // the likeliest first.
-func (p *Project) searchPath(f *folder) []string {
+func (p *layout) searchPath(f *project.Folder) []string {
 	top := f
-	for top.parent != nil && p.files[top.join("__init__.py")] {
-		top = top.parent
+	for top.Parent != nil && p.Has(top.Join("__init__.py")) {
+		top = top.Parent
 	}
-	roots := []string{top.path}
-	for around := f; around != nil; around = around.parent {
-		roots = append(roots, around.path)
-		if around.isPackage() {
+	roots := []string{top.Path}
+	for around := f; around != nil; around = around.Parent {
+		roots = append(roots, around.Path)
+		if around.IsPackage() {
 			break
 		}
 	}
-	for _, root := range f.pkg.pythonRoots {
+	for _, root := range p.roots[f.Package] {
 		// The tables describe a bundled library better than its source does.
-		if p.folders[root].skip == nil {
+		if p.Folder(root).Skip == nil {
 			roots = append(roots, root)
 		}
 	}
@@ -113,8 +116,8 @@ func (p *Project) searchPath(f *folder) []string {
 
 // findInRoots looks a dotted name up as Python does: a module in any root beats
 // a namespace package. A file that imports its own name means another module.
-func (p *Project) findInRoots(roots []string, name, importer string) (Module, bool) {
-	var namespace Module
+func (p *layout) findInRoots(roots []string, name, importer string) (project.Module, bool) {
+	var namespace project.Module
 	for _, root := range roots {
 		switch module := p.pythonModule(root, name); {
 		case module.File != "" && (module.File != importer || module.Dir != "" || strings.Contains(name, ".")):
@@ -129,13 +132,13 @@ func (p *Project) findInRoots(roots []string, name, importer string) (Module, bo
 // inSibling looks in the other packages of the tree: the one that is named for
 // the module, those that pkg depends on, and the root. Any other is a stranger
 // whose "utils" is not ours.
-func (p *Project) inSibling(pkg *Package, name string) Module {
+func (p *layout) inSibling(pkg *project.Package, name string) project.Module {
 	top, _, _ := strings.Cut(name, ".")
 	var roots []string
-	if named := p.pythonPackages[normalizeDistribution(top)]; named != nil && named != pkg {
-		roots = append(roots, named.pythonRoots...)
+	if named := p.packages[normalizeDistribution(top)]; named != nil && named != pkg {
+		roots = append(roots, p.roots[named]...)
 	}
-	roots = append(roots, pkg.siblingRoots...)
+	roots = append(roots, p.siblingRoots[pkg]...)
 	if _, required := pkg.Dependencies[normalizeDistribution(top)]; !required && pkg.Dir != "." {
 		roots = append(roots, ".")
 	}
@@ -144,50 +147,50 @@ func (p *Project) inSibling(pkg *Package, name string) Module {
 }
 
 // linkSiblings records where the packages of the tree that pkg depends on keep their modules.
-func (p *Project) linkSiblings(pkg *Package) {
+func (p *layout) linkSiblings(pkg *project.Package) {
 	for name := range pkg.Dependencies {
-		if sibling := p.pythonPackages[name]; sibling != nil && sibling != pkg {
-			pkg.siblingRoots = append(pkg.siblingRoots, sibling.pythonRoots...)
+		if sibling := p.packages[name]; sibling != nil && sibling != pkg {
+			p.siblingRoots[pkg] = append(p.siblingRoots[pkg], p.roots[sibling]...)
 		}
 	}
-	slices.Sort(pkg.siblingRoots)
+	slices.Sort(p.siblingRoots[pkg])
 }
 
 // inRootPackage serves a tree that is the inside of a Python package, whose
 // files import each other by a name that no folder in the tree has.
-func (p *Project) inRootPackage(name string) Module {
+func (p *layout) inRootPackage(name string) project.Module {
 	top, rest, _ := strings.Cut(name, ".")
-	if !p.files["__init__.py"] || top != p.tree.Name && rest == "" {
-		return Module{}
+	if !p.Has("__init__.py") || top != p.Tree.Name && rest == "" {
+		return project.Module{}
 	}
 	return p.pythonModule(".", rest)
 }
 
 // pythonModule returns the module of a dotted name below dir, or dir itself for "".
-func (p *Project) pythonModule(dir, name string) Module {
+func (p *layout) pythonModule(dir, name string) project.Module {
 	if strings.Contains(name, "/") {
-		return Module{}
+		return project.Module{}
 	}
 	stem := path.Join(dir, strings.ReplaceAll(name, ".", "/"))
 	if init := p.moduleFile(path.Join(stem, "__init__")); init != "" {
-		return Module{File: init, Dir: stem, Kind: p.kindOf(init)}
+		return project.Module{File: init, Dir: stem, Kind: p.KindOf(init)}
 	}
 	if file := p.moduleFile(stem); file != "" && name != "" {
-		return Module{File: file, Kind: p.kindOf(file)}
+		return project.Module{File: file, Kind: p.KindOf(file)}
 	}
-	if f := p.folders[stem]; f != nil && f.hasPython {
-		return Module{Dir: stem}
+	if f := p.Folder(stem); f != nil && p.hasPython[f.Path] {
+		return project.Module{Dir: stem}
 	}
-	return Module{}
+	return project.Module{}
 }
 
 // moduleFile returns the file that Python loads for a path without its ending.
 // An extension module wins over source beside it, and source over bytecode.
-func (p *Project) moduleFile(stem string) string {
+func (p *layout) moduleFile(stem string) string {
 	if file := p.extensions[stem]; file != "" {
 		return file
 	}
-	return p.firstFile(stem, []string{".py", ".pyc"})
+	return p.FirstFile(stem, []string{".py", ".pyc"})
 }
 
 // pythonModuleName returns the name by which Python imports a file, and whether it can.
@@ -200,11 +203,6 @@ func pythonModuleName(file string) (string, bool) {
 	return "", false
 }
 
-// Submodule returns a module of a Python package, and whether there is one.
-func (p *Project) Submodule(parent Module, name string) (Module, bool) {
-	if parent.Dir == "" || name == "" {
-		return Module{}, false
-	}
-	module := p.pythonModule(parent.Dir, name)
-	return module, module != Module{}
+func (p *layout) Submodule(parent project.Module, name string) project.Module {
+	return p.pythonModule(parent.Dir, name)
 }
