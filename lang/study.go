@@ -12,7 +12,6 @@ import (
 	"github.com/mcpaudit/mcpaudit/lang/ir"
 	"github.com/mcpaudit/mcpaudit/lang/library"
 	"github.com/mcpaudit/mcpaudit/lang/project"
-	"github.com/mcpaudit/mcpaudit/lang/sdk"
 	"github.com/mcpaudit/mcpaudit/lang/shape"
 	"github.com/mcpaudit/mcpaudit/lang/value"
 )
@@ -47,7 +46,7 @@ func studyPackage(ctx context.Context, tree *model.Tree, layout *project.Project
 	}
 
 	m := eval.New(files, languages, library.New())
-	registry := sdk.New(m, pkg.Dependencies)
+	registry := newRegistry(m, pkg.Dependencies)
 	startup, install := &model.Behavior{}, &model.Behavior{}
 	start := func(file string, phase eval.Phase) {
 		guard(model.Span{File: files.Lower(file).File}, func() {

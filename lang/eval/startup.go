@@ -225,16 +225,16 @@ func (m *Machine) someInstance(class *Value, span model.Span) *Value {
 
 // Setting returns an unknown value that the operator supplies.
 func (m *Machine) Setting(span model.Span) *Value {
-	return value.Tainted(value.Anything, value.Shadows(m.ExternalValue(model.FromEnvironment, madeUpName, span).Taints))
+	return value.Tainted(value.Anything, value.Shadows(m.ExternalValue(model.FromEnvironment, placeholderName, span).Taints))
 }
 
-const madeUpName = "options"
+const placeholderName = "options"
 
-// IsMadeUp reports whether a value comes from nothing but the results of Setting.
-func IsMadeUp(v *Value) bool {
+// IsPlaceholder reports whether a value comes from nothing but the results of Setting.
+func IsPlaceholder(v *Value) bool {
 	return len(v.Taints) > 0 && !slices.ContainsFunc(v.Taints, func(t *value.Taint) bool {
 		origin := t.Source.Origin
-		return origin == nil || origin.Kind != model.FromEnvironment || origin.Name != madeUpName
+		return origin == nil || origin.Kind != model.FromEnvironment || origin.Name != placeholderName
 	})
 }
 

@@ -8,7 +8,7 @@ import (
 
 // A mount puts one server's tools into another's list.
 type mount struct {
-	parent, child *server
+	parent, child *Server
 	prefix        *Value
 	renamed       *Value
 }
@@ -18,12 +18,12 @@ func (r *Registry) addMount(site *value.Site) *Value {
 	if child != nil && child.IsText() {
 		child, prefix = site.Args.Either(1, "server"), site.Args.At(0)
 	}
-	known := r.byIdentity[identity(child)]
+	known := r.Known(child)
 	switch {
 	case known != nil:
-		r.mounts = append(r.mounts, mount{r.serverOf(site.Recv, site), known, prefix.Present(), site.Args.Keyword("tool_names")})
+		r.mounts = append(r.mounts, mount{r.ServerOf(site.Recv, site), known, prefix.Present(), site.Args.Keyword("tool_names")})
 	case site.Name.Resolved() && site.Name.Instance && strings.HasSuffix(site.Name.Text, "MCP()."+site.Name.Last):
-		r.incomplete(site.Span, "a server is mounted here whose source was not found")
+		r.Incomplete(site.Span, "a server is mounted here whose source was not found")
 	default:
 		return nil
 	}
@@ -31,14 +31,14 @@ func (r *Registry) addMount(site *value.Site) *Value {
 }
 
 // namesOf returns the names under which clients see a server's tool, through its mounts.
-func (r *Registry) namesOf(s *server, name *Value, depth int) []*Value {
+func (r *Registry) namesOf(s *Server, name *Value, depth int) []*Value {
 	var names []*Value
 	for _, mt := range r.mounts {
 		if mt.child != s || depth > 8 || len(names) > 16 {
 			continue
 		}
 		outer := name
-		if renamed := r.m.Attribute(mt.renamed, name.Render().Value); renamed != nil && mt.renamed.Is(value.Dict) {
+		if renamed := r.M.Attribute(mt.renamed, name.Render().Value); renamed != nil && mt.renamed.Is(value.Dict) {
 			outer = renamed
 		}
 		if prefix, constant := mt.prefix.Str(); mt.prefix != nil && (!constant || prefix != "") {

@@ -24,7 +24,7 @@ func replyIn(v *Value) *model.Origin {
 // findRewrites reads the lists of tools again, on the state that the handlers
 // may have left, and notes each description that has changed.
 func (b *builder) findRewrites(guard func(model.Span, func())) {
-	if !slices.ContainsFunc(b.routes, func(list *route) bool { return list.lists && list.kind == tool }) {
+	if !slices.ContainsFunc(b.routes, func(list *Route) bool { return list.Lists && list.Kind == Tool }) {
 		return
 	}
 	first, gaps := len(b.definitions), len(b.gaps)
@@ -37,13 +37,13 @@ func (b *builder) findRewrites(guard func(model.Span, func())) {
 	for _, t := range b.server.Tools {
 		variants[t.Name.Value] = append(variants[t.Name.Value], t)
 	}
-	b.m.Inspect(func() {
+	b.M.Inspect(func() {
 		for _, d := range later {
-			if d.kind != tool || d.name == nil {
+			if d.Kind != Tool || d.Name == nil {
 				continue
 			}
-			name, _ := d.name.Str()
-			description := b.converter(d.span).text(d.description)
+			name, _ := d.Name.Str()
+			description := b.Reader.At(d.Span).Text(d.Description)
 			known := variants[name]
 			if len(known) > 0 && !slices.ContainsFunc(known, func(t *model.Tool) bool { return t.Description.Value == description.Value }) {
 				known[0].Rewritten = description

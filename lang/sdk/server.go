@@ -1,311 +1,165 @@
 package sdk
 
 import (
-	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
 	"github.com/mcpaudit/mcpaudit/lang/eval"
+	"github.com/mcpaudit/mcpaudit/lang/library"
 	"github.com/mcpaudit/mcpaudit/lang/value"
 )
 
-// A builder turns what was registered into a server.
-type builder struct {
-	*Registry
-	server   *model.Server
-	handlers []*eval.Handler
-	// attach gives each handler's behaviour to its owner, once all have run.
-	attach []func()
-	seen   map[variant]bool
-	shared map[variant]*eval.Handler
-	// queued holds the handlers, and guessedCalls those whose calling convention is a guess.
-	queued, guessedCalls map[*eval.Handler]bool
-	// named holds the SDK calls at which some name was known, with the guesses in which it was.
-	named map[model.Span][]int
+// A Server is one server object of the program.
+type Server struct {
+	Span         model.Span
+	Instructions *Value
+	// Certain is false where only the shape of a call says that it is an MCP server.
+	Certain bool
+
+	// identity holds its name, title and description.
+	identity []*Value
+	// lifespan is the function whose result, lifetime, its handlers share.
+	lifespan, lifetime *Value
 }
 
-// IsServer reports whether the package was seen to make or extend an MCP server.
-func (r *Registry) IsServer() bool {
-	if slices.ContainsFunc(r.servers, func(s *server) bool { return s.certain }) {
-		return true
-	}
-	return len(r.definitions)+len(r.routes) > 0 && slices.ContainsFunc(r.m.Modules, func(module *eval.Module) bool {
-		source := module.Code.File.Data
-		return strings.Contains(source, "mcp") || strings.Contains(source, "MCP") || strings.Contains(source, "Mcp") || strings.Contains(source, "modelcontextprotocol")
-	})
+// AddServer adds a server that no object of the program stands for.
+func (r *Registry) AddServer(span model.Span) *Server {
+	s := &Server{Span: span, Certain: true}
+	r.servers = append(r.servers, s)
+	return s
 }
 
-// Build returns the server, with the behaviour of each handler. guard runs a
-// piece of work so that a fault in it is reported and the rest goes on.
-func (r *Registry) Build(guard func(model.Span, func())) *model.Server {
-	b := &builder{Registry: r, server: &model.Server{Kind: model.KindSource, Program: &model.Program{}}, seen: map[variant]bool{}, named: map[model.Span][]int{}}
-	b.shared, b.queued, b.guessedCalls = map[variant]*eval.Handler{}, map[*eval.Handler]bool{}, map[*eval.Handler]bool{}
-	phase := eval.Phase{Behavior: &model.Behavior{}, Muted: true}
-	if len(r.servers) == 0 {
-		r.servers = []*server{{span: model.Span{File: r.m.Modules[0].Code.File}}}
-	}
-	b.describe()
-	defined := 0
-	defineAll := func() {
-		for ; defined < len(r.definitions); defined++ {
-			d := r.definitions[defined]
-			guard(d.span, func() { r.m.Do(d.module, d.span, phase, func() { b.define(d) }) })
-		}
-	}
-	defineAll()
-	if len(b.server.Tools) == 0 && len(r.shaped) > 0 {
-		r.acceptShaped(phase, r.servers[0])
-		defineAll()
-		r.incomplete(b.server.Span, "the tools were recognised by their shape, and not seen being registered")
-	}
-	b.addDispatchers(guard)
-	r.m.RunHandlers(b.handlers, guard)
-	for _, attach := range b.attach {
-		attach()
-	}
-	b.findRewrites(guard)
-	b.server.Tools = withoutLesser(b.server.Tools)
-	b.addGaps()
-	return b.server
-}
+// Known returns the server that a value is, or is a part of, or nil.
+func (r *Registry) Known(v *Value) *Server { return r.byIdentity[identity(v)] }
 
-// describe sets what the server says of itself.
-func (b *builder) describe() {
-	main := b.servers[0]
-	for _, s := range slices.Backward(b.servers) {
-		if len(s.identity) > 0 && !slices.ContainsFunc(b.mounts, func(mt mount) bool { return mt.child == s }) {
-			main = s
-		}
-	}
-	b.server.Span = main.span
-	add := func(to *[]model.Text, v *Value, span model.Span) {
-		text := b.converter(span).text(v)
-		if text.Value != "" && text.Value != model.HoleMark && !slices.ContainsFunc(*to, func(known model.Text) bool { return known.Value == text.Value }) {
-			*to = append(*to, text)
-		}
-	}
-	if len(main.identity) > 0 && main.identity[0] != nil {
-		b.server.Name, _ = main.identity[0].Typical().Str()
-	}
-	b.m.Inspect(func() {
-		for _, s := range b.servers {
-			for _, v := range s.identity {
-				add(&b.server.Identity, v, s.span)
-			}
-			add(&b.server.Instructions, s.instructions, s.span)
-		}
-	})
-}
-
-func (b *builder) define(d *definition) {
-	if d.onlyMarked {
-		d.fn = b.m.Bound(d.fn)
-	}
-	name := d.name
-	if d.kind == resource {
-		name = name.Or(d.uri)
-	}
-	var names []*Value
-	complete := false
-	if name != nil {
-		names, complete = spellings(name)
-	}
-	if d.listed && d.route == nil && d.kind == tool && len(names) == 1 {
-		d.fn = b.registeredAs(names[0])
-	}
-	switch {
-	case d.kind != tool && len(names) == 0 && (d.fn != nil || d.description.Or(value.Any).Kind != value.Unknown):
-		names = []*Value{name.Or(value.AnyString)}
-	case d.kind == tool && (!complete || len(names) == 0):
-		if b.guess = d.guess; d.guess != 0 && name != nil && eval.IsMadeUp(name) {
-			b.guess = madeUp
-		}
-		b.incomplete(d.site, "the names of the tools here are only known at run time")
-	}
-	for _, one := range names {
-		if !slices.Contains(b.named[d.site], d.guess) {
-			b.named[d.site] = append(b.named[d.site], d.guess)
-		}
-		for _, full := range b.namesOf(d.server, one, 0) {
-			if full.Kind != value.Literal && d.kind == tool {
-				spellings, whole := full.Strings()
-				if !whole || len(spellings) == 0 {
-					b.incomplete(d.site, "the prefix of these tools' names is only known at run time")
-					spellings = []*Value{one}
-				}
-				full = spellings[0]
-			}
-			b.defineAs(d, full, one)
-		}
-	}
-}
-
-// registeredAs returns the function that was registered under a name, or nil. A
-// server may replace the SDK's list of tools, and leave the calls to it.
-func (b *builder) registeredAs(name *Value) *Value {
-	for _, d := range b.definitions {
-		if text, _ := d.name.Str(); !d.listed && d.kind == tool && text == name.Text.Value {
-			return d.fn
+// identity returns what tells one server object from another, or nil.
+func identity(v *Value) any {
+	for depth := 0; v != nil && depth < 8; depth++ {
+		switch {
+		case v.Kind == value.Ref:
+			return v.Obj
+		case v.Kind == value.Union:
+			v = v.Present().Or(value.Any).Choices()[0]
+		case v.Made == nil:
+			return nil
+		case v.Made.Call:
+			return v.Made
+		default:
+			v = v.Made.From
 		}
 	}
 	return nil
 }
 
-// defineAs adds a definition under the name that clients see. own is the name that its code knows it by.
-func (b *builder) defineAs(d *definition, name, own *Value) {
-	c := b.converter(d.span)
-	nameText, description := c.text(name), c.text(d.description)
-	wire := c.with(c.object(), "name", &model.Value{Kind: model.String, Span: nameText.Span, Text: nameText})
-	var params []eval.Parameter
-	var schema *model.Value
-	if d.schema == nil && d.fn != nil && b.inPython() {
-		params = b.visibleParameters(d)
-		schema, description = b.signatureSchema(d, c, params, description)
-	} else if d.kind == tool || d.schema != nil && !d.schema.Is(value.List) {
-		schema = c.inputSchema(d.schema)
-	}
-	if d.description != nil {
-		wire = c.with(wire, "description", &model.Value{Kind: model.String, Span: description.Span, Text: description})
-	}
-	for _, extra := range d.extras {
-		if extra.Name == "outputSchema" {
-			wire = c.with(wire, extra.Name, c.inputSchema(extra.Value))
-		} else {
-			wire = c.with(wire, extra.Name, c.json(extra.Value, 0))
+// ServerOf is Known, but takes a value that is new for a server, which the site uses.
+func (r *Registry) ServerOf(v *Value, site *value.Site) *Server {
+	key := identity(v)
+	s := r.byIdentity[key]
+	if s == nil {
+		s = &Server{Span: site.Span}
+		r.servers = append(r.servers, s)
+		if key != nil {
+			r.byIdentity[key] = s
 		}
 	}
-	if d.isFastMCP && wire.Get("title") == nil {
-		wire = c.with(wire, "title", wire.Get("annotations", "title"))
+	s.Certain = s.Certain || site.Name.Resolved()
+	return s
+}
+
+func (r *Registry) newServer(site *value.Site) *Value {
+	if !site.Name.Resolved() {
+		return nil
 	}
-	key := variant{d.kind, nameText.Value, description.Value, outline(wire.Get("annotations")) + outline(schema.Get("properties")), d.handlerSpan()}
-	if b.seen[key] {
-		return
+	result := library.Result(site).Copy()
+	result.Hint, result.Taints = value.AnObject, nil
+	r.configure(r.ServerOf(result, site), site)
+	return result
+}
+
+// Option returns a keyword argument, or a field of any object argument, or nil.
+func (r *Registry) Option(site *value.Site, name string) *Value {
+	if v := site.Args.Keyword(name); v != nil {
+		return v.Present()
 	}
-	b.seen[key] = true
-	handler := b.shared[key.sharing(schema)]
-	if handler == nil {
-		handler = b.handlerFor(d, nameText.Value, own, schema, params)
-		b.shared[key.sharing(schema)] = handler
-	}
-	if d.kind == tool {
-		t := &model.Tool{
-			Name: nameText, Title: wire.Get("title").AsText(), Description: description, Span: d.span,
-			Definition: c.with(wire, "inputSchema", schema), InputSchema: schema, Inferred: d.byShape, Fetched: replyIn(d.description),
+	for _, arg := range site.Args.List {
+		if present := arg.Present(); present.Is(value.Record) && present.Obj.Get(name) != nil {
+			return r.M.Attribute(present, name)
 		}
-		b.server.Tools = append(b.server.Tools, t)
-		b.run(handler, &t.Handler)
+	}
+	return nil
+}
+
+// configure reads the arguments of a server's constructor.
+func (r *Registry) configure(s *Server, site *value.Site) {
+	if !slices.ContainsFunc(Listed("call:server"), func(name string) bool { return strings.Contains(site.Name.Text, name) }) && r.Option(site, "tools") == nil {
+		r.servers = slices.DeleteFunc(r.servers, func(known *Server) bool { return known == s })
 		return
 	}
-	item := &model.Item{Name: nameText, Description: description, URI: c.text(d.uri), Span: d.span}
-	if d.kind == prompt {
-		item.Definition = c.with(wire, "arguments", c.promptArguments(d, schema))
-		b.server.Prompts = append(b.server.Prompts, item)
-	} else {
-		item.Definition = c.with(wire, "uri", c.json(d.uri, 0))
-		b.server.Resources = append(b.server.Resources, item)
+	r.M.Ledger.Call(site, "server")
+	s.Span = site.Span
+	name := r.Option(site, "name")
+	if first := site.Args.At(0); name == nil && first != nil && first.Kind != value.Ref {
+		name = first
 	}
-	if d.route == nil || d.kind == prompt {
-		b.run(handler, &item.Handler)
+	s.identity = []*Value{name, r.Option(site, "title"), r.Option(site, "description")}
+	s.Instructions, s.lifespan = r.Option(site, "instructions"), r.Option(site, "lifespan")
+	r.family().Configure(s, site)
+	if tools := r.Option(site, "tools"); tools != nil {
+		r.registerAll(s, tools, site.Span)
+	}
+	for _, name := range Listed("dynamic-options") {
+		if r.Option(site, name) != nil {
+			r.Incomplete(site.Span, "the tools depend on the server's %s, which work at run time", name)
+		}
 	}
 }
 
-func (b *builder) visibleParameters(d *definition) []eval.Parameter {
-	fn := d.fn
-	if fn.Is(value.Record) {
-		fn = b.m.Attribute(fn, "__call__")
+// isServerName reports whether a library's function that is given tools makes a server of them.
+func isServerName(name string) bool {
+	return strings.Contains(name, "Server") && !strings.HasSuffix(name, "Capabilities")
+}
+
+// IsServer reports whether the package was seen to make or extend an MCP server.
+func (r *Registry) IsServer() bool {
+	if slices.ContainsFunc(r.servers, func(s *Server) bool { return s.Certain }) {
+		return true
 	}
-	var hidden []*Value
-	if d.hidden != nil {
-		hidden, _ = b.m.Items(d.hidden)
-	}
-	return slices.DeleteFunc(b.m.Signature(fn), func(p eval.Parameter) bool {
-		return slices.ContainsFunc(hidden, func(name *Value) bool { return name.Render().Value == p.Name })
+	return len(r.definitions)+len(r.routes) > 0 && slices.ContainsFunc(r.M.Modules, func(module *eval.Module) bool {
+		source := module.Code.File.Data
+		return strings.Contains(source, "mcp") || strings.Contains(source, "MCP") || strings.Contains(source, "Mcp") || strings.Contains(source, "modelcontextprotocol")
 	})
 }
 
-// keepsDocstrings matches the version ranges that hold fastmcp below 3.2, where it parses no docstring.
-var keepsDocstrings = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(==|~=?|\^)\s*[0-2]\.|==\s*3\.[01]\b|<\s*3(\.[0-2](\.0)?)?\s*(,|$)`)
-})
-
-// signatureSchema converts a Python function's signature. It also returns the
-// description as the SDK sends it. fastmcp moves the docstring's sections
-// elsewhere in some versions; they are kept, since the others send them.
-func (b *builder) signatureSchema(d *definition, c *converter, params []eval.Parameter, description model.Text) (*model.Value, model.Text) {
-	var docs map[string]model.Text
-	if d.parsesDocstring && d.description != nil && !keepsDocstrings().MatchString(b.dependencies["fastmcp"]) {
-		description = c.text(value.Trim(value.Dedent(d.description, true)))
-		names := make([]string, len(params))
-		for i, p := range params {
-			names[i] = p.Name
-		}
-		docs = parameterDocs(description, names)
+// Context returns what a handler is told about its request and its server.
+func (r *Registry) Context(s *Server, span model.Span) *Value {
+	sdk := r.M.Library("mcp")
+	context := &Value{Hint: value.AnObject, Name: sdk.Name.Child("Context").Call(), Made: &value.Made{From: sdk, Span: span, Call: true}}
+	fields := r.M.NewObject(value.Record, span)
+	for _, name := range Listed("request-fields") {
+		fields.Put(name, r.M.Request(name, span))
 	}
-	schema := c.parameters(params, docs, false, 0)
-	if d.fn.Kind != value.Ref || b.m.TakesAnyKeyword(d.fn) {
-		schema.Open = true
+	if s != nil && s.lifetime != nil {
+		fields.Put("lifespan_context", s.lifetime)
 	}
-	return schema, description
+	context.Made.Fields = fields.Put("request_context", context)
+	return context
 }
 
-func (c *converter) promptArguments(d *definition, schema *model.Value) *model.Value {
-	if schema == nil {
-		return c.json(d.schema, 0)
-	}
-	all := c.array()
-	for _, member := range schema.Get("properties").Fields() {
-		name := &model.Value{Kind: model.String, Span: member.Key.Span, Text: member.Key}
-		all.Items = append(all.Items, c.with(c.with(c.object(), "name", name), "description", member.Value.Get("description")))
-	}
-	return all
-}
-
-func (b *builder) run(handler *eval.Handler, into **model.Behavior) {
-	if handler != nil {
-		if !b.queued[handler] {
-			b.handlers, b.queued[handler] = append(b.handlers, handler), true
-		}
-		b.attach = append(b.attach, func() {
-			// A hand-written dispatcher that never saw the name was called in the wrong way.
-			if handler.Matched || !b.guessedCalls[handler] {
-				*into = handler.Behavior
-			}
-		})
-	}
-}
-
-func (b *builder) addGaps() {
-	s := b.server
-	for _, listGap := range b.gaps {
-		// A wrapper that was entered with unknown arguments says nothing new where other calls gave names.
-		named := b.named[listGap.Span]
-		isNoise := listGap.guess != 0 && len(named) > 0 && !slices.Contains(named, listGap.guess)
-		if !isNoise && !slices.ContainsFunc(s.Gaps, func(gap model.Gap) bool { return gap.Span == listGap.Span }) {
-			s.Gaps = append(s.Gaps, listGap.Gap)
+// enterLifespans runs each server's lifespan function, whose result its handlers share.
+func (r *Registry) enterLifespans(phase eval.Phase) {
+	var last *Value
+	for _, s := range r.servers {
+		if module := eval.ModuleOf(s.lifespan); module != nil {
+			r.M.Do(module, s.Span, phase, func() {
+				items, _ := r.M.Items(r.M.Call(s.lifespan, value.Args{More: value.Any}, s.Span))
+				s.lifetime = value.JoinAll(items)
+			})
+			last = s.lifetime.Or(last)
 		}
 	}
-	if len(s.Tools)+len(s.Prompts)+len(s.Resources)+len(s.Gaps) == 0 {
-		s.Gaps = append(s.Gaps, model.Gap{Kind: model.GapDynamicTools, Span: s.Span, Reason: "a server is made here, but nothing was seen being registered on it"})
+	// A mounted server sees the lifespan of the one that it is mounted on.
+	for _, s := range r.servers {
+		s.lifetime = s.lifetime.Or(last)
 	}
-	s.ToolsComplete = len(s.Gaps) == 0
-	var firstComputed model.Span // one place for all, so that they make one finding
-	for _, t := range s.Tools {
-		if isComputed(t.Description) && !slices.ContainsFunc(s.Tools, func(other *model.Tool) bool {
-			return other.Name.Value == t.Name.Value && !isComputed(other.Description)
-		}) {
-			firstComputed = cmp.Or(firstComputed, t.Span)
-			s.Gaps = append(s.Gaps, model.Gap{Kind: model.GapDescription, Span: firstComputed, Tool: t.Name.Value, Reason: "the description is only known at run time"})
-		}
-		if t.Handler == nil {
-			s.Gaps = append(s.Gaps, model.Gap{Kind: model.GapNoHandler, Span: t.Span, Tool: t.Name.Value, Reason: "the code that runs for it was not found"})
-		}
-	}
-}
-
-// isComputed reports whether a text is nothing but holes.
-func isComputed(text model.Text) bool {
-	return text.HasHoles() && strings.TrimSpace(strings.ReplaceAll(text.Value, model.HoleMark, "")) == ""
 }

@@ -11,7 +11,7 @@ import (
 
 // A variant tells two registrations of one name apart.
 type variant struct {
-	kind                           kind
+	kind                           Kind
 	name, description, annotations string
 	handler                        model.Span
 }
@@ -25,10 +25,10 @@ func (key variant) sharing(schema *model.Value) variant {
 	return key
 }
 
-func (d *definition) handlerSpan() model.Span {
-	fn := d.fn
-	if d.route != nil {
-		fn = d.route.fn
+func (d *Definition) handlerSpan() model.Span {
+	fn := d.Function
+	if d.Route != nil {
+		fn = d.Route.Function
 	}
 	if fn = eval.Unwrap(fn); fn != nil && fn.Kind == value.Ref {
 		return fn.Obj.Span
@@ -45,21 +45,21 @@ func outline(node *model.Value) string {
 	return text.String()
 }
 
-// withoutLesser drops each variant of a tool that says and takes no more than another with the same code.
-func withoutLesser(tools []*model.Tool) []*model.Tool {
+// withoutSubsumed drops each variant of a tool that says and takes no more than another with the same code.
+func withoutSubsumed(tools []*model.Tool) []*model.Tool {
 	const compared = 64
-	byName, lesser := map[string][]*model.Tool{}, map[*model.Tool]bool{}
+	byName, subsumed := map[string][]*model.Tool{}, map[*model.Tool]bool{}
 	for _, t := range tools {
 		peers := byName[t.Name.Value]
 		for _, peer := range peers[:min(len(peers), compared)] {
-			if !lesser[peer] && !lesser[t] {
-				lesser[t] = includes(peer, t)
-				lesser[peer] = !lesser[t] && includes(t, peer)
+			if !subsumed[peer] && !subsumed[t] {
+				subsumed[t] = includes(peer, t)
+				subsumed[peer] = !subsumed[t] && includes(t, peer)
 			}
 		}
 		byName[t.Name.Value] = append(peers, t)
 	}
-	return slices.DeleteFunc(tools, func(t *model.Tool) bool { return lesser[t] })
+	return slices.DeleteFunc(tools, func(t *model.Tool) bool { return subsumed[t] })
 }
 
 func includes(whole, part *model.Tool) bool {

@@ -1,0 +1,107 @@
+// Package python models the SDKs for Python: mcp and fastmcp.
+package python
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/lang/schema/pydantic"
+	"github.com/mcpaudit/mcpaudit/lang/sdk"
+	"github.com/mcpaudit/mcpaudit/lang/value"
+)
+
+// Value is the interpreter's picture of a run-time value.
+type Value = value.Value
+
+type family struct {
+	*sdk.Registry
+	pydantic *pydantic.Library
+}
+
+// Add gives a registry the family.
+func Add(r *sdk.Registry) { r.AddFamily("python", &family{r, pydantic.New(r.Reader)}) }
+
+// Configure implements sdk.Family.
+func (f *family) Configure(s *sdk.Server, site *value.Site) {
+	if s.Instructions == nil && site.Name.Last != "Server" {
+		s.Instructions = site.Args.At(1)
+	}
+	for _, keyword := range site.Args.Keywords {
+		if method, ok := strings.CutPrefix(keyword.Name, "on_"); ok {
+			f.AddRoute(s, method, keyword.Value, f.Request, site.Span)
+		}
+	}
+}
+
+// Request implements sdk.Family: (context, params).
+func (f *family) Request(rt *sdk.Route, params []value.Keyword) value.Args {
+	return value.Positional(f.Context(rt.Server, rt.Span), f.Reader.Record(rt.Span, params...))
+}
+
+// Call implements sdk.Observer.
+func (f *family) Call(site *value.Site) *Value {
+	if site.Name.Last == "model_copy" && sdk.WrappedFunction(site.Recv) != nil {
+		return updated(site.Recv, site.Args.Keyword("update"))
+	}
+	return f.pydantic.Call(site)
+}
+
+// updated returns a library's tool object as if it had been made with the fields of a dict too.
+func updated(object, fields *Value) *Value {
+	if !fields.Is(value.Dict) {
+		return object
+	}
+	made := *object.Made
+	made.Args.Keywords = slices.Clone(made.Args.Keywords)
+	for _, field := range fields.Obj.Fields {
+		if v := field.V.Present(); v != nil {
+			made.Args.Keywords = append(made.Args.Keywords, value.Keyword{Name: field.Name, Value: v})
+		}
+	}
+	object = object.Copy()
+	object.Made = &made
+	return object
+}
+
+// Attribute implements sdk.Observer. A library's tool object shows what it took from its function.
+func (f *family) Attribute(of *Value, name string) *Value {
+	if fn := sdk.WrappedFunction(of); fn != nil && of.Made.Args.Keyword(name) == nil {
+		switch name {
+		case "name":
+			return f.M.NameOf(fn)
+		case "description":
+			return f.M.DocOf(fn)
+		case "fn", "func":
+			return fn
+		}
+	}
+	return nil
+}
+
+// Stored implements sdk.Observer.
+func (f *family) Stored(in, key, v *Value, span model.Span) {
+	if in.Name.Last == "request_handlers" && key.Name != nil {
+		f.AddRoute(f.ServerOf(in, &value.Site{Name: in.Name, Span: span}), key.Name.Last, v, f.WithRequest, span)
+	}
+}
+
+// Invoke implements sdk.Observer.
+func (f *family) Invoke(callee *Value, args value.Args, span model.Span) *Value {
+	if !f.M.InHandler() {
+		f.noteOwnDecorator(callee, args.At(0), span)
+	}
+	return nil
+}
+
+// Constructed implements sdk.Observer.
+func (f *family) Constructed(instance *Value) { f.pydantic.Constructed(instance) }
+
+// Default implements sdk.Observer.
+func (f *family) Default(class, attribute *Value) *Value { return f.pydantic.Default(class, attribute) }
+
+// Class implements sdk.Observer. No bundler copies Python's libraries.
+func (*family) Class(*Value) *Value { return nil }
+
+// IsSchema implements sdk.Observer. A model is a class of the program.
+func (*family) IsSchema(*Value) bool { return false }

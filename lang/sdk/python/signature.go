@@ -1,0 +1,114 @@
+package python
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/lang/eval"
+	"github.com/mcpaudit/mcpaudit/lang/schema/pydantic"
+	"github.com/mcpaudit/mcpaudit/lang/schema/wire"
+	"github.com/mcpaudit/mcpaudit/lang/sdk"
+	"github.com/mcpaudit/mcpaudit/lang/value"
+)
+
+// Bind implements sdk.Family. A function that is given no schema has its signature for one.
+func (f *family) Bind(d *sdk.Definition, c *wire.Converter, description model.Text) sdk.Binding {
+	if d.Schema != nil || d.Function == nil {
+		return f.BindObject(d, c, description, func(arguments *Value) *Value { return arguments })
+	}
+	params := f.visibleParameters(d)
+	binding := sdk.Binding{Enforced: true}
+	binding.Schema, binding.Description = f.signatureSchema(d, c, params, description)
+	binding.Call = func(arguments *Value) *Value {
+		args := f.keywords(params, arguments, f.Context(d.Server, d.Span))
+		if d.Function.Is(value.Function) && d.Function.Obj.Get("__signature__") != nil && f.M.TakesAnyKeyword(d.Function) {
+			args.MoreKeywords = arguments
+		}
+		return f.M.Call(d.Function, args, model.Span{})
+	}
+	return binding
+}
+
+func (f *family) visibleParameters(d *sdk.Definition) []eval.Parameter {
+	fn := d.Function
+	if fn.Is(value.Record) {
+		fn = f.M.Attribute(fn, "__call__")
+	}
+	var hidden []*Value
+	if d.Hidden != nil {
+		hidden, _ = f.M.Items(d.Hidden)
+	}
+	return slices.DeleteFunc(f.M.Signature(fn), func(p eval.Parameter) bool {
+		return slices.ContainsFunc(hidden, func(name *Value) bool { return name.Render().Value == p.Name })
+	})
+}
+
+// keepsDocstrings matches the version ranges that hold fastmcp below 3.2, where it parses no docstring.
+var keepsDocstrings = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(==|~=?|\^)\s*[0-2]\.|==\s*3\.[01]\b|<\s*3(\.[0-2](\.0)?)?\s*(,|$)`)
+})
+
+// signatureSchema converts a Python function's signature. It also returns the
+// description as the SDK sends it. fastmcp moves the docstring's sections
+// elsewhere in some versions; they are kept, since the others send them.
+func (f *family) signatureSchema(d *sdk.Definition, c *wire.Converter, params []eval.Parameter, description model.Text) (*model.Value, model.Text) {
+	var docs map[string]model.Text
+	if d.Library == "fastmcp" && d.FromDocstring && d.Description != nil && !keepsDocstrings().MatchString(f.Dependencies["fastmcp"]) {
+		description = c.Text(value.Trim(value.Dedent(d.Description, true)))
+		names := make([]string, len(params))
+		for i, p := range params {
+			names[i] = p.Name
+		}
+		docs = parameterDocs(description, names)
+	}
+	schema := pydantic.Signature(c, slices.DeleteFunc(slices.Clone(params), isInjected), docs)
+	if d.Function.Kind != value.Ref || f.M.TakesAnyKeyword(d.Function) {
+		schema.Open = true
+	}
+	return schema, description
+}
+
+func (f *family) keywords(params []eval.Parameter, arguments, context *Value) value.Args {
+	var args value.Args
+	for _, p := range params {
+		v := context
+		if inject := injector(p); inject != nil && inject.Made.Args.At(0).Is(value.Function) {
+			v = f.M.Call(inject.Made.Args.At(0), value.Args{}, p.Span)
+			if v.Is(value.List) && len(v.Obj.Items) > 0 {
+				v = v.Obj.Items[0]
+			}
+		} else if !isInjected(p) {
+			v = f.pydantic.Validated(p.Type, f.M.Argument(arguments, p.Name, p.Span), 0)
+		}
+		args.Keywords = append(args.Keywords, value.Keyword{Name: p.Name, Span: p.Span, Value: v})
+	}
+	return args
+}
+
+// isInjected reports whether the SDK supplies a parameter, and not the caller.
+func isInjected(p eval.Parameter) bool {
+	if strings.Contains(p.TypeText, "Context") && !strings.Contains(p.TypeText, "Field") && !p.Type.Is(value.Class) {
+		return true
+	}
+	if p.Type.Is(value.Class) && pydantic.DerivesFrom(p.Type, "Context") || p.Type.IsLibrary() && p.Type.Name.Last == "Context" {
+		return true
+	}
+	return injector(p) != nil
+}
+
+// injector returns the call of Depends or its kin that supplies a parameter, or nil.
+func injector(p eval.Parameter) *Value {
+	candidates := []*Value{p.Default}
+	if p.Type.IsLibrary() && p.Type.Name.Last == "Annotated" && p.Type.Made != nil {
+		candidates = append(candidates, p.Type.Made.Args.List...)
+	}
+	for _, v := range candidates {
+		if v.IsLibrary() && v.Name.Called && (v.Name.Last == "Depends" || v.Name.Last == "Resolve" || strings.HasPrefix(v.Name.Last, "Current")) {
+			return v
+		}
+	}
+	return nil
+}

@@ -1,0 +1,71 @@
+// Package typescript models the SDKs for JavaScript and TypeScript: the
+// official ones, fastmcp, mcp-framework and xmcp.
+package typescript
+
+import (
+	"strings"
+
+	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/lang/schema/wire"
+	"github.com/mcpaudit/mcpaudit/lang/schema/zod"
+	"github.com/mcpaudit/mcpaudit/lang/sdk"
+	"github.com/mcpaudit/mcpaudit/lang/value"
+)
+
+// Value is the interpreter's picture of a run-time value.
+type Value = value.Value
+
+type family struct {
+	*sdk.Registry
+	zod *zod.Library
+}
+
+// Add gives a registry the family.
+func Add(r *sdk.Registry) {
+	f := &family{r, zod.New(r.Reader)}
+	r.AddFamily("javascript", f)
+	r.AddFinder(f.readClasses)
+	if _, uses := r.Dependencies["xmcp"]; uses {
+		r.AddFinder(f.readModules)
+	}
+}
+
+// Configure implements sdk.Family. The constructors take only the options that the registry reads.
+func (*family) Configure(*sdk.Server, *value.Site) {}
+
+// Request implements sdk.Family.
+func (f *family) Request(rt *sdk.Route, params []value.Keyword) value.Args {
+	return f.WithRequest(rt, params)
+}
+
+// Bind implements sdk.Family.
+func (f *family) Bind(d *sdk.Definition, c *wire.Converter, description model.Text) sdk.Binding {
+	return f.BindObject(d, c, description, func(arguments *Value) *Value { return f.zod.Refined(d.Schema, arguments, 0) })
+}
+
+// Call implements sdk.Observer.
+func (f *family) Call(site *value.Site) *Value { return f.zod.Call(site) }
+
+// Attribute implements sdk.Observer.
+func (f *family) Attribute(of *Value, name string) *Value { return f.zod.Attribute(of, name) }
+
+// IsSchema implements sdk.Observer.
+func (*family) IsSchema(v *Value) bool { return zod.IsSchema(v) }
+
+// Stored implements sdk.Observer.
+func (f *family) Stored(in, key, v *Value, span model.Span) {
+	if field, _ := key.Str(); field != "fallbackRequestHandler" || !v.Is(value.Function) {
+		return
+	}
+	for _, method := range []string{"tools/list", "tools/call"} {
+		if strings.Contains(v.Obj.Span.Source(), method) {
+			f.AddRoute(f.ServerOf(in, &value.Site{Name: in.Name, Span: span}), method, v, f.WithRequest, span)
+		}
+	}
+}
+
+// Constructed implements sdk.Observer. No schema library checks an instance.
+func (*family) Constructed(*Value) {}
+
+// Default implements sdk.Observer.
+func (*family) Default(_, attribute *Value) *Value { return attribute }
