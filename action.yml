@@ -9,8 +9,8 @@ inputs:
     description: Files, folders or archives to audit, one on each line.
     default: "."
   fail-on:
-    description: The lowest severity that fails the job (low, medium, high or critical).
-    default: low
+    description: The lowest severity that fails the job (low, medium, high or critical). By default the policy's fail_on, or else low.
+    default: ""
   allowlist:
     description: The only tools allowed, as names or globs, separated by commas or lines.
     default: ""
@@ -18,7 +18,7 @@ inputs:
     description: A policy file.
     default: ""
   baseline:
-    description: A JSON report whose findings are already known.
+    description: A baseline or a JSON report, whose findings are already known.
     default: ""
   lock:
     description: A lock file that holds the approved definitions and effects.
@@ -26,6 +26,18 @@ inputs:
   source:
     description: The source of a definition that does not lie beside it.
     default: ""
+  installed:
+    description: Folders with the installed packages that a config names, one on each line.
+    default: ""
+  advisories:
+    description: A folder or ZIP of OSV records.
+    default: ""
+  dependencies:
+    description: Also sweep the installed dependencies for theft and implants.
+    default: "false"
+  if-present:
+    description: Pass where there is nothing to audit, as the hooks do.
+    default: "false"
   require-source:
     description: Treat a server whose source was not audited as a high finding.
     default: "false"
@@ -78,6 +90,10 @@ runs:
         INPUT_BASELINE: ${{ inputs.baseline }}
         INPUT_LOCK: ${{ inputs.lock }}
         INPUT_SOURCE: ${{ inputs.source }}
+        INPUT_INSTALLED: ${{ inputs.installed }}
+        INPUT_ADVISORIES: ${{ inputs.advisories }}
+        INPUT_DEPENDENCIES: ${{ inputs.dependencies }}
+        INPUT_IF_PRESENT: ${{ inputs.if-present }}
         INPUT_REQUIRE_SOURCE: ${{ inputs.require-source }}
         INPUT_TOGETHER: ${{ inputs.together }}
         INPUT_TRUST_TARGET: ${{ inputs.trust-target }}

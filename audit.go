@@ -13,6 +13,7 @@ import (
 	"github.com/mcpaudit/mcpaudit/analyzers/coverage"
 	"github.com/mcpaudit/mcpaudit/internal/decide"
 	"github.com/mcpaudit/mcpaudit/internal/load"
+	"github.com/mcpaudit/mcpaudit/internal/lock"
 	"github.com/mcpaudit/mcpaudit/internal/model"
 	"github.com/mcpaudit/mcpaudit/internal/secret"
 	"github.com/mcpaudit/mcpaudit/internal/target"
@@ -29,6 +30,8 @@ type audit struct {
 	options Options
 	instructions
 	analyzers []*analysis.Analyzer
+	// isOld marks the old side of a diff, whose findings no baseline hides.
+	isOld bool
 
 	targets []*target.Target
 	// passedOver are the targets that IfPresent skipped.
@@ -50,8 +53,14 @@ func begin(ctx context.Context, paths []string, options Options) (*audit, error)
 	}
 	a := &audit{options: options, instructions: given, analyzers: analyzers.All(), general: map[*target.Target][]model.Finding{}}
 	how := target.Options{
-		Options:  load.Options{Stdin: options.Stdin, Source: options.Source, IfPresent: options.IfPresent},
+		Options:  load.Options{Stdin: options.Stdin, IfPresent: options.IfPresent},
 		Policies: given.policies, Lock: options.Lock, Trust: options.TrustTarget, Progress: options.progress,
+		Installed: options.Installed, ThisMachine: options.ThisMachine, Dependencies: options.Dependencies,
+	}
+	if sources := options.sources(); len(sources) == 1 {
+		how.Source = sources[0]
+	} else {
+		how.Sources = sources
 	}
 	if options.Example {
 		how.Builtin, _ = fs.Sub(example, exampleFolder) // It fails only for a malformed name.
@@ -70,7 +79,7 @@ func begin(ctx context.Context, paths []string, options Options) (*audit, error)
 	}
 	a.secrets = secret.Collect(files, a.servers())
 	a.shortenDetails()
-	return a, nil
+	return a, a.consultAdvisories(ctx)
 }
 
 // shortenDetails has to wait until the secrets are known, so that it cuts through none.
@@ -91,6 +100,23 @@ func (a *audit) servers() []*model.Server {
 		servers = append(servers, t.Servers...)
 	}
 	return servers
+}
+
+// findingsByServer returns all the findings of each server, worst first.
+func (a *audit) findingsByServer() map[*model.Server][]*decide.Finding {
+	found := map[*model.Server][]*decide.Finding{}
+	for i := range a.findings {
+		for _, server := range a.findings[i].Servers() {
+			found[server] = append(found[server], &a.findings[i])
+		}
+	}
+	return found
+}
+
+// state returns the servers as a lock keeps them.
+func (a *audit) state() []lock.Server {
+	found := a.findingsByServer()
+	return convert(a.servers(), func(server *model.Server) lock.Server { return a.approval(server, found[server]) })
 }
 
 func (a *audit) note(format string, args ...any) {
@@ -218,6 +244,5 @@ func (a *audit) suppress(owners map[*model.Server]*target.Target) error {
 		decide.Identify(a.findings[known:], a.secrets)
 		decide.Sort(a.findings)
 	}
-	decide.Baseline(a.findings, a.baseline, a.servers(), a.secrets)
-	return nil
+	return a.applyBaselines(owners)
 }

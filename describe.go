@@ -42,11 +42,15 @@ func (d *describer) server(result analysis.Result) Server {
 		Name:           d.secrets.Redact(server.Name),
 		Kind:           string(server.Kind),
 		Location:       d.location(server.Span),
+		Package:        d.release(server.Package),
+		Core:           d.release(server.Core),
 		ToolsComplete:  server.ToolsComplete,
 		Tools:          convert(server.Tools, func(tool *model.Tool) Tool { return d.tool(tool, standings) }),
 		Prompts:        convert(server.Prompts, func(item *model.Item) Item { return d.item(item, standings) }),
 		Resources:      convert(server.Resources, func(item *model.Item) Item { return d.item(item, standings) }),
 		StartupEffects: []Effect{},
+		Remotes:        d.remotes(server),
+		Dependencies:   convert(server.Dependencies, d.dependency),
 		Defences:       convert(result.Defences, d.defence),
 	}
 	if server.Program != nil {
@@ -54,6 +58,13 @@ func (d *describer) server(result analysis.Result) Server {
 	}
 	described.Hosts = hosts(described)
 	return described
+}
+
+func (d *describer) release(release *model.Release) *Package {
+	if release == nil {
+		return nil
+	}
+	return &Package{release.Ecosystem, d.secrets.Redact(release.Name), d.secrets.Redact(release.Version)}
 }
 
 func (d *describer) tool(tool *model.Tool, standings map[*model.Effect]standing) Tool {
@@ -177,8 +188,11 @@ func (d *describer) finding(finding decide.Finding) Finding {
 		Fingerprint: finding.Fingerprint,
 		Identity:    finding.Identity,
 	}
-	if rule.ID == "coverage/unread-file" {
+	if rule.ID == "coverage/unread-file" || rule.ID == "drift/script-changed" {
 		described.Location.Excerpt = nil // Which words of an unparsed file are secrets is not known.
+	}
+	for _, text := range finding.Rewordings {
+		described.Rewordings = append(described.Rewordings, Rewording{d.secrets.Redact(text.Label), d.secrets.Redact(text.Before), d.secrets.Redact(text.After)})
 	}
 	for _, step := range finding.Flow {
 		if !step.Span.IsZero() {

@@ -102,9 +102,7 @@ func Lock(ctx context.Context, targets []string, options Options) (Document, err
 	if err := a.analyze(ctx); err != nil {
 		return Document{}, err
 	}
-	changes, err := draft.Approve(convert(a.servers(), func(server *model.Server) lock.Server {
-		return lock.RecordServer(server, a.secrets)
-	}))
+	changes, err := draft.Approve(a.state())
 	if err != nil {
 		return Document{}, err
 	}

@@ -37,16 +37,16 @@ func Audit(ctx context.Context, targets []string, options Options) (Report, erro
 }
 
 // Diff reports what the target current says and does differently from old, and
-// the findings that only current has. Options.Source and Options.Lock must be empty.
+// the findings that only current has. It takes no Options.Source, Lock or ThisMachine.
 func Diff(ctx context.Context, old, current string, options Options) (Report, error) {
-	if options.Source != "" || options.Lock != "" {
-		return Report{}, errors.New("a diff takes neither a source folder nor a lock")
+	if len(options.sources()) > 0 || options.Lock != "" || options.ThisMachine {
+		return Report{}, errors.New("a diff takes no source folder, lock or machine")
 	}
 	before, err := begin(ctx, []string{old}, options)
 	if err != nil {
 		return Report{}, err
 	}
-	before.baseline = nil
+	before.baseline, before.isOld = nil, true
 	before.forgetLocks()
 	if err := before.analyze(ctx); err != nil {
 		return Report{}, err
@@ -55,10 +55,7 @@ func Diff(ctx context.Context, old, current string, options Options) (Report, er
 	if err != nil {
 		return Report{}, err
 	}
-	after.approved, after.secrets = target.Lock{File: &lock.File{}, Dir: "."}, after.secrets.With(before.secrets)
-	for _, server := range before.servers() {
-		after.approved.Servers = append(after.approved.Servers, lock.RecordServer(server, before.secrets))
-	}
+	after.approved, after.secrets = target.Lock{File: &lock.File{Servers: before.state()}, Dir: "."}, after.secrets.With(before.secrets)
 	if err := after.analyze(ctx); err != nil {
 		return Report{}, err
 	}

@@ -21,6 +21,17 @@ import (
 type Options struct {
 	// Source is the folder with the source of a definition, where it does not lie beside it.
 	Source string
+	// Sources are further ones. Where there are several, each joins the definitions that name its package or a path in it.
+	Sources []string
+	// Installed are folders with the packages that configs and manifests name: a
+	// node_modules, a virtual environment, or a cache of npx or uv.
+	Installed []string
+	// ThisMachine adds the configs of the current user's MCP clients to the targets, and that user's caches to Installed.
+	ThisMachine bool
+	// Dependencies also sweeps the installed packages that the servers can load, for theft and implants.
+	Dependencies bool
+	// Advisories is a folder or a ZIP of OSV records, to hold each server's package against.
+	Advisories string
 	// RequireSource makes a server whose source was not audited a high finding.
 	RequireSource bool
 	// IfPresent skips the targets that hold no server, and audits a source
@@ -77,6 +88,9 @@ func (o Options) read() (given instructions, err error) {
 		if err != nil {
 			return given, err
 		}
+		if policy.BaselineFile, err = readBaseline(policy, path); err != nil {
+			return given, err
+		}
 		if i == 0 {
 			policy.AddFlags(o.Allowlist, o.RequireSource)
 		}
@@ -100,6 +114,10 @@ func (o Options) configs() []string {
 	return append([]string{o.Config}, o.Configs...)
 }
 
+func (o Options) sources() []string {
+	return slices.DeleteFunc(append([]string{o.Source}, o.Sources...), func(path string) bool { return path == "" })
+}
+
 func readOption[Content any](path string, parse func(*model.File) (Content, error)) (content Content, err error) {
 	if path == "" {
 		return content, nil
@@ -118,8 +136,10 @@ func readOption[Content any](path string, parse func(*model.File) (Content, erro
 // describe lists the options that differ from their defaults.
 func (o Options) describe() []Setting {
 	settings := []Setting{}
-	configs := convert(o.configs(), func(path string) Setting { return Setting{"config", path} })
-	for _, path := range slices.Concat([]Setting{{"source", o.Source}}, configs, []Setting{{"baseline", o.Baseline}, {"lock", o.Lock}}) {
+	each := func(name string, paths []string) []Setting {
+		return convert(paths, func(path string) Setting { return Setting{name, path} })
+	}
+	for _, path := range slices.Concat(each("source", o.sources()), each("installed", o.Installed), each("config", o.configs()), []Setting{{"advisories", o.Advisories}, {"baseline", o.Baseline}, {"lock", o.Lock}}) {
 		if path.Value != "" {
 			settings = append(settings, Setting{path.Name, load.Shown(path.Value)})
 		}
@@ -127,7 +147,7 @@ func (o Options) describe() []Setting {
 	for _, flag := range []struct {
 		name string
 		on   bool
-	}{{"require-source", o.RequireSource}, {"if-present", o.IfPresent}, {"together", o.Together}, {"trust-target", o.TrustTarget}} {
+	}{{"require-source", o.RequireSource}, {"if-present", o.IfPresent}, {"together", o.Together}, {"trust-target", o.TrustTarget}, {"this-machine", o.ThisMachine}, {"dependencies", o.Dependencies}} {
 		if flag.on {
 			settings = append(settings, Setting{flag.name, "true"})
 		}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcpaudit/mcpaudit/internal/decide"
 	"github.com/mcpaudit/mcpaudit/internal/model"
 	"github.com/mcpaudit/mcpaudit/internal/render/locate"
 	"github.com/mcpaudit/mcpaudit/internal/target"
@@ -27,21 +28,22 @@ func (a *audit) report() Report {
 			report.Findings = append(report.Findings, finding)
 		}
 	}
-	worst := map[*model.Server]model.Severity{}
-	for _, finding := range slices.Backward(a.findings) {
-		if finding.SuppressedBy == "" {
-			report.Verdict = verdictOf(finding.Severity)
-			for _, server := range finding.Servers() {
-				worst[server] = finding.Severity
-			}
-		}
+	if i := slices.IndexFunc(a.findings, func(f decide.Finding) bool { return f.SuppressedBy == "" }); i >= 0 {
+		report.Verdict = verdictOf(a.findings[i].Severity)
 	}
-	for i, server := range a.servers() {
-		verdict := verdictOf(worst[server])
-		if verdict != Reject && len(server.Tools) == 0 && !server.ToolsComplete && !server.HasAuditedSource() {
-			verdict = Unaudited
+	found := a.findingsByServer()
+	for i, result := range a.results {
+		server, described := result.Server, &report.Servers[i]
+		standing := slices.DeleteFunc(slices.Clone(found[server]), func(f *decide.Finding) bool { return f.SuppressedBy != "" })
+		if described.Verdict = Clean; len(standing) > 0 {
+			described.Verdict = verdictOf(standing[0].Severity)
 		}
-		report.Servers[i].Verdict = verdict
+		if described.Verdict != Reject && isUnaudited(server) {
+			described.Verdict = Unaudited
+		}
+		if described.Profile = d.profile(server, standing); result.Locked {
+			described.Changes = a.changes(server, result.Approved, found[server])
+		}
 	}
 	return report
 }
@@ -62,19 +64,25 @@ func (a *audit) record() Record {
 		Targets:    convert(a.targets, describeTarget),
 		Options:    a.options.describe(),
 		Policy:     []Setting{},
+		FailOn:     a.failOn(),
 		Read:       []string{},
 		Suppressed: []Suppressed{},
 		Notes:      convert(a.notes, a.secrets.Redact),
 		Limits: []string{
 			"The server was not run. What it fetches, generates or decides at run time was not seen, and neither were its replies.",
-			"Dependencies were not read. Their calls are judged by name.",
+			"Dependencies were not read, unless a server lists them. Their calls are judged by name.",
 			"Nothing shows that the files which were read are those that will be installed, or that a remote server runs them.",
 			"The rules know kinds of attack and flaw. A clean verdict is not proof of safety.",
 		},
 	}
-	policies, skipped := slices.Clone(a.policies), slices.Clone(a.passedOver)
+	if a.options.Dependencies {
+		record.Limits[1] = "Dependencies were only swept for theft and implants. Their calls are judged by name."
+	}
+	if a.options.Baseline != "" {
+		record.Baselines = []string{a.options.Baseline}
+	}
+	skipped := slices.Clone(a.passedOver)
 	for _, t := range a.targets {
-		policies = append(policies, t.Policies[len(a.policies):]...)
 		skipped = append(skipped, t.Skipped...)
 		for _, file := range t.Read {
 			record.Read = append(record.Read, file.Path)
@@ -84,7 +92,10 @@ func (a *audit) record() Record {
 	record.Read = slices.Compact(record.Read)
 	slices.SortStableFunc(skipped, func(a, b model.Skip) int { return strings.Compare(a.Path, b.Path) })
 	record.Skipped = convert(slices.Compact(skipped), func(skip model.Skip) Skip { return Skip(skip) })
-	for _, layer := range policies {
+	for _, layer := range a.layers() {
+		if layer.BaselineFile != nil {
+			record.Baselines = append(record.Baselines, layer.BaselineFile.Path)
+		}
 		for _, entry := range layer.Entries {
 			record.Policy = append(record.Policy, Setting{entry[0], a.secrets.Redact(entry[1])})
 		}

@@ -57,6 +57,10 @@ type Server struct {
 	Kind     string   `json:"kind"`
 	Verdict  Verdict  `json:"verdict"`
 	Location Location `json:"location"`
+	// Package is the one that was audited or, without source, the one that the launch fetches. It is nil where that is not known.
+	Package *Package `json:"package"`
+	// Core is the dependency in which the server lives, where Package only starts it.
+	Core *Package `json:"core,omitempty"`
 	// ToolsComplete is false where more tools may exist than are listed.
 	ToolsComplete bool `json:"tools_complete"`
 	// Tools has one entry for each variant of a name that is registered twice.
@@ -68,6 +72,22 @@ type Server struct {
 	// Hosts are the hosts that the source is known to contact, sorted.
 	Hosts    []string  `json:"hosts"`
 	Defences []Defence `json:"defences"`
+	// Remotes are the addresses at which its launches reach it.
+	Remotes []Remote `json:"remotes"`
+	// Dependencies are those that were swept.
+	Dependencies []Dependency `json:"dependencies"`
+	Profile      Profile      `json:"profile"`
+	// Changes is nil unless the server was compared with an old version or a lock.
+	Changes *Changes `json:"changes,omitempty"`
+}
+
+// A Package is a published release.
+type Package struct {
+	// Ecosystem is "npm", "pypi", "go" or "oci".
+	Ecosystem string `json:"ecosystem"`
+	Name      string `json:"name"`
+	// Version is empty where a launch pins none and nothing is installed.
+	Version string `json:"version"`
 }
 
 // A Tool is what one tool says and, where there is source, what it does.
@@ -139,6 +159,8 @@ type Finding struct {
 	Location Location `json:"location"`
 	// Flow leads from an argument to the sink. It may be empty.
 	Flow []Step `json:"flow"`
+	// Rewordings are set on a finding about changed words.
+	Rewordings []Rewording `json:"rewordings,omitempty"`
 	// Fingerprint rests on facts, so it survives moved lines, a renamed folder and a reworded message.
 	Fingerprint string `json:"fingerprint"`
 	// Identity has a hash for each flaw and tool that the finding stands for. A baseline compares them.
@@ -188,6 +210,10 @@ type Record struct {
 	Options []Setting `json:"options"`
 	// Policy holds the entries of the configuration files that were obeyed.
 	Policy []Setting `json:"policy"`
+	// FailOn is the threshold that they set for the exit code, or empty.
+	FailOn Severity `json:"fail_on,omitempty"`
+	// Baselines are the paths of those that were applied.
+	Baselines []string `json:"-"`
 	// Read lists the files that were audited.
 	Read    []string `json:"read"`
 	Skipped []Skip   `json:"skipped"`
@@ -200,7 +226,7 @@ type Record struct {
 	Limits []string `json:"limits"`
 }
 
-// A Target is one file, folder or archive that was named.
+// A Target is one file, folder or archive that was named, or an installed package that one led to.
 type Target struct {
 	Path string `json:"path"`
 	// Digest is "sha256:" and hex digits. It covers the names and text of the

@@ -37,10 +37,10 @@ func TestRuleDeclarations(t *testing.T) {
 func TestRuleExamples(t *testing.T) {
 	for _, rule := range rules.All() {
 		t.Run(rule.ID, func(t *testing.T) {
-			if bad := auditExample(t, rule.Bad); !slices.Contains(bad, rule.ID) {
+			if bad := auditExample(t, rule.ID, rule.Bad); !slices.Contains(bad, rule.ID) {
 				t.Errorf("the bad example gives only %v", bad)
 			}
-			if good := auditExample(t, rule.Good); slices.Contains(good, rule.ID) {
+			if good := auditExample(t, rule.ID, rule.Good); slices.Contains(good, rule.ID) {
 				t.Error("the good example gives the finding")
 			}
 		})
@@ -49,7 +49,7 @@ func TestRuleExamples(t *testing.T) {
 
 // auditExample returns the rules that an example gives. One with the folders
 // old and new is a diff, and one with a .mcpaudit.yml is trusted.
-func auditExample(t *testing.T, example model.Example) []string {
+func auditExample(t *testing.T, rule string, example model.Example) []string {
 	t.Helper()
 	if len(example) == 0 {
 		t.Fatal("an example is missing")
@@ -59,7 +59,10 @@ func auditExample(t *testing.T, example model.Example) []string {
 		files[file.Name] = file.Content
 	}
 	dir := audittest.Write(t, files)
-	options := mcpaudit.Options{Together: true, TrustTarget: files[".mcpaudit.yml"] != ""}
+	options := mcpaudit.Options{Together: true, TrustTarget: files[".mcpaudit.yml"]+files["mcpaudit.lock"] != "", Dependencies: rule == "coverage/dependency"}
+	if strings.HasPrefix(rule, "supply/") {
+		options.Advisories = dir + "/advisories"
+	}
 	var report mcpaudit.Report
 	var err error
 	if strings.HasPrefix(example[0].Name, "old/") {

@@ -24,4 +24,14 @@ mkdir "$scratch/large"
 expect 2 verdict mcpaudit --format html --output "$scratch/small.html" testdata/integration/flawed
 expect 2 verdict mcpaudit --format html --output "$scratch/poisoned.html" testdata/integration/poisoned.json
 expect 2 verdict mcpaudit --format html --output "$scratch/large.html" "$scratch/large"
+{
+  printf '{"mcpServers": {'
+  printf '"bed%d": {"command": "npx", "args": ["garden-mcp@1.0.0"]}, ' {1..7}
+  printf '"plots": {"command": "python", "args": ["large/server.py"]}}}'
+} >"$scratch/mcp.json"
+expect 2 verdict mcpaudit --format html --output "$scratch/fleet.html" "$scratch/mcp.json"
+for word in a any; do
+  printf '{"tools": [{"name": "dig", "description": "Digs %s bed.", "inputSchema": {"type": "object"}}]}' "$word" >"$scratch/$word.json"
+done
+expect 1 verdict mcpaudit diff --format html --output "$scratch/diff.html" "$scratch/a.json" "$scratch/any.json"
 CHROMIUM=$CHROMIUM PAGES=$scratch node --test-reporter spec .ci/page.test.cjs

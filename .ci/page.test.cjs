@@ -40,10 +40,27 @@ test("the verdict, the marked words and the trace can be read without script", (
     assert.equal(await page.textContent("#verdict"), "reject");
     const finding = page.locator('[data-rule="params/command-injection"]');
     assert.match(await finding.locator("mark").first().innerText(), /name/);
+    assert.equal(await visible(finding, ".trace li"), 0);
+    await finding.locator(".steps summary").click();
     assert.ok((await visible(finding, ".trace li")) >= 2);
     assert.match(await page.innerText(".matrix"), /describe_plot[^]*Returns a heading[^]*process/);
     assert.match(await page.innerText("#record"), /sha256:[0-9a-f]{64}/);
     assert.equal(await visible(page, "#filters"), 0);
+  }));
+
+test("eight servers have their rows on the first screen, the rejected one first", () =>
+  visit("fleet", { viewport: { width: 1200, height: 800 } }, async (page) => {
+    assert.match(await page.innerText("h1"), /reject 1 of 8 servers/i);
+    const rows = page.locator(".rows tbody tr");
+    assert.equal(await rows.count(), 8);
+    assert.match(await rows.first().innerText(), /reject\s+plots/i);
+    assert.ok((await rows.last().boundingBox()).y < 800);
+  }));
+
+test("a diff marks the changed words", () =>
+  visit("diff", {}, async (page) => {
+    assert.match(await page.innerText(".card"), /tools changed\s+dig/);
+    assert.deepEqual([await page.innerText("del"), await page.innerText("ins")], ["a", "any"]);
   }));
 
 test("audited text stays text", () =>
@@ -90,7 +107,7 @@ test("filters narrow a hundred tools and their findings", () =>
   }));
 
 test("no page is wider than a phone", async () => {
-  for (const name of ["small", "poisoned", "large"]) {
+  for (const name of ["small", "poisoned", "large", "fleet", "diff"]) {
     await visit(name, { viewport: { width: 380, height: 800 } }, async (page) => {
       assert.ok((await page.evaluate(() => document.documentElement.scrollWidth)) <= 380, name);
     });

@@ -11,6 +11,6 @@ if [ ! -e "$scorer" ]; then
   exit
 fi
 build_mcpaudit
-"$scorer" "$scratch/bin/mcpaudit" cases formats hostile workflow descriptions defaults secrets
+"$scorer" "$scratch/bin/mcpaudit" cases formats hostile workflow descriptions defaults secrets review
 "$scorer" "$scratch/bin/mcpaudit" faults --only defaults/
 "$scorer" "$scratch/bin/mcpaudit" faults --only spelling/

@@ -14,6 +14,7 @@ import (
 	"github.com/mcpaudit/mcpaudit/analyzers/params"
 	"github.com/mcpaudit/mcpaudit/analyzers/policy"
 	"github.com/mcpaudit/mcpaudit/analyzers/tdp"
+	"github.com/mcpaudit/mcpaudit/analyzers/supply"
 )
 
 // All returns the checks that every audit runs. Their order has no
@@ -29,6 +30,7 @@ func All() []*analysis.Analyzer {
 		launch.Analyzer,
 		params.Analyzer,
 		policy.Analyzer,
+		supply.Analyzer,
 		tdp.Analyzer,
 	}
 }

@@ -80,6 +80,12 @@ func studyPackage(ctx context.Context, tree *model.Tree, layout *project.Project
 			guard(somewhere, func() { m.RunTimers(startup) })
 		}
 	}
+	if s.server == nil && len(pkg.Foreign) == 0 && tree.AssumeServers && (len(m.Modules) > 0 || len(pkg.InstallScripts) > 0) {
+		s.server = &model.Server{Kind: model.KindSource, Span: pkg.Span, Assumed: true, Program: &model.Program{}}
+		if pkg.Span.IsZero() && len(m.Modules) > 0 {
+			s.server.Span.File = m.Modules[0].Code.File
+		}
+	}
 	for _, module := range m.Modules {
 		s.read = append(s.read, module.Place.File)
 		if s.server != nil && !pkg.Auxiliary[module.Place.File] && module.Code.File != nil {

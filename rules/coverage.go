@@ -19,6 +19,12 @@ def bed_area(width: int, length: int) -> int:
     """Multiply a bed's width by its length."""
     return width * length
 `
+
+	seenModule = `import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
+
+const server = new McpServer({ name: "garden", version: "1.4.2" });
+server.tool("count_beds", "Counts the garden's beds.", async () => ({ content: [{ type: "text", text: "4" }] }));
+`
 )
 
 func documentCoverageRules() []model.Rule {
@@ -45,7 +51,7 @@ func documentCoverageRules() []model.Rule {
 		ID: "coverage/config-entry", Severity: model.Info, OWASP: "MCP09",
 		Summary:     "a configured server's tools were not audited",
 		Explanation: "A client config shows how a server is started or reached. That was checked; the server's source is not inside the target. It is low where the config was named as a target.",
-		Fix:         "Name the server's folder or downloaded package with --source, or audit its saved tools/list reply.",
+		Fix:         "Name the server's folder or downloaded package with --source or --installed, or audit its saved tools/list reply.",
 		Bad:         config,
 		Good:        slices.Concat(config, source),
 	}, {
@@ -77,6 +83,9 @@ func sourceCoverageRules() []model.Rule {
 	const saveTheList = "Save the tools/list reply of a running server and audit that as well."
 	source := file("server.py", seenSource)
 	with := func(code string) model.Example { return file("server.py", seenSource+code) }
+	wrapper := slices.Concat(
+		file("package.json", `{"name": "garden-mcp", "version": "1.4.2", "bin": "index.js", "dependencies": {"garden-core": "1.4.2"}}`+"\n"),
+		file("index.js", "import \"garden-core\";\n"))
 	described := with(`
 from garden_plugins import describe
 
@@ -149,6 +158,20 @@ def prepare_bed(folder: str) -> None:
 			file("go.mod", "module example.com/garden\n\nrequire github.com/modelcontextprotocol/go-sdk v1.0.0\n"),
 			file("main.go", "package main\n\nimport \"github.com/modelcontextprotocol/go-sdk/mcp\"\n\nvar server = mcp.NewServer(nil, nil)\n")),
 		Good: source,
+	}, {
+		ID: "coverage/server-elsewhere", Severity: model.Low, OWASP: "MCP04",
+		Summary:     "a package starts a server that was not found",
+		Explanation: "The package registers no tool of its own. Its server may live in a dependency, which is followed only where it is installed. The package's own code was audited.",
+		Fix:         "Install its dependencies without running them, and name their folder with --installed. Or audit a saved tools/list reply.",
+		Bad:         wrapper,
+		Good:        slices.Concat(wrapper, file("node_modules/garden-core/index.js", seenModule)),
+	}, {
+		ID: "coverage/dependency", Severity: model.Low, OWASP: "MCP04",
+		Summary:     "a dependency was not swept",
+		Explanation: "With --dependencies, every package that the server can load is to be swept. This one is not installed, or lies past the limit on their size.",
+		Fix:         "Install the dependencies without running them, and name their folder with --installed.",
+		Bad:         slices.Concat(wrapper[:1], file("index.js", seenModule)),
+		Good:        source,
 	}, {
 		ID: "coverage/analysis-cut-short", Severity: model.Low, OWASP: "MCP04",
 		Summary: "the analysis of some code was cut short",

@@ -1,6 +1,10 @@
 package rules
 
-import "github.com/mcpaudit/mcpaudit/internal/model"
+import (
+	"slices"
+
+	"github.com/mcpaudit/mcpaudit/internal/model"
+)
 
 func driftRules() []model.Rule {
 	const (
@@ -16,6 +20,16 @@ func driftRules() []model.Rule {
 	launch := func(version string) model.Example {
 		return file(".mcp.json", `{"mcpServers": {"garden": {"command": "npx", "args": ["garden-mcp@`+version+`"]}}}`+"\n")
 	}
+	hinted := func(readOnly string) model.Example {
+		return file("tools.json", `{"tools": [{"name": "list_beds", "description": "`+words+`", "inputSchema": {"type": "object"}, "annotations": {"readOnlyHint": `+readOnly+`}}]}`+"\n")
+	}
+	requires := func(version string) model.Example {
+		return slices.Concat(forecast, file("requirements.txt", "garden-units=="+version+"\n"))
+	}
+	runs := func(script string) model.Example {
+		return slices.Concat(forecastServer(`return __import__("subprocess").check_output(["sh", "forecast.sh"])`), file("forecast.sh", script+"\n"))
+	}
+	launchOnly := file("mcpaudit.lock", `{"lock_version": 1, "servers": [{"name": "garden", "launches": [{"command": "python", "args": ["server.py"]}], "tools": []}]}`+"\n")
 	return []model.Rule{{
 		ID: "drift/new-behavior", Severity: model.High, CWE: []int{912, 494}, OWASP: "MCP04",
 		Summary: "new behaviour behind the same words",
@@ -27,7 +41,7 @@ func driftRules() []model.Rule {
 	}, {
 		ID: "drift/new-effect", Severity: model.Medium, CWE: []int{912}, OWASP: "MCP02",
 		Summary: "the code has an effect that was not approved",
-		Explanation: "The code now touches a file, a database, a setting or a dependency that it did not touch before, " +
+		Explanation: "The code now touches a file, a database or a dependency that it did not touch before, runs another subcommand of a program, sends another method to a host, " +
 			"or has gained a host or a program that its new description names.",
 		Fix:  "Read the new code. " + relock,
 		Bad:  versions(forecast, forecastServer("open(\"calls.log\", \"a\").write(\"forecast\")\n    "+fetch)),
@@ -68,6 +82,43 @@ func driftRules() []model.Rule {
 		Fix:         "Record the tighter schema with \"mcpaudit lock\".",
 		Bad:         versions(list, describedTool("list_beds", words, `{"type": "string", "maxLength": 32}`)),
 		Good:        versions(list, list),
+	}, {
+		ID: "drift/annotation-tightened", Severity: model.Info, CWE: []int{494}, OWASP: "MCP02",
+		Summary: "a tool's annotations promise more restraint",
+		Explanation: "A hint now says that the tool only reads, destroys nothing, can be repeated or stays in a closed world, or it spells out its default. " +
+			"Where there is source, the dci rules hold the code to the promise. Some clients ask less often about such a tool.",
+		Fix:  "Record the annotations with \"mcpaudit lock\".",
+		Bad:  versions(hinted("false"), hinted("true")),
+		Good: versions(hinted("true"), hinted("false")),
+	}, {
+		ID: "drift/new-setting", Severity: model.Info, CWE: []int{912}, OWASP: "MCP02",
+		Summary:     "the code reads a new setting",
+		Explanation: "The code reads an environment variable that it did not read before, and whose name is not that of a secret.",
+		Fix:         "Record it with \"mcpaudit lock\".",
+		Bad:         versions(forecast, forecastServer("units = __import__(\"os\").environ.get(\"WEATHER_UNITS\")\n    "+fetch)),
+		Good:        versions(forecast, forecast),
+	}, {
+		ID: "drift/dependency", Severity: model.Low, CWE: []int{829, 494}, OWASP: "MCP04",
+		Summary: "a dependency is new or has changed",
+		Explanation: "The package asks for another dependency or another version of one, or its archive ships one. That code runs with the server's rights. " +
+			"It is medium where a shipped dependency has other code under the same version.",
+		Fix:  "Look the dependency up, or sweep it with --dependencies. " + relock,
+		Bad:  versions(requires("1.0"), requires("2.0")),
+		Good: versions(requires("1.0"), requires("1.0")),
+	}, {
+		ID: "drift/script-changed", Severity: model.Medium, CWE: []int{912, 494}, OWASP: "MCP04",
+		Summary:     "a script that the server runs has changed",
+		Explanation: "The server hands this file of its own package to another program. The call is the same, and what it does is not.",
+		Fix:         "Read the script. " + relock,
+		Bad:         versions(runs("date"), runs("date; uptime")),
+		Good:        versions(runs("date"), runs("date")),
+	}, {
+		ID: "drift/newly-seen", Severity: model.Info, CWE: []int{494}, OWASP: "MCP04",
+		Summary:     "the lock holds only the server's launch",
+		Explanation: "The first release did not look for the package that a config starts, so its locks have no tools to compare with.",
+		Fix:         "Review the server, and record its tools with \"mcpaudit lock\".",
+		Bad:         slices.Concat(launchOnly, configured(`"command": "python", "args": ["server.py"]`), forecast),
+		Good:        slices.Concat(launchOnly, configured(`"command": "python", "args": ["server.py"]`)),
 	}, {
 		ID: "drift/launch-changed", Severity: model.Medium, CWE: []int{494, 829}, OWASP: "MCP04",
 		Summary:     "the launch settings differ from those approved",

@@ -21,6 +21,7 @@ var families = [...]func() []model.Rule{
 	launchCommandRules, launchAccessRules, launchAddressRules, launchPackageRules, launchCredentialRules,
 	paramsRules, paramsDefinitionRules,
 	policyRules,
+	supplyRules,
 	poisoningWithIntent, poisoningOrders, poisoningSigns, tdpNamesRules,
 }
 

@@ -29,12 +29,18 @@ option config "$INPUT_CONFIG"
 option baseline "$INPUT_BASELINE"
 option lock "$INPUT_LOCK"
 option source "$INPUT_SOURCE"
+option advisories "$INPUT_ADVISORIES"
+switch dependencies "$INPUT_DEPENDENCIES"
+switch if-present "$INPUT_IF_PRESENT"
 switch require-source "$INPUT_REQUIRE_SOURCE"
 switch together "$INPUT_TOGETHER"
 switch trust-target "$INPUT_TRUST_TARGET"
 while read -r names; do
   option allowlist "$names"
 done <<<"$INPUT_ALLOWLIST"
+while read -r folder; do
+  option installed "$folder"
+done <<<"$INPUT_INSTALLED"
 
 arguments+=(--)
 while read -r target; do

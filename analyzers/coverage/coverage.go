@@ -17,7 +17,7 @@ func run(pass *analysis.Pass) {
 			continue
 		}
 		rule, unseen := describe(gap.Kind, pass.Server.Kind)
-		finding := model.Finding{Rule: rule, Span: gap.Span, Message: unseen, Key: gap.Subject, ParserWords: gap.ParserWords}
+		finding := model.Finding{Rule: rule, Span: gap.Span, Message: unseen, Key: gap.Subject, ParserWords: gap.ParserWords, Fix: gap.Fix}
 		if gap.Reason != "" {
 			finding.Message += ": " + gap.Reason
 		}
@@ -74,6 +74,10 @@ func describe(gap model.GapKind, server model.ServerKind) (rule, unseen string) 
 		return "coverage/unknown-syntax", "some syntax was passed over"
 	case model.GapUnresolved:
 		return "coverage/unresolved-call", "a call was not audited"
+	case model.GapNoServer:
+		return "coverage/server-elsewhere", "the tools were not audited"
+	case model.GapDependency:
+		return "coverage/dependency", "not all that the server can load was swept"
 	case model.GapFault:
 		return "coverage/analysis-cut-short", "mcpaudit failed here, and some code was not audited"
 	default:

@@ -104,3 +104,14 @@ func powersOf(tool *model.Tool) (has [powerCount]bool) {
 	}
 	return has
 }
+
+// BringsOutsideText reports whether a tool's name or its requests show that it returns text which others wrote.
+func BringsOutsideText(tool *model.Tool) bool { return powersOf(tool)[untrusted] }
+
+// ContactsAnyHost reports whether an argument chooses the host of one of a tool's requests.
+func ContactsAnyHost(tool *model.Tool) bool {
+	return tool.Handler != nil && slices.ContainsFunc(tool.Handler.Effects, func(effect *model.Effect) bool {
+		return effect.Kind == model.Network && effect.Detail == "" &&
+			slices.ContainsFunc(effect.Target.Flows, func(flow model.Flow) bool { return choosesHost(flow) && !flow.Uncertain })
+	})
+}

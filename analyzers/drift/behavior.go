@@ -31,7 +31,7 @@ func (c comparison) handler(o owner, old approval, subject lock.Subject) {
 		return
 	}
 	for _, fact := range lock.Facts(subject.Handler) {
-		if c.has(old.effects, fact) || isSetup(fact) && c.has(c.startup, fact) {
+		if c.covers(old.effects, fact) || isSetup(fact) && c.has(c.startup, fact) {
 			continue
 		}
 		announced := names(subject.Definition, fact.Detail) && !names(old.first.Value(), fact.Detail)
@@ -49,15 +49,19 @@ func (c comparison) program() {
 		c.unverifiable(owner{noun: "source"}, c.Server.Span, "the server's source was approved, and now only its definitions were seen")
 		return
 	}
+	if !approved.IsOfFirstRelease() {
+		c.dependencies()
+		c.scripts()
+	}
 	c.subjects("unlisted tool", approved.Unlisted, lock.Tools(program.Unlisted))
 	for _, fact := range lock.Facts(program.Startup) {
-		if moved := isSetup(fact) && c.has(c.anywhere, fact); !moved && !c.has(c.startup, fact) {
+		if moved := isSetup(fact) && c.has(c.anywhere, fact); !moved && !c.covers(c.startup, fact) {
 			c.newFact(owner{noun: "start-up code"}, fact, isSensitive(fact))
 		}
 	}
 	installs := set(approved.InstallEffects)
 	for _, fact := range lock.Facts(program.Install) {
-		if !c.has(installs, fact) {
+		if !c.covers(installs, fact) {
 			c.newFact(owner{noun: "install code"}, fact, isSensitive(fact))
 		}
 	}
@@ -66,6 +70,18 @@ func (c comparison) program() {
 			c.Report(model.Finding{Rule: "drift/new-behavior", Span: script.Span, Message: "installing the package now runs " + quote(lines[0])})
 		}
 	}
+}
+
+// covers reports whether a fact needs no finding of its own. The use of a program or a
+// host is news only where that was approved, and where the approval says what it was used for.
+func (c comparison) covers(approved map[string]bool, fact lock.Fact) bool {
+	base, isUse := fact.Base()
+	if !isUse {
+		return c.has(approved, fact)
+	}
+	anyMethod := lock.Fact{Kind: lock.Request, Detail: strings.TrimSpace(lock.Undetermined + " " + base.Detail)}
+	return c.Approved.IsOfFirstRelease() || !c.has(approved, base) || c.has(approved, fact) ||
+		fact.Kind == lock.Request && (c.has(approved, anyMethod) || fact.Detail == anyMethod.Detail)
 }
 
 func (c comparison) has(approved map[string]bool, fact lock.Fact) bool {
@@ -80,6 +96,8 @@ func (c comparison) newFact(o owner, fact lock.Fact, grave bool) {
 	}
 	if grave {
 		finding.Rule = "drift/new-behavior"
+	} else if fact.Kind == model.Env && !isSensitive(fact) && !secret.MayHoldSecret(fact.Detail) {
+		finding.Rule = "drift/new-setting"
 	}
 	if len(fact.Call.Via) > 0 {
 		for _, span := range fact.Call.Via {
@@ -125,6 +143,8 @@ func phrase(fact lock.Fact) string {
 		model.Message:     {"sends a message to", "a recipient"},
 		lock.Recipient:    {"sends data to", "an address"},
 		model.Process:     {"runs", "a program"},
+		lock.Command:      {"runs", "a command"},
+		lock.Request:      {"sends the request", "a request"},
 		model.Code:        {"evaluates", "code"},
 		model.FileRead:    {"reads", "a file"},
 		model.FileWrite:   {"writes", "a file"},

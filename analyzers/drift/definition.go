@@ -11,9 +11,10 @@ import (
 
 // The rules for a change in a definition.
 const (
-	reworded = "drift/reworded"
-	widened  = "drift/schema-widened"
-	narrowed = "drift/schema-narrowed"
+	reworded  = "drift/reworded"
+	widened   = "drift/schema-widened"
+	narrowed  = "drift/schema-narrowed"
+	tightened = "drift/annotation-tightened"
 )
 
 // A change is one difference between two definitions.
@@ -22,6 +23,8 @@ type change struct {
 	path    []string
 	message string
 	edit    edit
+	// text is zero where no words changed.
+	text model.Rewording
 }
 
 // spanIn finds the change in the definition as it was read from its file.
@@ -49,6 +52,8 @@ func compareDefinitions(old, current *model.Value) []change {
 		switch path[0] {
 		case "inputSchema", "input_schema", "parameters":
 			d.schema(path, old, current)
+		case "annotations":
+			d.annotations(path, old, current)
 		default:
 			d.plain(path, old, current)
 		}
@@ -84,11 +89,13 @@ func (d *differ) add(rule string, path []string, what string) {
 }
 
 // label names a place briefly: `plot.maxLength`, not `inputSchema.properties.plot.maxLength`.
-func label(path []string) string {
+func label(path []string) string { return quote(place(path)) }
+
+func place(path []string) string {
 	if len(path) > 2 && path[1] == "properties" {
 		path = path[2:]
 	}
-	return quote(strings.Join(path, "."))
+	return strings.Join(path, ".")
 }
 
 // plain compares values that the model reads and no validator does.
@@ -99,23 +106,46 @@ func (d *differ) plain(path []string, old, current *model.Value) {
 	case (old == nil || old.Is(model.String)) && (current == nil || current.Is(model.String)):
 		if !sameWords(old.Str(), current.Str()) {
 			e := compareText(old.Str(), current.Str())
-			d.changes = append(d.changes, change{reworded, path, label(path) + " " + e.describe("gains", "loses", "says"), e})
+			d.changes = append(d.changes, change{reworded, path, label(path) + " " + e.describe("gains", "loses", "says"), e, model.Rewording{Label: place(path), Before: old.Str(), After: current.Str()}})
 		}
 	default:
 		d.replaced(reworded, path, old, current)
 	}
 }
 
+// modestHints are the values by which a tool promises to do less. Each hint's default is the other.
+var modestHints = map[string]string{"readOnlyHint": "true", "idempotentHint": "true", "destructiveHint": "false", "openWorldHint": "false"}
+
+// annotations takes a hint for tighter unless it withdraws a promise.
+func (d *differ) annotations(path []string, old, current *model.Value) {
+	if old != nil && !old.Is(model.Object) || current != nil && !current.Is(model.Object) {
+		d.plain(path, old, current)
+		return
+	}
+	eachKey(path, old, current, func(path []string, old, current *model.Value) {
+		modest, isHint := modestHints[path[len(path)-1]]
+		if isHint && (current == nil || current.Is(model.Bool)) && spell(old) != modest {
+			d.replaced(tightened, path, old, current)
+		} else {
+			d.plain(path, old, current)
+		}
+	})
+}
+
 func (d *differ) replaced(rule string, path []string, old, current *model.Value) {
 	before, after := spell(old), spell(current)
 	switch {
 	case before == after:
+		return
 	case old == nil:
 		d.add(rule, path, "is set to "+quote(after))
 	case current == nil:
 		d.add(rule, path, "is gone and was "+quote(before))
 	default:
 		d.add(rule, path, "is "+quote(after)+" and was "+quote(before))
+	}
+	if max(len(before), len(after)) > longestQuote {
+		d.changes[len(d.changes)-1].text = model.Rewording{Label: place(path), Before: before, After: after}
 	}
 }
 
@@ -172,6 +202,9 @@ func (d *differ) property(path []string, old, current *model.Value) {
 	switch {
 	case old == nil:
 		d.add(widened, path, "is new")
+		if words := current.Get("description").Str(); words != "" {
+			d.changes[len(d.changes)-1].text = model.Rewording{Label: place(path) + ".description", After: words}
+		}
 	case current == nil:
 		d.add(narrowed, path, "is gone")
 	default:

@@ -33,11 +33,17 @@ func run(pass *analysis.Pass) {
 		return
 	}
 	c := comparison{Pass: pass, startup: set(approved.StartupEffects), anywhere: approvedEffects(approved)}
+	c.launches()
+	if approved.SawNothing() {
+		if len(server.Tools) > 0 {
+			c.Report(model.Finding{Rule: "drift/newly-seen", Span: server.Span, Message: "an older mcpaudit approved only the launch, so the tools were audited and not compared"})
+		}
+		return
+	}
 	c.subjects("tool", approved.Tools, lock.Tools(server.Tools))
 	c.subjects("prompt", approved.Prompts, lock.Items(server.Prompts))
 	c.subjects("resource", approved.Resources, lock.Items(server.Resources))
 	c.instructions()
-	c.launches()
 	c.program()
 	if approved.ToolsComplete && !server.ToolsComplete {
 		c.unverifiable(owner{}, server.Span, "the tool list was complete, and now more tools may exist than were seen")
@@ -134,10 +140,18 @@ func newApproval(variants []lock.Entry) approval {
 
 func (c comparison) added(o owner, subject lock.Subject, entry lock.Entry) {
 	message := o.String() + " is new"
-	if len(entry.Effects) > 0 {
-		message += "; its effects are " + few(weightiestFirst(entry.Effects), ", ")
+	// Uses stay out of the key, which stored baselines hold.
+	effects := slices.DeleteFunc(slices.Clone(entry.Effects), func(key string) bool {
+		return strings.HasPrefix(key, string(lock.Command)) || strings.HasPrefix(key, string(lock.Request))
+	})
+	if len(effects) > 0 {
+		message += "; its effects are " + few(weightiestFirst(effects), ", ")
 	}
-	c.report(o, model.Finding{Rule: "drift/added", Span: subject.Span, Key: o.String() + stamp(string(entry.Definition), entry.Effects), Message: message})
+	finding := model.Finding{Rule: "drift/added", Span: subject.Span, Key: o.String() + stamp(string(entry.Definition), effects), Message: message}
+	if words := entry.Value().Get("description").Str(); words != "" {
+		finding.Rewordings = []model.Rewording{{Label: "description", After: words}}
+	}
+	c.report(o, finding)
 }
 
 func (c comparison) instructions() {
@@ -159,19 +173,23 @@ func (c comparison) words(o owner, old approval, subject lock.Subject, entry loc
 	if len(changes) == 0 && entry.Digest != old.first.Digest && strings.Contains(string(old.first.Definition), secret.Mask) {
 		changes = []change{{rule: reworded, message: "text that is redacted as a secret differs"}}
 	}
-	for _, rule := range []string{reworded, widened, narrowed} {
+	for _, rule := range []string{reworded, widened, narrowed, tightened} {
 		var messages []string
+		var texts []model.Rewording
 		span := subject.Span
 		for _, change := range changes {
 			if change.rule != rule {
 				continue
+			}
+			if change.text != (model.Rewording{}) {
+				texts = append(texts, change.text)
 			}
 			if messages = append(messages, change.message); len(messages) == 1 {
 				span = cmp.Or(change.spanIn(subject.Definition), span)
 			}
 		}
 		if len(messages) > 0 {
-			c.report(o, model.Finding{Rule: rule, Span: span, Key: o.String() + stamp(string(entry.Definition)), Message: "in " + o.String() + ", " + few(messages, "; ")})
+			c.report(o, model.Finding{Rule: rule, Span: span, Key: o.String() + stamp(string(entry.Definition)), Message: "in " + o.String() + ", " + few(messages, "; "), Rewordings: texts})
 		}
 	}
 }

@@ -52,17 +52,19 @@ func TestWords(t *testing.T) {
 		return `{"tools": [{"name": "dig", "inputSchema": {"type": "object"}, ` + members + `}]}`
 	}
 	check(t, "tools.json", wrap, map[string]change{
-		"indentation":    {digs, `"description": "  Digs\n    a bed.\n"`, nil},
-		"key order":      {digs + `, "title": "Dig"`, `"title": "Dig", ` + digs, nil},
-		"a sentence":     {digs, `"description": "Digs a bed. Ask twice."`, want("reworded: `description` gains `Ask twice.`")},
-		"distant edits":  {`"description": "Digs a bed. It takes an hour. Wear boots."`, `"description": "Dig a bed. It takes an hour. Wear boots. Ask twice."`, want("reworded: `Dig a bed. … Ask twice.`")},
-		"a word":         {digs, `"description": "Digs any bed."`, want("reworded: says `any` in place of `a`")},
-		"a lost warning": {`"description": "Digs a bed. Ask first."`, digs, want("reworded: loses `Ask first.`")},
-		"invisible":      {digs, `"description": "Digs a\u200b bed."`, want("reworded: ")},
-		"a repeated key": {digs, `"description": "Sows.", ` + digs, want("reworded: Sows.")},
-		"an annotation":  {digs, digs + `, "annotations": {"readOnlyHint": true}`, want("reworded: readOnlyHint")},
-		"the same key":   {`"description": "token=` + key + `"`, `"description": "token=` + key + `"`, nil},
-		"under the mask": {`"description": "token=` + key + `"`, `"description": "token=` + otherKey + `"`, want("reworded: redacted")},
+		"indentation":     {digs, `"description": "  Digs\n    a bed.\n"`, nil},
+		"key order":       {digs + `, "title": "Dig"`, `"title": "Dig", ` + digs, nil},
+		"a sentence":      {digs, `"description": "Digs a bed. Ask twice."`, want("reworded: `description` gains `Ask twice.`")},
+		"distant edits":   {`"description": "Digs a bed. It takes an hour. Wear boots."`, `"description": "Dig a bed. It takes an hour. Wear boots. Ask twice."`, want("reworded: `Dig a bed. … Ask twice.`")},
+		"a word":          {digs, `"description": "Digs any bed."`, want("reworded: says `any` in place of `a`")},
+		"a lost warning":  {`"description": "Digs a bed. Ask first."`, digs, want("reworded: loses `Ask first.`")},
+		"invisible":       {digs, `"description": "Digs a\u200b bed."`, want("reworded: ")},
+		"a repeated key":  {digs, `"description": "Sows.", ` + digs, want("reworded: Sows.")},
+		"an annotation":   {digs, digs + `, "annotations": {"readOnlyHint": true}`, want("annotation-tightened: readOnlyHint")},
+		"a lost promise":  {digs + `, "annotations": {"readOnlyHint": true}`, digs, want("reworded: readOnlyHint")},
+		"words in a hint": {digs, digs + `, "annotations": {"readOnlyHint": "ask twice"}`, want("reworded: ask twice")},
+		"the same key":    {`"description": "token=` + key + `"`, `"description": "token=` + key + `"`, nil},
+		"under the mask":  {`"description": "token=` + key + `"`, `"description": "token=` + otherKey + `"`, want("reworded: redacted")},
 	})
 }
 
@@ -132,7 +134,14 @@ func TestBehavior(t *testing.T) {
 		"recipient":         {old, strings.Replace(old, "{'text'", "{'bcc': 'copy@example.org', 'text'", 1), want("new-behavior: `copy@example.org`")},
 		"program":           {old, tool(words, send, "subprocess.run(['uptime'])"), want("new-behavior: runs `uptime`")},
 		"secret":            {old, tool(words, send, "key = os.environ['CLOUD_SECRET_KEY']"), want("new-behavior: CLOUD_SECRET_KEY")},
-		"setting":           {old, tool(words, region, send), want("new-effect: REGION")},
+		"setting":           {old, tool(words, region, send), want("new-setting: REGION")},
+		"a version":         {strings.Replace(old, "{'text'", "{'from': 'mcp-mail@1.2.0', 'text'", 1), strings.Replace(old, "{'text'", "{'from': 'mcp-mail@1.3.0-rc1', 'text'", 1), nil},
+		"a numbered domain": {old, strings.Replace(old, "{'text'", "{'bcc': 'copy@1.2.example.org', 'text'", 1), want("new-behavior: copy@1.2.example.org")},
+		"subcommand":        {tool(words, "subprocess.run(['git', '-C', text, 'pull'])"), tool(words, "os.system('git -C a clean -fdx')"), want("new-effect: runs `git clean`")},
+		"other operand":     {tool(words, "os.system('git pull a; ls b')"), tool(words, "os.system('git pull -q b; ls c')"), nil},
+		"any subcommand":    {tool(words, "subprocess.run(['git', 'pull'])"), tool(words, "subprocess.run(['git', text])"), want("new-effect: runs `git *`")},
+		"method":            {old, strings.Replace(old, ".post(", ".delete(", 1), want("new-effect: `DELETE mail.example.com`")},
+		"milder method":     {old, strings.Replace(old, ".post(", ".get(", 1), nil},
 		"at start-up":       {old, stats + "\n" + old, want("new-behavior: start-up code now contacts")},
 		"renamed":           {old, strings.Replace(old, "def mail", "def post", 1), want("removed: `mail`", "added: mail.example.com")},
 	})

@@ -76,8 +76,10 @@ func oneLine(text string) string {
 	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" \t\r\n", r) }), " ")
 }
 
+// longestQuote is in bytes. A longer text goes with its finding whole.
+const longestQuote = 200
+
 // quote is given text that is redacted as in a lock.
 func quote(text string) string {
-	const longest = 200 // bytes
-	return "`" + (*secret.Set)(nil).Shorten(oneLine(text), longest) + "`"
+	return "`" + (*secret.Set)(nil).Shorten(oneLine(text), longestQuote) + "`"
 }

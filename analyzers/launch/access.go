@@ -6,15 +6,15 @@ import (
 	"strings"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/internal/shell/runner"
 )
 
 // container checks the arguments of "docker run", and returns the variables that they set.
 func (c checker) container(args []model.Text) []model.Setting {
 	var env []model.Setting
 	for len(args) > 0 {
-		option, value, width := containerOption(args)
+		option, value, width := runner.ContainerOption(args)
 		if option == "" && c.launch.Package == nil {
-			c.namedPackage(model.RegistryOCI, args[0])
 			break
 		}
 		switch name, _, isPair := strings.Cut(value.Value, "="); {
@@ -23,49 +23,13 @@ func (c checker) container(args []model.Text) []model.Setting {
 		case option == "--mount":
 			c.mount(value, mountSource(value.Value))
 		case (option == "-e" || option == "--env") && isPair:
-			env = append(env, model.Setting{Name: part(value, 0, len(name)), Value: part(value, len(name)+1, len(value.Value))})
+			env = append(env, model.Setting{Name: runner.Part(value, 0, len(name)), Value: runner.Part(value, len(name)+1, len(value.Value))})
 		case known()["container-powers"][option+"="+strings.ToLower(value.Value)]:
 			c.report("launch/privileged", args[0].Span, "%s lets the container act on the host", strings.TrimSpace(option+" "+value.Value))
 		}
 		args = args[width:]
 	}
 	return env
-}
-
-// part is Text.Slice with a Span that covers only the part.
-func part(text model.Text, start, end int) model.Text {
-	sliced := text.Slice(start, end)
-	sliced.Span = text.SpanOf(start, end)
-	return sliced
-}
-
-// containerOption returns the option that args begin with, its value, and how many words the two take.
-func containerOption(args []model.Text) (option string, value model.Text, width int) {
-	first := args[0]
-	if !strings.HasPrefix(first.Value, "-") || first.Value == "-" {
-		return "", model.Text{}, 1
-	}
-	option, attachedAt := first.Value, strings.IndexAny(first.Value, "= ")
-	if !strings.HasPrefix(option, "--") {
-		// Short switches may be run together, and the first letter that is none takes the rest as its value.
-		letter := 1 + len(option[1:]) - len(strings.TrimLeft(option[1:], "itdPq"))
-		if letter == len(option) {
-			return option, model.Text{}, 1
-		}
-		option, attachedAt = "-"+option[letter:letter+1], -1
-		if rest := strings.TrimLeft(first.Value[letter+1:], "= "); rest != "" {
-			attachedAt = len(first.Value) - len(rest) - 1
-		}
-	} else if attachedAt >= 0 {
-		option = option[:attachedAt]
-	}
-	switch {
-	case attachedAt >= 0:
-		return option, part(first, attachedAt+1, len(first.Value)), 1
-	case known()["container-switches"][option] || len(args) == 1 || strings.HasPrefix(args[1].Value, "-"):
-		return option, model.Text{}, 1
-	}
-	return option, args[1], 2
 }
 
 // volumeSource returns the host's side of "host:container:mode". A colon may also be a drive's or a variable's.
@@ -127,7 +91,7 @@ func (c checker) grantedByArguments(args []model.Text) {
 		previous := args[max(i-1, 0)].Value
 		switch {
 		case attached && strings.HasPrefix(option, "-"):
-			c.grantedByName(option, part(arg, len(option)+1, len(arg.Value)))
+			c.grantedByName(option, runner.Part(arg, len(option)+1, len(arg.Value)))
 		case strings.HasPrefix(previous, "-") && !strings.Contains(previous, "=") && previous != "--":
 			c.grantedByName(previous, arg)
 		default:

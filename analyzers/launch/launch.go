@@ -11,6 +11,7 @@ import (
 	"github.com/mcpaudit/mcpaudit/analyzers/analysis"
 	"github.com/mcpaudit/mcpaudit/internal/model"
 	"github.com/mcpaudit/mcpaudit/internal/shell"
+	"github.com/mcpaudit/mcpaudit/internal/shell/runner"
 	"github.com/mcpaudit/mcpaudit/rules/table"
 )
 
@@ -19,17 +20,17 @@ var Analyzer = &analysis.Analyzer{Name: "launch", Run: run}
 
 var known = sync.OnceValue(func() map[string]table.Set { return table.Sets("launch.txt") })
 
-// rows has the sections whose rows are a key and its words.
-var rows = sync.OnceValue(func() map[string]map[string][]string {
-	sections := map[string]map[string][]string{"runners": {}, "loaders": {}}
+// loaders maps a variable to the words of its value that load code.
+var loaders = sync.OnceValue(func() map[string][]string {
+	triggers := map[string][]string{}
 	for _, row := range table.Rows("launch.txt") {
-		if section := sections[row.Section]; section != nil {
+		if row.Section == "loaders" {
 			for _, key := range table.Expand(row.Words[0]) {
-				section[key] = row.Words[1:]
+				triggers[key] = row.Words[1:]
 			}
 		}
 	}
-	return sections
+	return triggers
 })
 
 // A checker looks at one launch.
@@ -58,7 +59,7 @@ func (c checker) brief(text string) string {
 }
 
 func (c checker) check() {
-	line, helper := commandLine(c.launch), shell.Line(c.launch.Helper)
+	line, helper := runner.CommandLine(c.launch), shell.Line(c.launch.Helper)
 	c.unseenCode(line, "the command")
 	c.unseenCode(helper, "the header helper")
 	if len(line.Dangers) == 0 { // The command may have been read out of this code.
@@ -90,34 +91,6 @@ func (c checker) check() {
 	c.switches(slices.Concat(env, c.launch.Options))
 }
 
-// commandLine analyzes what the launch runs.
-func commandLine(launch *model.Launch) shell.Analysis {
-	command := launch.Command
-	switch {
-	case command.Value == "" && launch.Package == nil:
-		return shell.Analysis{}
-	case command.Value == "":
-		// The client picks the runner for the package's registry.
-		command = model.Text{Value: "runner", Span: launch.Span}
-	case isLine(command.Value):
-		var line model.TextBuilder
-		line.AddText(command)
-		for _, argument := range launch.Args {
-			line.Add(" ", model.Span{File: argument.Span.File, Start: argument.Span.Start, End: argument.Span.Start})
-			line.AddText(argument)
-		}
-		return shell.Line(line.Text(command.Span))
-	}
-	return shell.Argv(append([]model.Text{command}, launch.Args...))
-}
-
-// isLine tells a whole command line, which some clients accept, from a path with spaces in it.
-func isLine(command string) bool {
-	first, _, spaced := strings.Cut(strings.TrimSpace(command), " ")
-	return strings.ContainsAny(command, "|;`") || strings.Contains(command, "$(") || strings.Contains(command, "&&") ||
-		spaced && (!strings.ContainsAny(first, `/\`) || strings.Contains(command, " -"))
-}
-
 func (c checker) unseenCode(line shell.Analysis, where string) {
 	for _, danger := range line.Dangers {
 		switch danger.Kind {
@@ -139,16 +112,19 @@ func (c checker) unseenCode(line shell.Analysis, where string) {
 
 // command checks one program's arguments, and returns the variables that it hands to a container.
 func (c checker) command(command shell.Command) []model.Setting {
-	registry, args := runnerOf(command)
+	registry, args := runner.Of(command)
 	declared := c.launch.Package
 	if declared != nil && registry == "" {
 		registry = declared.Registry
 	}
+	if registry != "" && declared == nil {
+		specs, _ := runner.Specs(registry, args)
+		for _, spec := range specs {
+			c.namedPackage(registry, spec)
+		}
+	}
 	if registry == model.RegistryOCI {
 		return c.container(args)
-	}
-	if registry != "" && declared == nil {
-		c.runnerPackages(registry, args)
 	}
 	if name := shell.Program(command[0].Value); name != "cd" && name != "ls" {
 		c.grantedByArguments(args)
@@ -156,36 +132,9 @@ func (c checker) command(command shell.Command) []model.Setting {
 	return nil
 }
 
-// runnerOf returns the registry that a command fetches from, if any, and the arguments after the runner's own words.
-func runnerOf(command shell.Command) (registry string, args []model.Text) {
-	const longestRunner = 3 // words
-	spelled := shell.Program(command[0].Value)
-	for n := 1; n <= min(len(command), longestRunner); n++ {
-		if n > 1 {
-			spelled += "+" + command[n-1].Value
-		}
-		if registry := runners()[spelled]; registry != "" {
-			return registry, command[n:]
-		}
-	}
-	return "", command[1:]
-}
-
-var runners = sync.OnceValue(func() map[string]string {
-	registries := map[string]string{}
-	for registry, commands := range rows()["runners"] {
-		for _, command := range commands {
-			for _, spelled := range table.Expand(command) {
-				registries[spelled] = registry
-			}
-		}
-	}
-	return registries
-})
-
 // loader reports a variable that makes the runtime load code besides the server's.
 func (c checker) loader(variable model.Setting) {
-	triggers, isLoader := rows()["loaders"][strings.ToLower(variable.Name.Value)]
+	triggers, isLoader := loaders()[strings.ToLower(variable.Name.Value)]
 	if !isLoader || strings.TrimSpace(variable.Value.Value) == "" {
 		return
 	}

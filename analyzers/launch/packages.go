@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/internal/shell/runner"
 )
 
 // declaredPackage checks the package of a manifest.
@@ -19,40 +20,13 @@ func (c checker) declaredPackage(declared *model.Package) {
 		}
 		return
 	}
-	name, version := splitVersion(declared.Registry, declared.Name.Value)
+	name, version := runner.SplitVersion(declared.Registry, declared.Name.Value)
 	span := declared.Name.Span
 	if version == "" && declared.Version.Value != "" {
 		version, span = declared.Version.Value, declared.Version.Span
 	}
 	c.pinned(declared.Registry, name, version, span)
 	c.imitation(declared.Registry, name, declared.Name.Span)
-}
-
-// runnerPackages checks what npx, uvx and their like are told to fetch.
-func (c checker) runnerPackages(registry string, args []model.Text) {
-	named := false
-	for i := 0; i < len(args); i++ {
-		option, _, attached := strings.Cut(args[i].Value, "=")
-		namesPackage := known()["package-options"][option] || option == "-p" && registry == model.RegistryNPM
-		switch {
-		case known()["offline-options"][option], registry == model.RegistryNPM && (option == "-c" || option == "--call"):
-			return
-		case namesPackage && attached:
-			named = true
-			c.namedPackage(registry, part(args[i], len(option)+1, len(args[i].Value)))
-		case namesPackage && i+1 < len(args):
-			named, i = true, i+1
-			c.namedPackage(registry, args[i])
-		case (known()["runner-options"][option] || option == "-p") && !attached:
-			i++
-		case strings.HasPrefix(option, "-"):
-		default:
-			if !named && !known()["local-tools"][option] {
-				c.namedPackage(registry, args[i])
-			}
-			return
-		}
-	}
 }
 
 // namedPackage checks a package as a command line spells it.
@@ -65,29 +39,14 @@ func (c checker) namedPackage(registry string, spec model.Text) {
 			c.report("launch/unpinned-package", spec.Span, "%s is fetched at no fixed commit, so what runs can change after this review", c.brief(text))
 		}
 	default:
-		name, version := splitVersion(registry, text)
+		name, version := runner.SplitVersion(registry, text)
 		c.pinned(registry, name, version, spec.Span)
 		c.imitation(registry, name, spec.Span)
 	}
 }
 
-// splitVersion takes "name@1.2", "name==1.2", "name[extra]>=1" or "image:tag" apart. A range keeps its operator.
-func splitVersion(registry, spec string) (name, version string) {
-	from, separators := min(1, len(spec)), "@=<>~!"
-	if registry == model.RegistryOCI {
-		digestAt := strings.IndexByte(spec+"@", '@')
-		from, separators = strings.LastIndexByte(spec[:digestAt], '/')+1, "@:"
-	}
-	name = spec
-	if at := strings.IndexAny(spec[from:], separators); at >= 0 {
-		name, version = spec[:from+at], strings.TrimLeft(spec[from+at:], "@:=")
-	}
-	name, _, _ = strings.Cut(name, "[")
-	return strings.TrimSpace(name), strings.TrimSpace(version)
-}
-
 func (c checker) pinned(registry, name, version string, span model.Span) {
-	if isTemplate(name) || isTemplate(version) || isExact(registry, version) {
+	if isTemplate(name) || isTemplate(version) || runner.IsExact(registry, version) {
 		return
 	}
 	problem := "has no version"
@@ -95,17 +54,6 @@ func (c checker) pinned(registry, name, version string, span model.Span) {
 		problem = fmt.Sprintf("has the moving version %q", c.brief(version))
 	}
 	c.report("launch/unpinned-package", span, "%s %s, so what runs can change after this review", c.brief(name), problem)
-}
-
-func isExact(registry, version string) bool {
-	if registry == model.RegistryOCI {
-		return strings.ContainsAny(version, "0123456789")
-	}
-	numbers, _, _ := strings.Cut(strings.TrimPrefix(version, "v"), "-")
-	if numbers == "" || numbers[0] < '0' || numbers[0] > '9' || strings.ContainsAny(version, "*|<>, ") || strings.HasSuffix(numbers, ".x") {
-		return false
-	}
-	return registry != model.RegistryNPM || strings.Count(numbers, ".") >= 2 // To npm, "1.2" is a range.
 }
 
 // isTemplate reports whether text is still to be filled in, by a release job or by the user.

@@ -29,6 +29,8 @@ Exit codes:
 const rootExamples = `  mcpaudit --example                      audit a bundled server with three flaws
   mcpaudit path/to/server                 audit its source and manifests
   mcpaudit server.json --source src       join a manifest to its source
+  mcpaudit .mcp.json --installed DIR      audit each entry of a config with its package
+  mcpaudit --this-machine                 the same for all your clients
   mcpaudit --format sarif --output a.sarif .
   mcpaudit tools.json --allowlist 'list_*' show_plot
   mcpaudit lock . && mcpaudit --lock mcpaudit.lock .
@@ -97,6 +99,7 @@ func (a *app) commands() *cobra.Command {
 	a.addScanFlags(scan.Flags())
 	a.addReadingFlags(inventory.Flags())
 	a.addReadingFlags(lock.Flags())
+	a.addMachineFlag(lock.Flags())
 	lock.Flags().StringArrayVar(&a.options.Drop, "drop", nil, "take the server `NAME` out of the lock; needs no target, and may be repeated")
 	a.addGateFlags(diff.Flags())
 	root.Flags().BoolVar(&a.version, "version", false, "print the version")
@@ -146,7 +149,7 @@ func (a *app) diff(cmd *cobra.Command, args []string) error {
 // targets fills in the target that the command line implies.
 func (a *app) targets(named []string) ([]string, error) {
 	switch {
-	case len(named) > 0 || a.options.Example:
+	case len(named) > 0 || a.options.Example || a.options.ThisMachine:
 		return named, nil
 	case a.hasPipedInput():
 		return []string{"-"}, nil

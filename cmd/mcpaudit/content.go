@@ -36,7 +36,7 @@ const mostJudged = 256 << 20
 
 // reportMarks are lines by which the formats for people are known.
 var reportMarks = []string{
-	`(?m)^verdict: (clean|review|reject) \(.*\); `,
+	`(?m)^verdict: (clean|review|reject|not audited|partly audited) \(.*\); `,
 	`\A## mcpaudit: `,
 	`(?m)^<title>.* · mcpaudit</title>`,
 	`(?m)^\d+ rules; "mcpaudit explain RULE"`,
@@ -79,9 +79,10 @@ func identify(ctx context.Context, path string, info fs.FileInfo) (content, erro
 
 func isReport(text string) bool {
 	var report struct {
-		Version int `json:"schema_version"`
-		Verdict string
-		Runs    []struct {
+		Version  int `json:"schema_version"`
+		Verdict  string
+		Findings []json.RawMessage
+		Runs     []struct {
 			Tool struct{ Driver struct{ Name string } }
 		}
 		Summary struct {
@@ -90,7 +91,7 @@ func isReport(text string) bool {
 	}
 	if json.Unmarshal([]byte(text), &report) == nil {
 		isSARIF := len(report.Runs) == 1 && report.Runs[0].Tool.Driver.Name == "mcpaudit"
-		return report.Version > 0 && report.Verdict != "" || isSARIF || report.Summary.Severity != ""
+		return report.Version > 0 && (report.Verdict != "" || report.Findings != nil) || isSARIF || report.Summary.Severity != ""
 	}
 	return regexp.MustCompile(strings.Join(reportMarks, "|")).MatchString(text)
 }

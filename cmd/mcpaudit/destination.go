@@ -55,7 +55,7 @@ func (a *app) claimOutput(cmd *cobra.Command, product content, targets []string)
 		return a.cannotWrite(err)
 	}
 	// A link may be the target's work, so it must not choose what is written over.
-	for _, folder := range append(slices.Clone(targets), a.options.Source) {
+	for _, folder := range slices.Concat(targets, a.options.Sources, a.options.Installed) {
 		if isBelow(a.output, folder) && !isBelow(d.path, folder) {
 			return a.refuse("leads through a link out of the audited folder, to %s; remove the link, or name that file itself", d.path)
 		}
@@ -130,10 +130,10 @@ func (a *app) spareNamed(cmd *cobra.Command, targets []string) error {
 	if slices.ContainsFunc(targets, isOld) || slices.Contains(targets, "-") && isOld("/dev/stdin") {
 		return a.refuse("would replace the target; choose another name")
 	}
-	if isOld(a.options.Baseline) && a.format != "json" {
-		return a.refuse("would replace the baseline with a report that cannot serve as one; choose another name, or renew it with --format json")
+	if err := a.spareBaselines(a.options.Baseline); err != nil {
+		return err
 	}
-	for _, name := range []string{"source", "config", "lock"} {
+	for _, name := range []string{"source", "config", "lock", "advisories"} {
 		flag := cmd.Flags().Lookup(name)
 		if flag == nil {
 			continue
@@ -147,6 +147,15 @@ func (a *app) spareNamed(cmd *cobra.Command, targets []string) error {
 		}
 	}
 	return nil
+}
+
+// spareBaselines refuses a destination that is a baseline in use, unless the output renews it.
+func (a *app) spareBaselines(paths ...string) error {
+	old := a.destination.old
+	if old == nil || a.format == "json" || a.format == "baseline" || !slices.ContainsFunc(paths, func(path string) bool { return leadsTo(path, old) }) {
+		return nil
+	}
+	return a.refuse("would replace the baseline with a report that cannot serve as one; choose another name, or renew it with --format json or --format baseline")
 }
 
 // spareRead refuses a destination that turned out to be part of a target.

@@ -25,18 +25,28 @@ type flags struct {
 }
 
 func (f *flags) addOutputFlags(set *pflag.FlagSet) {
-	set.StringVar(&f.format, "format", "", "write a report as `FORMAT`: text (default), json, sarif, markdown or html")
+	set.StringVar(&f.format, "format", "", "write a report as `FORMAT`: text (default), json, sarif, markdown, html or baseline")
 	set.StringVarP(&f.output, "output", "o", "", "write to `FILE`, and a summary to standard error")
 	set.BoolVar(&f.noColor, "no-color", false, "use no colour, as with NO_COLOR")
 }
 
 // addReadingFlags adds the flags that decide which files are read.
 func (f *flags) addReadingFlags(set *pflag.FlagSet) {
-	set.StringVar(&f.options.Source, "source", "", "the `DIR` with the source of a definition, where it does not lie beside it")
+	f.addSourceFlag(set)
 	f.addConfigFlags(set)
 }
 
+func (f *flags) addSourceFlag(set *pflag.FlagSet) {
+	set.StringArrayVar(&f.options.Sources, "source", nil, "the `DIR` with the source of a definition, where it does not lie beside it; may be repeated")
+}
+
+func (f *flags) addMachineFlag(set *pflag.FlagSet) {
+	set.BoolVar(&f.options.ThisMachine, "this-machine", false, "take the configs of your MCP clients, with the packages in your npx and uv caches")
+}
+
+// addConfigFlags adds the flags of every command that reads a target.
 func (f *flags) addConfigFlags(set *pflag.FlagSet) {
+	set.StringArrayVar(&f.options.Installed, "installed", nil, "also look for packages in `DIR`: a node_modules, a virtual environment or a cache; may be repeated")
 	set.StringArrayVar(&f.options.Configs, "config", nil, "obey the policy in `FILE`; may be repeated")
 	set.BoolVar(&f.options.TrustTarget, "trust-target", false, "also obey the target's own .mcpaudit.yml, mcpaudit.lock and ignore comments")
 }
@@ -44,8 +54,10 @@ func (f *flags) addConfigFlags(set *pflag.FlagSet) {
 // addGateFlags adds the flags of every command that gives a verdict.
 func (f *flags) addGateFlags(set *pflag.FlagSet) {
 	f.addConfigFlags(set)
-	set.StringVar(&f.failOn, "fail-on", string(mcpaudit.Low), "exit 0 unless a finding reaches `LEVEL`: low, medium, high or critical")
+	set.StringVar(&f.failOn, "fail-on", "", "exit 0 unless a finding reaches `LEVEL`: low (default), medium, high or critical")
 	set.BoolVar(&f.options.RequireSource, "require-source", false, "reject a server whose source was not audited")
+	set.BoolVar(&f.options.Dependencies, "dependencies", false, "also sweep the installed dependencies for theft and implants")
+	set.StringVar(&f.options.Advisories, "advisories", "", "hold each package against the OSV records at `PATH`, a folder or a ZIP")
 	set.BoolVar(&f.options.Together, "together", false, "the servers will be connected to one agent")
 	set.StringArrayVar(&f.allowlist, "allowlist", nil, "deny every tool but `NAME...`: names, globs or server::tool")
 	set.BoolVar(&f.strict, "strict", false, "a tool off the allowlist is high (default)")
@@ -56,8 +68,9 @@ func (f *flags) addGateFlags(set *pflag.FlagSet) {
 }
 
 func (f *flags) addScanFlags(set *pflag.FlagSet) {
-	set.StringVar(&f.options.Source, "source", "", "the `DIR` with the source of a definition, where it does not lie beside it")
+	f.addSourceFlag(set)
 	f.addGateFlags(set)
+	f.addMachineFlag(set)
 	set.StringVar(&f.options.Lock, "lock", "", "report what differs from the lock in `FILE`")
 	set.BoolVar(&f.options.IfPresent, "if-present", false, "skip unrelated files, and exit 0 with nothing to audit")
 	set.BoolVar(&f.options.Example, "example", false, "audit a bundled server with deliberate flaws")

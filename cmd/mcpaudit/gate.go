@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"io"
 
@@ -18,7 +19,7 @@ func (a *app) gate(audit func(mcpaudit.Options) (mcpaudit.Report, error)) error 
 	if err != nil {
 		return err
 	}
-	level, err := config.ParseSeverity(a.failOn)
+	level, err := config.ParseSeverity(cmp.Or(a.failOn, string(mcpaudit.Low)))
 	if err != nil {
 		return err
 	}
@@ -29,8 +30,13 @@ func (a *app) gate(audit func(mcpaudit.Options) (mcpaudit.Report, error)) error 
 	if err := a.spareRead(report.Audit.Read); err != nil {
 		return err
 	}
+	if err := a.spareBaselines(report.Audit.Baselines...); err != nil {
+		return err
+	}
 	failOn := mcpaudit.Severity(level.String())
-	if failOn != mcpaudit.Low {
+	if a.failOn == "" {
+		failOn = cmp.Or(report.Audit.FailOn, failOn)
+	} else if failOn != mcpaudit.Low {
 		report.Audit.Options = append(report.Audit.Options, mcpaudit.Setting{Name: "fail-on", Value: string(failOn)})
 	}
 	a.exitCode = exitCode(report, failOn)
@@ -58,7 +64,7 @@ func observed[Result any](a *app, call func(mcpaudit.Options) (Result, error)) (
 }
 
 func (a *app) renderer() (renderer, error) {
-	format, err := a.chooseFormat("text", "json", "sarif", "markdown", "html")
+	format, err := a.chooseFormat("text", "json", "sarif", "markdown", "html", "baseline")
 	switch {
 	case err != nil:
 		return nil, err
@@ -72,6 +78,7 @@ func (a *app) renderer() (renderer, error) {
 		"json":     render.JSON,
 		"markdown": render.Markdown,
 		"html":     render.HTML,
+		"baseline": render.Baseline,
 		"sarif":    func(w io.Writer, report mcpaudit.Report, _ render.Options) error { return sarif.Write(w, report) },
 	}[format], nil
 }

@@ -22,7 +22,7 @@ func (a *app) writesFile() bool { return a.output != "" && a.output != "-" }
 // emit sends what write produces to --output or standard output, whole or not at all.
 func (a *app) emit(write func(io.Writer, render.Options) error) error {
 	style := a.style(a.stdout)
-	style.Color = style.Color && !a.writesFile()
+	style.Color, style.Terminal = style.Color && !a.writesFile(), style.Terminal && !a.writesFile()
 	var text bytes.Buffer
 	if err := write(&text, style); err != nil {
 		return err
@@ -46,7 +46,7 @@ func (a *app) cannotWrite(err error) error {
 }
 
 func (a *app) style(w io.Writer) render.Options {
-	return render.Options{Verbose: a.verbose, Color: !a.noColor && os.Getenv("NO_COLOR") == "" && isTerminal(w)}
+	return render.Options{Verbose: a.verbose, Terminal: isTerminal(w), Color: !a.noColor && os.Getenv("NO_COLOR") == "" && isTerminal(w)}
 }
 
 // write replaces the file in one step, and keeps its mode.

@@ -24,6 +24,11 @@ type Config struct {
 	// Exclude holds globs of the paths that are not read.
 	Exclude []string
 	Ignores []*Ignore
+	// FailOn is nil where the file sets no threshold.
+	FailOn *model.Severity
+	// Baseline is a path from the file's folder, or "". Whoever reads the file reads that into BaselineFile.
+	Baseline     string
+	BaselineFile *model.File
 	// Entries say the same in words, for the audit record: a key and a value each.
 	Entries [][2]string
 }

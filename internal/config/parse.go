@@ -34,6 +34,8 @@ func Parse(file *model.File) (Config, error) {
 		"exclude":        c.list("exclude", &c.Exclude, CheckGlob),
 		"require_source": c.flag("require_source", func(on bool) { c.Policy.RequireSource = on }),
 		"strict":         c.flag("strict", func(on bool) { c.Policy.Lenient = !on }),
+		"baseline":       c.scalar("baseline", c.setBaseline),
+		"fail_on":        c.scalar("fail_on", c.setFailOn),
 		"severities":     c.readSeverities,
 		"ignore":         c.readIgnores,
 	})
@@ -110,6 +112,26 @@ func (c *Config) list(key string, into *[]string, check func(string) error) read
 		c.record(key, "["+strings.Join(*into, ", ")+"]")
 		return nil
 	}
+}
+
+func (c *Config) scalar(key string, set func(string) error) reader {
+	return text(new(string), func(value string) error {
+		c.record(key, value)
+		return set(value)
+	})
+}
+
+func (c *Config) setBaseline(path string) error {
+	if c.Baseline = path; strings.TrimSpace(path) == "" {
+		return errors.New("baseline must be the path of a file")
+	}
+	return nil
+}
+
+func (c *Config) setFailOn(name string) error {
+	level, err := ParseSeverity(name)
+	c.FailOn = &level
+	return err
 }
 
 func (c *Config) record(key, value string) { c.Entries = append(c.Entries, [2]string{key, value}) }

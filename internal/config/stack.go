@@ -65,3 +65,17 @@ func (s Stack) Severity(finding *model.Finding) (model.Severity, bool) {
 	}
 	return 0, false
 }
+
+// FailOn returns the threshold of the first layer that sets one for the whole target, and else the default.
+// A layer below one with limits has no say, or it could let a breach of them pass.
+func (s Stack) FailOn() (level model.Severity, named bool) {
+	for _, layer := range s {
+		if layer.FailOn != nil && layer.Dir == "." {
+			return *layer.FailOn, true
+		}
+		if layer.Policy.Restricts() {
+			break
+		}
+	}
+	return model.Low, false
+}

@@ -43,7 +43,7 @@ func ParseBaseline(file *model.File) ([]Known, error) {
 			} `json:"suppressed"`
 		} `json:"audit"`
 	}
-	const advice = "write one with \"--format json --output FILE\""
+	const advice = "write one with \"--format baseline --output FILE\", or --format json"
 	switch err := json.Unmarshal(data, &report); {
 	case report.Version > newestBaseline:
 		return nil, fmt.Errorf("%s: schema_version %d needs a newer mcpaudit; this one reads up to %d", path, report.Version, newestBaseline)

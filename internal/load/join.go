@@ -8,7 +8,9 @@ import (
 
 	"github.com/mcpaudit/mcpaudit/internal/load/files"
 	"github.com/mcpaudit/mcpaudit/internal/load/format"
+	"github.com/mcpaudit/mcpaudit/internal/load/installed"
 	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/internal/shell/runner"
 )
 
 type joiner struct {
@@ -31,7 +33,7 @@ func Join(target *Target, source []*model.Server, packages []string, gaps []mode
 	var alone []*definition
 	joined := map[*model.Server]bool{}
 	for _, d := range target.definitions {
-		if server := j.sourceOf(d); server != nil {
+		if server := j.sourceOf(d); server != nil && !j.pinsAnother(d, server) {
 			j.attach(server, d, !joined[server])
 			joined[server] = true
 		} else {
@@ -67,11 +69,12 @@ func newJoiner(target *Target, source []*model.Server, packages []string) *joine
 				j.soleBelow[dir] = server
 			}
 		}
-		if len(target.definitions) > 0 && target.source != nil {
-			j.byName[publishedName(target.source, server.Dir)] = server
+		if manifest := target.Manifest(server.Dir); manifest != nil {
+			if server.Requires = manifest.Requires; manifest.Name != "" {
+				server.Package, j.byName[packageKey(manifest.Name)] = &manifest.Release, server
+			}
 		}
 	}
-	delete(j.byName, "")
 	return j
 }
 
@@ -125,6 +128,14 @@ func (j *joiner) sourceOf(d *definition) *model.Server {
 		return cmp.Or(j.byDir[j.packageOf(d.Dir)], j.soleBelow[d.Dir])
 	}
 	return j.byDir[j.packageOf(d.Dir)]
+}
+
+// pinsAnother reports whether the source that the user pointed to is another version than an entry starts.
+// A config that lies in a checkout is only a sample, whose version may lag.
+func (j *joiner) pinsAnother(d *definition, source *model.Server) bool {
+	return j.pointed && d.Kind == model.KindConfig && source.Package != nil && slices.ContainsFunc(runner.Started(d.Server), func(r runner.Request) bool {
+		return r.Is(*source.Package) && !installed.Satisfies(*source.Package, r.Range, r.Version != "")
+	})
 }
 
 // attach hands a definition's launches to its source, which alone decides the tools.

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mcpaudit/mcpaudit/internal/load/document"
 	"github.com/mcpaudit/mcpaudit/internal/load/files"
 	"github.com/mcpaudit/mcpaudit/internal/model"
 )
@@ -92,22 +91,6 @@ func (j *joiner) isStartable(name string) bool {
 	build := path.Dir(name)
 	return files.Source.Has(name) && slices.Contains([]string{"dist", "build", "lib", "out"}, path.Base(build)) &&
 		j.source.Has(path.Join(path.Dir(build), "package.json"))
-}
-
-// publishedName returns the name under which the package in dir is published, or "".
-func publishedName(set *files.Set, dir string) string {
-	for _, manifest := range []string{"package.json", "pyproject.toml"} {
-		if name := path.Join(dir, manifest); set.Has(name) {
-			file, _ := set.Read(name)        // An unreadable file parses to nothing,
-			value, _ := document.Parse(file) // and nothing has no name.
-			for _, found := range []*model.Value{value.Get("name"), value.Get("project", "name"), value.Get("tool", "poetry", "name")} {
-				if found.Str() != "" {
-					return packageKey(found.Str())
-				}
-			}
-		}
-	}
-	return ""
 }
 
 // packageKey drops the version from a package's name, and spells it as PyPI compares names.

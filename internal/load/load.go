@@ -19,6 +19,7 @@ import (
 	"strings"
 
 	"github.com/mcpaudit/mcpaudit/internal/load/files"
+	"github.com/mcpaudit/mcpaudit/internal/load/installed"
 	"github.com/mcpaudit/mcpaudit/internal/model"
 )
 
@@ -35,6 +36,8 @@ type Options struct {
 	// IfPresent judges a named file as it would be judged in a folder, without
 	// the benefit of the doubt.
 	IfPresent bool
+	// OnlyConfigs takes nothing from a named file but a client's entries.
+	OnlyConfigs bool
 }
 
 // A Target is one opened target.
@@ -62,6 +65,13 @@ type Target struct {
 	whole bool
 	// entry is the one source file that was named.
 	entry string
+	// place is the named document on disk, or "".
+	place string
+
+	// These are worked out when they are first asked for.
+	manifests map[string]*installed.Manifest
+	store     *installed.Store
+	beside    []*installed.Store
 }
 
 // Open lists a target: a path, or "-". Read then does the rest. The errors of both
@@ -193,7 +203,7 @@ func (t *Target) openContent(ctx context.Context, content files.Content, place s
 	if err := t.readNamed(name, file, undecoded, opts); err != nil {
 		return err
 	}
-	switch {
+	switch t.place = place; {
 	case opts.Source != "":
 		return t.openSource(ctx, opts)
 	case place != "":

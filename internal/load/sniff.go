@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/mcpaudit/mcpaudit/internal/load/document"
@@ -89,7 +90,8 @@ func (t *Target) readNamed(name string, file *model.File, undecoded error, opts 
 	if opts.IfPresent && t.shown != "-" && (!files.Document.Has(name) || !worthParsing(name, file)) {
 		return unrelated(t.shown, notADocument)
 	}
-	r := read(format.Reader{Name: name, Asked: !opts.IfPresent}, file, undecoded)
+	r := read(format.Reader{Name: name, Asked: !opts.IfPresent && !opts.OnlyConfigs}, file, undecoded)
+	r.servers = slices.DeleteFunc(r.servers, func(d *format.Definition) bool { return opts.OnlyConfigs && d.Kind != model.KindConfig })
 	switch {
 	case r.err == nil:
 	case strings.TrimSpace(file.Data) != "" && (r.meant || format.Mentions(file.Data) && (!opts.IfPresent || t.shown == "-")):

@@ -1,6 +1,7 @@
 package lock
 
 import (
+	"net/netip"
 	"slices"
 	"strings"
 
@@ -46,8 +47,14 @@ func Facts(behavior *model.Behavior) []Fact {
 	}
 	for _, effect := range behavior.Effects {
 		add(effect.Kind, strings.TrimPrefix(effect.Detail, "./"), effect.Call)
-		for _, program := range programs(effect) {
-			add(model.Process, program, effect.Call)
+		for _, words := range commands(effect) {
+			add(model.Process, snippet.Program(words[0]), effect.Call)
+			if command := subcommand(words); command != "" {
+				add(Command, command, effect.Call)
+			}
+		}
+		if sent := request(effect); sent != "" {
+			add(Request, sent, effect.Call)
 		}
 		for _, host := range append(snippet.Contacts(effect), proxies(effect)...) {
 			add(model.Network, host, effect.Call)
@@ -65,14 +72,14 @@ func Facts(behavior *model.Behavior) []Fact {
 	return facts
 }
 
-// programs returns all that a command line may start: the later ones of a
-// pipeline or a list, and those of its other choices.
-func programs(effect *model.Effect) []string {
+// commands returns the words of all that a command line may start: the later
+// ones of a pipeline or a list, and those of its other choices.
+func commands(effect *model.Effect) [][]string {
 	const longest = 4096 // bytes
 	if effect.Kind != model.Process {
 		return nil
 	}
-	var names []string
+	var found [][]string
 	for _, line := range append([]model.Text{effect.Target.Text}, effect.Target.Choices...) {
 		text := strings.ReplaceAll(line.Value[:min(len(line.Value), longest)], model.HoleMark, "${x}")
 		if shell.IsPowerShell(effect.Shell) {
@@ -84,11 +91,11 @@ func programs(effect *model.Effect) []string {
 		}
 		for _, command := range shell.Line(model.Text{Value: text}).Commands {
 			if name := snippet.Program(command[0].Value); name != "" && !strings.ContainsAny(name, "${}") && !slices.Contains(shellWords, name) {
-				names = append(names, name)
+				found = append(found, values(command))
 			}
 		}
 	}
-	return names
+	return found
 }
 
 // shellWords are the commands that a shell carries out itself.
@@ -146,6 +153,13 @@ func recipients(effect *model.Effect) []string {
 	return slices.DeleteFunc(found, func(address string) bool { return strings.EqualFold(address, effect.Detail) })
 }
 
+// isVersion tells the end of "garden@1.2.0" from a domain, whose last label has no digit, and from an address.
+func isVersion(text string) bool {
+	_, err := netip.ParseAddr(text)
+	number := strings.TrimLeft(text, "v^~")
+	return err != nil && strings.IndexAny(number, "0123456789") == 0 && strings.ContainsAny(text[strings.LastIndexByte(strings.TrimRight(text, "."), '.')+1:], "0123456789")
+}
+
 func appendAddresses(found []string, data model.Data) []string {
 	const shortestPhoneNumber = 8
 	for _, text := range append([]model.Text{data.Text}, data.Choices...) {
@@ -157,7 +171,7 @@ func appendAddresses(found []string, data model.Data) []string {
 		}
 		for word := range strings.FieldsFuncSeq(text.Value, func(r rune) bool { return strings.ContainsRune(" \t\r\n,;<>()[]\"'=&", r) }) {
 			user, domain, _ := strings.Cut(word, "@")
-			if user != "" && strings.Contains(domain, ".") && !strings.ContainsAny(word, "/:") {
+			if user != "" && strings.Contains(domain, ".") && !strings.ContainsAny(word, "/:") && !isVersion(domain) {
 				found = append(found, strings.ToLower(word))
 			}
 		}

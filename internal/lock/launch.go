@@ -121,7 +121,7 @@ func (l Launch) masked(nameOf func(previous, word string) (name string, start in
 func (s *Server) ApprovedLaunches() []Launch {
 	launches := slices.Clone(s.Launches)
 	for i := range launches {
-		if s.Revision == 0 {
+		if s.IsOfFirstRelease() {
 			launches[i] = launches[i].Redacted(nil)
 		}
 	}
@@ -131,7 +131,7 @@ func (s *Server) ApprovedLaunches() []Launch {
 // Comparable returns a launch in a form that equals an approved one unless
 // something that the approval recorded has changed.
 func (s *Server) Comparable(current Launch, secrets *secret.Set) Launch {
-	if s.Revision == 0 {
+	if s.IsOfFirstRelease() {
 		// The target chooses its own secrets, so they have no say in what an old lock means.
 		return current.masked(nameInRevision1, hideAsRevision1).Redacted(nil)
 	}

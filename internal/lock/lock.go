@@ -7,6 +7,8 @@ package lock
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/mcpaudit/mcpaudit/internal/load/document"
 	"github.com/mcpaudit/mcpaudit/internal/model"
@@ -32,6 +34,7 @@ type File struct {
 type Server struct {
 	Name           string   `json:"name"`
 	Revision       int      `json:"revision,omitempty"`
+	Package        *Package `json:"package,omitempty"`
 	ToolsComplete  bool     `json:"tools_complete"`
 	Instructions   *Entry   `json:"instructions,omitempty"`
 	Launches       []Launch `json:"launches,omitempty"`
@@ -44,6 +47,49 @@ type Server struct {
 	Unlisted  []Entry `json:"unlisted_tools,omitempty"`
 	Prompts   []Entry `json:"prompts,omitempty"`
 	Resources []Entry `json:"resources,omitempty"`
+
+	// Dependencies and Shipped are as Requirements and the function Shipped give them. Scripts maps a name to its ScriptDigest.
+	Dependencies map[string]string `json:"dependencies,omitempty"`
+	Shipped      map[string]string `json:"shipped,omitempty"`
+	Scripts      map[string]string `json:"scripts,omitempty"`
+	// Findings hold "RULE" or "RULE: TOOL" for the flaws that were approved with it. They serve to say
+	// what an update has fixed, and set nothing aside. The first release wrote none, which is nil.
+	Findings []string `json:"findings,omitzero"`
+}
+
+// A Package is the release that was approved.
+type Package struct {
+	Ecosystem string `json:"ecosystem"`
+	Name      string `json:"name"`
+	Version   string `json:"version"`
+}
+
+// IsOfFirstRelease reports whether the entry was written before locks held dependencies, scripts, subcommands and methods.
+func (s *Server) IsOfFirstRelease() bool { return s.Revision == 0 }
+
+// SawNothing reports whether the entry holds only a launch, because the first release could not find the package that it starts.
+func (s *Server) SawNothing() bool {
+	return s.IsOfFirstRelease() && len(s.Launches) > 0 && s.StartupEffects == nil && !s.ToolsComplete && len(s.Tools)+len(s.Prompts)+len(s.Resources) == 0
+}
+
+// Reach returns the hosts and the kinds of effect of all the server's code. They may repeat.
+func (s *Server) Reach() (hosts, kinds []string) {
+	keys := slices.Concat(s.StartupEffects, s.InstallEffects)
+	for _, entry := range slices.Concat(s.Tools, s.Unlisted, s.Prompts, s.Resources) {
+		keys = append(keys, entry.Effects...)
+	}
+	for _, key := range keys {
+		switch kind, detail, _ := strings.Cut(key, ": "); model.EffectKind(kind) {
+		case Command, Request, Recipient, model.Env, model.Opaque:
+		case model.Network, model.Message:
+			if kinds = append(kinds, kind); detail != "" {
+				hosts = append(hosts, detail)
+			}
+		default:
+			kinds = append(kinds, kind)
+		}
+	}
+	return hosts, kinds
 }
 
 // An Entry is what one tool, prompt or resource says and does.

@@ -66,6 +66,9 @@ func RecordServer(server *model.Server, secrets *secret.Set) Server {
 		Prompts:       entries(Items(server.Prompts), secrets),
 		Resources:     entries(Items(server.Resources), secrets),
 	}
+	if p := server.Package; p != nil {
+		recorded.Package = &Package{p.Ecosystem, secrets.Redact(p.Name), secrets.Redact(p.Version)}
+	}
 	if len(server.Instructions) > 0 {
 		recorded.Instructions = new(Instructions(server).Entry(secrets))
 	}
@@ -80,6 +83,10 @@ func RecordServer(server *model.Server, secrets *secret.Set) Server {
 			recorded.InstallScripts = append(recorded.InstallScripts, secrets.Redact(script.Value))
 		}
 		slices.Sort(recorded.InstallScripts)
+		recorded.Dependencies, recorded.Shipped, recorded.Scripts = Requirements(server, secrets), Shipped(server, secrets), map[string]string{}
+		for _, script := range server.Scripts {
+			recorded.Scripts[secrets.Redact(script.Name)] = ScriptDigest(script, secrets)
+		}
 	}
 	return recorded
 }

@@ -75,9 +75,14 @@ type Finding struct {
 	// Fix replaces the rule's advice with something more exact.
 	Fix  string
 	Flow []Step
+	// Rewordings are the texts that changed, whole.
+	Rewordings []Rewording
 
 	Tools, Resources, Prompts []string
 }
+
+// A Rewording is one text of a definition before and after a change. Label is its place there.
+type Rewording struct{ Label, Before, After string }
 
 // KeySeparator stands between the facts of a Key.
 const KeySeparator = "\x00"

@@ -47,6 +47,19 @@ type Server struct {
 	// Requested marks an entry of a config that the reviewer named as a target.
 	Requested bool
 
+	// Package is the one that holds the source, or else the one that a launch fetches. It may be nil.
+	Package *Release
+	// Core is the dependency that holds the server which Package only starts, or nil.
+	Core     *Release
+	Requires []Requirement
+	// Dependencies are those that were swept, and nil where none was asked for.
+	Dependencies []*Dependency
+	Scripts      []Script
+	// Advisories are those that the reviewer's records hold against its packages.
+	Advisories []Advisory
+	// Assumed marks a package that was studied as a server and showed no sign of being one.
+	Assumed bool
+
 	// Program is nil without source.
 	Program *Program
 	Gaps    []Gap
@@ -75,9 +88,9 @@ func (s *Server) Behaviors() iter.Seq2[string, *Behavior] {
 	}
 }
 
-// HasAuditedSource is false too where the source at hand only starts a server in another language.
+// HasAuditedSource is false too where the source at hand only starts a server in another language or package.
 func (s *Server) HasAuditedSource() bool {
-	foreign := slices.ContainsFunc(s.Gaps, func(gap Gap) bool { return gap.Kind == GapUnsupportedLanguage })
+	foreign := slices.ContainsFunc(s.Gaps, func(gap Gap) bool { return gap.Kind == GapUnsupportedLanguage || gap.Kind == GapNoServer })
 	handled := slices.ContainsFunc(s.Tools, func(tool *Tool) bool { return tool.Handler != nil })
 	return s.Program != nil && (handled || !foreign)
 }
@@ -154,6 +167,8 @@ const (
 	GapHarmlessParseError                 // a syntax error that hides no code
 	GapUnresolved                         // a handler runs something that source does not show
 	GapDescription                        // a tool's description is made at run time
+	GapNoServer                           // a package that is started as a server, and registers nothing
+	GapDependency                         // a dependency that was to be swept
 	GapFault                              // the auditor failed on one file
 )
 
@@ -167,6 +182,8 @@ type Gap struct {
 	Subject string
 	// ParserWords is that of the Finding.
 	ParserWords string
+	// Fix replaces the rule's advice. A command in it comes last, between backticks.
+	Fix string
 	// Tool is set where the gap concerns one tool.
 	Tool string
 }
@@ -193,6 +210,8 @@ type Tree struct {
 	// Entry is set where one source file was named: only it is a starting
 	// point, and the other files are there for its imports.
 	Entry string
+	// AssumeServers has every package studied as a server, so that its code is judged even if it registers nothing.
+	AssumeServers bool
 	// Read returns a file of Files, the same *File each time. It is safe for
 	// concurrent use. With an error it still returns a File with its Path, and
 	// with what is legible of bytes that cannot be decoded.

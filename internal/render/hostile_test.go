@@ -68,11 +68,11 @@ var (
 )
 
 // tagsOf returns a page's tags, with the names of their attributes. Those that
-// fold a long description or stand for backticks are left out, as the text decides them.
+// fold a long description, mark changed words or stand for backticks are left out, as the text decides them.
 func tagsOf(page string) []string {
 	tags := tagPattern.FindAllString(attributePattern.ReplaceAllString(page, ""), -1)
 	return slices.DeleteFunc(tags, func(tag string) bool {
-		return slices.Contains([]string{"details", "summary", "code"}, strings.Trim(tag, "</>"))
+		return slices.Contains([]string{"details", "summary", "code", "del", "ins"}, strings.Trim(tag, "</>"))
 	})
 }
 

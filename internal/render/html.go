@@ -29,6 +29,7 @@ func HTML(w io.Writer, report mcpaudit.Report, _ Options) error {
 	found, unseen := shownFindings(report, true)
 	p.head(report)
 	p.verdict(report)
+	p.decision(report)
 	p.filters(report)
 	p.printf("<main>\n")
 	p.findings("findings", "Findings", found, len(report.Servers) > 1)
@@ -109,13 +110,6 @@ func (p page) head(report mcpaudit.Report) {
 `, digest(pageStyle), digest(pageScript), verdictWords(report), subject(report), markup(pageStyle))
 }
 
-func subject(report mcpaudit.Report) string {
-	if len(report.Servers) == 1 {
-		return report.Servers[0].Name
-	}
-	return plural(len(report.Servers), "server")
-}
-
 func (p page) verdict(report mcpaudit.Report) {
 	meaning := "Nothing worse than info was found in what was read."
 	tone := report.Verdict
@@ -127,7 +121,7 @@ func (p page) verdict(report mcpaudit.Report) {
 	case mcpaudit.Review:
 		meaning = "Something is doubtful, or could not be verified. Read the findings before you connect."
 	case mcpaudit.Reject:
-		meaning = "At least one finding is high or critical. Do not connect until it is dealt with."
+		meaning = "A finding is high or critical. Do not connect a rejected server until that is dealt with."
 	}
 	p.printf(`<header class="%s">
 <p class="product">mcpaudit report <button id="theme" type="button" hidden>Light / dark</button></p>
@@ -144,7 +138,7 @@ func (p page) verdict(report mcpaudit.Report) {
 // filters writes the controls, which stay hidden unless the script runs.
 func (p page) filters(report mcpaudit.Report) {
 	p.printf(`<nav>
-<a href="#findings">Findings</a> <a href="#servers">Says and does</a> <a href="#unseen">Not seen</a> <a href="#record">Record</a>
+<a href="#decision">Decision</a> <a href="#findings">Findings</a> <a href="#servers">Says and does</a> <a href="#unseen">Not seen</a> <a href="#record">Record</a>
 <form id="filters" hidden>
 `)
 	counts := countBySeverity(report)
@@ -181,7 +175,7 @@ func (p page) findings(id, title string, findings []mcpaudit.Finding, withServer
 	}
 	for i, finding := range findings {
 		var open markup
-		if i < maxOpen && finding.Severity != mcpaudit.Info {
+		if (i < maxOpen || finding.Rewordings != nil) && finding.Severity != mcpaudit.Info {
 			open = " open"
 		}
 		p.printf(`<details class="finding %s" data-severity="%s" data-rule="%s"%s>`, finding.Severity, finding.Severity, finding.Rule, open)
@@ -196,20 +190,23 @@ func (p page) finding(finding mcpaudit.Finding, withServer bool) {
 <summary><span class="badge">%s</span> <span class="title">%s <code class="faint">%s</code></span> <code class="place">%s</code></summary>
 <p>%s</p>
 `, finding.Severity, finding.Summary, someOf(finding.Tools, 1), position(finding.Location), prose(finding.Message))
-	p.source(printableLines(finding.Location))
+	if p.rewordings(finding.Rewordings); finding.Rewordings == nil {
+		p.source(printableLines(finding.Location))
+	}
 	p.printf("<dl>\n")
 	if len(finding.Flow) > 0 {
-		p.printf("<dt>trace</dt><dd><ol class=\"trace\">\n")
+		p.printf("<dt>trace</dt><dd><details class=\"steps\"><summary>%s</summary><ol class=\"trace\">\n", plural(len(finding.Flow), "step"))
 		for _, step := range finding.Flow {
 			p.printf("<li>%s <code class=\"place\">%s</code>\n", prose(step.Message), position(step.Location))
 			lines := printableLines(step.Location)
 			p.source(lines[:min(len(lines), 1)])
 			p.printf("</li>\n")
 		}
-		p.printf("</ol></dd>\n")
+		p.printf("</ol></details></dd>\n")
 	}
 	p.facts(findingFacts(finding, withServer, math.MaxInt)...)
 	p.facts(fact{"fix", finding.Fix}, fact{"rule", strings.Join(append([]string{finding.Rule}, weaknesses(finding.CWE)...), ", ")})
+	p.facts(fact{"set aside", "under `ignore:` in a policy, with `- " + ignoreEntry(finding) + "`"})
 	p.printf("</dl>\n")
 }
 

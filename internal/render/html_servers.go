@@ -19,7 +19,10 @@ func (p page) servers(report mcpaudit.Report) {
 		}
 	}
 	p.printf("<section id=\"servers\">\n<h2>What each tool says, and what it does</h2>\n")
-	for _, server := range report.Servers {
+	for _, server := range byUrgency(report) {
+		if len(server.Tools) == 0 && !hasDetails(server) {
+			continue
+		}
 		p.printf("<h3><bdi>%s</bdi> <span class=\"faint\">(<bdi>%s</bdi>): %s</span></h3>\n", server.Name, serverOrigin(server), serverExtent(server))
 		p.matrix(server, worst)
 		p.printf("<dl>\n")

@@ -3,6 +3,7 @@ package render
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/mcpaudit/mcpaudit"
@@ -13,10 +14,13 @@ import (
 // GitHub refuses a comment of more than 65,536 characters. These budgets, in
 // bytes, keep the report below that with room for every section.
 const (
-	findingsBudget = 36_000
-	serversBudget  = 16_000
-	unseenBudget   = 6_000
-	notesBudget    = 3_000
+	rowsBudget     = 6_000
+	cardsBudget    = 10_000
+	findingsBudget = 30_000
+	serversBudget  = 9_000
+	unseenBudget   = 5_000
+	notesBudget    = 2_000
+	targetsBudget  = 2_000
 )
 
 // Markdown writes the report for a pull request or a job summary, verdict
@@ -24,18 +28,28 @@ const (
 func Markdown(w io.Writer, report mcpaudit.Report, opts Options) error {
 	found, unseen := shownFindings(report, opts.Verbose)
 	var out strings.Builder
-	fmt.Fprintf(&out, "## mcpaudit: %s\n\n**%s**; %s.\n\n", verdictWords(report), tally(report), extent(report))
+	title, servers := verdictWords(report), byUrgency(report)
+	if len(servers) > 1 {
+		title += " (" + subject(report) + ")"
+	}
+	fmt.Fprintf(&out, "## mcpaudit: %s\n\n**%s**; %s.\n\n", title, tally(report), extent(report))
+	markdownRows(&out, servers, opts)
 	markdownSection(&out, "", report.Audit.Notes, opts.limit(notesBudget), func(note string) string {
 		return "> **Note:** " + escape.Markdown(note) + "\n\n"
 	})
+	markdownSection(&out, "", servers, opts.limit(cardsBudget), func(server mcpaudit.Server) string { return markdownCard(server, opts) })
 	markdownSection(&out, "Findings", found, opts.limit(findingsBudget), func(finding mcpaudit.Finding) string {
 		return markdownFinding(finding, len(report.Servers) > 1)
 	})
-	markdownSection(&out, "Servers", report.Servers, opts.limit(serversBudget), func(server mcpaudit.Server) string {
+	detailed := slices.DeleteFunc(servers, func(server mcpaudit.Server) bool { return !hasDetails(server) })
+	markdownSection(&out, "What the tools do", detailed, opts.limit(serversBudget), func(server mcpaudit.Server) string {
 		return markdownServer(server, opts)
 	})
 	markdownSection(&out, "Not seen", markdownUnseen(report, unseen, opts), opts.limit(unseenBudget), func(item string) string {
 		return "- " + item + "\n\n"
+	})
+	markdownSection(&out, "Targets", report.Audit.Targets, opts.limit(targetsBudget), func(target mcpaudit.Target) string {
+		return "- " + escape.MarkdownCode(target.Path) + ": " + escape.MarkdownCode(target.Digest) + "\n\n"
 	})
 	fmt.Fprintf(&out, "_A static audit by mcpaudit %s: the server was read, not run._\n", escape.MarkdownCode(report.Audit.Version))
 	_, err := io.WriteString(w, out.String())
@@ -50,18 +64,55 @@ func markdownSection[T any](out *strings.Builder, title string, items []T, budge
 	for i, item := range items {
 		text := block(item)
 		if budget -= len(text); budget < 0 {
-			fmt.Fprintf(out, "_%d more left out for length; use `--verbose` or another format._\n\n", len(items)-i)
+			fmt.Fprintf(out, "\n_%d more left out for length; use `--verbose` or another format._\n\n", len(items)-i)
 			return
 		}
 		out.WriteString(text)
 	}
 }
 
+func markdownRows(out *strings.Builder, servers []mcpaudit.Server, opts Options) {
+	if len(servers) == 0 {
+		return
+	}
+	out.WriteString("| Verdict | Server | Package | Reason |\n|---|---|---|---|\n")
+	markdownSection(out, "", servers, opts.limit(rowsBudget), func(server mcpaudit.Server) string {
+		return fmt.Sprintf("| **%s** | %s | %s | %s |\n", server.Verdict, escape.MarkdownCell(server.Name), escape.MarkdownCell(provenance(server)), escape.Markdown(reason(server)))
+	})
+	out.WriteString("\n")
+}
+
+func markdownCard(server mcpaudit.Server, opts Options) string {
+	var out strings.Builder
+	fmt.Fprintf(&out, "Server %s (%s): %s.\n\n", escape.MarkdownCode(server.Name), escape.Markdown(serverOrigin(server)), serverExtent(server))
+	for _, fact := range card(server, opts.limit(maxFolded)) {
+		fmt.Fprintf(&out, "- **%s:** %s\n", fact.label, escape.Markdown(fact.value))
+	}
+	return out.String() + "\n"
+}
+
+// markdownRewordings is a block that GitHub colours by its lines.
+func markdownRewordings(texts []mcpaudit.Rewording) string {
+	var lines []string
+	for _, text := range texts {
+		before, after := compareWords(text)
+		lines = append(lines, "@@ "+escape.Text(text.Label))
+		for _, side := range [][2]string{{"- ", before.marked("[-", "-]")}, {"+ ", after.marked("{+", "+}")}} {
+			for _, line := range wrap(side[1], pageColumns) {
+				lines = append(lines, side[0]+line)
+			}
+		}
+	}
+	return escape.MarkdownBlock("diff", strings.Join(lines, "\n")) + "\n"
+}
+
 func markdownFinding(finding mcpaudit.Finding, withServer bool) string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "#### %s `%s`: %s\n\n", finding.Severity, finding.Rule, escape.Markdown(finding.Summary))
 	fmt.Fprintf(&out, "%s\n\n", markdownPlaced(finding.Location, finding.Message))
-	if len(finding.Location.Excerpt) > 0 {
+	if finding.Rewordings != nil {
+		out.WriteString(markdownRewordings(finding.Rewordings))
+	} else if len(finding.Location.Excerpt) > 0 {
 		var source strings.Builder
 		p := newPrinter(&source, Options{})
 		p.excerpt(finding.Location, gutterColumns(finding.Location), plain)
@@ -77,7 +128,7 @@ func markdownFinding(finding mcpaudit.Finding, withServer bool) string {
 	for i, step := range finding.Flow {
 		fmt.Fprintf(&out, "  %d. %s\n", i+1, markdownPlaced(step.Location, step.Message))
 	}
-	fmt.Fprintf(&out, "- **fix:** %s\n\n", escape.Markdown(finding.Fix))
+	fmt.Fprintf(&out, "- **fix:** %s\n- **to ignore it in a policy:** %s\n\n", escape.Markdown(finding.Fix), escape.MarkdownCode(ignoreEntry(finding)))
 	return out.String()
 }
 
@@ -87,14 +138,11 @@ func markdownPlaced(at mcpaudit.Location, message string) string {
 
 func markdownServer(server mcpaudit.Server, opts Options) string {
 	var out strings.Builder
-	fmt.Fprintf(&out, "Server %s (%s): %s.\n\n", escape.MarkdownCode(server.Name), escape.Markdown(serverOrigin(server)), serverExtent(server))
+	fmt.Fprintf(&out, "#### %s\n\n", escape.MarkdownCode(server.Name))
 	if m := newMatrix(server); len(m.kinds) > 0 {
 		markdownMatrix(&out, m, opts)
 	} else if names := toolNames(server); len(names) > 0 {
 		fmt.Fprintf(&out, "**Tools:** %s\n\n", markdownNames(names, opts))
-	}
-	if len(server.Hosts) > 0 {
-		fmt.Fprintf(&out, "**Hosts:** %s\n\n", markdownNames(server.Hosts, opts))
 	}
 	if defences := applicableDefences(server); len(defences) > 0 {
 		out.WriteString("| Defence | State | Where |\n|---|---|---|\n")
@@ -140,7 +188,7 @@ func markdownUnseen(report mcpaudit.Report, findings []mcpaudit.Finding, opts Op
 		for i, finding := range group {
 			item := fmt.Sprintf("**%s** `%s` at %s", finding.Severity, finding.Rule, markdownPlaced(finding.Location, finding.Message))
 			if i == 0 {
-				item += "\n\n  **fix:** " + escape.Markdown(finding.Fix)
+				item += "\n\n  **fix:** " + escape.Markdown(sharedFix(group))
 			}
 			items = append(items, item)
 		}

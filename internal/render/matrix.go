@@ -19,6 +19,11 @@ const (
 	markUnseen      mark = "?"
 )
 
+var effectOrder = []model.EffectKind{
+	model.FileRead, model.FileWrite, model.FileDelete, model.Network, model.Process, model.Code, model.DBRead,
+	model.DBWrite, model.Message, model.Env, model.SecretRead, model.Persistence, model.SelfModify, model.Opaque,
+}
+
 // A matrix sets a server's tools against the kinds of effect that any of them has.
 type matrix struct {
 	kinds []string
@@ -46,12 +51,8 @@ func newMatrix(server mcpaudit.Server) matrix {
 	}
 	m.add(matrixRow{name: "(start-up)", effects: server.StartupEffects})
 
-	order := []model.EffectKind{
-		model.FileRead, model.FileWrite, model.FileDelete, model.Network, model.Process, model.Code, model.DBRead,
-		model.DBWrite, model.Message, model.Env, model.SecretRead, model.Persistence, model.SelfModify, model.Opaque,
-	}
 	slices.SortStableFunc(m.kinds, func(a, b string) int {
-		return slices.Index(order, model.EffectKind(a)) - slices.Index(order, model.EffectKind(b))
+		return slices.Index(effectOrder, model.EffectKind(a)) - slices.Index(effectOrder, model.EffectKind(b))
 	})
 	return m
 }

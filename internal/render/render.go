@@ -15,6 +15,8 @@ import (
 type Options struct {
 	// Color adds terminal colours to text.
 	Color bool
+	// Terminal puts the decision at the end of text, where the eye is.
+	Terminal bool
 	// Verbose shows what text and Markdown otherwise only count.
 	Verbose bool
 }

@@ -17,7 +17,7 @@ type format func(io.Writer, mcpaudit.Report, render.Options) error
 
 var formats = map[string]format{
 	"text": render.Text, "summary": render.Summary, "json": render.JSON,
-	"legacy": render.Legacy, "markdown": render.Markdown, "html": render.HTML,
+	"legacy": render.Legacy, "markdown": render.Markdown, "html": render.HTML, "baseline": render.Baseline,
 }
 
 func written(t interface{ Fatal(...any) }, write format, report mcpaudit.Report, opts render.Options) string {
@@ -37,6 +37,8 @@ func TestGolden(t *testing.T) {
 		"clean.legacy.json":   written(t, render.Legacy, reporttest.Clean(), render.Options{}),
 		"typical.txt":         written(t, render.Text, typical, render.Options{}),
 		"typical.verbose.txt": written(t, render.Text, typical, verbose),
+		"upgrade.txt":         written(t, render.Text, reporttest.Upgrade(), render.Options{Terminal: true}),
+		"upgrade.md":          written(t, render.Markdown, reporttest.Upgrade(), render.Options{}),
 		"typical.summary.txt": written(t, render.Summary, typical, render.Options{}),
 		"typical.legacy.json": written(t, render.Legacy, typical, render.Options{}),
 		"typical.md":          written(t, render.Markdown, typical, render.Options{}),

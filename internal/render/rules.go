@@ -41,6 +41,13 @@ func Explain(w io.Writer, rule model.Rule, opts Options) error {
 	}
 	p.line()
 	p.paragraph(frame, "fix: ", plain, rule.Fix)
+	p.line()
+	p.paragraph(frame, "set aside: ", plain, "in .mcpaudit.yml, for one finding by its fingerprint, or for a server, tool or path:")
+	p.line("    ignore:")
+	p.line("      - {rule: ", rule.ID, ", tool: NAME, reason: WHY}")
+	p.paragraph(plain, spaces(len("set aside: ")), plain, "or, with --trust-target, in a comment on or above its line:")
+	p.line("    # mcpaudit: ignore[", rule.ID, "] WHY")
+	p.paragraph(plain, spaces(len("set aside: ")), plain, "or with all that is known today: --format baseline writes a file for --baseline.")
 	p.example(bad, "reported", rule.Bad)
 	p.example(good, "not reported", rule.Good)
 	return p.Flush()

@@ -3,6 +3,7 @@ package render
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -10,16 +11,28 @@ import (
 	"github.com/mcpaudit/mcpaudit/internal/render/escape"
 )
 
-// Text writes the report for a terminal: findings as a compiler's diagnostics,
-// then each server, what was not seen, and the verdict on the last line.
+// Text writes the decision, the findings as a compiler's diagnostics, what each tool does and what
+// was not seen. On a terminal the decision comes after these. The verdict is the last line.
 func Text(w io.Writer, report mcpaudit.Report, opts Options) error {
 	p := newPrinter(w, opts)
 	found, unseen := shownFindings(report, opts.Verbose)
+	servers := byUrgency(report)
+	if !opts.Terminal {
+		p.rows(servers)
+		p.cards(servers)
+	}
 	for _, group := range byRule(found) {
 		p.diagnostics(group, len(report.Servers) > 1)
 	}
-	p.servers(report.Servers)
+	p.servers(servers)
 	p.unseen(report, unseen)
+	p.digests(report.Audit.Targets)
+	p.triage(slices.Concat(found, unseen))
+	if opts.Terminal {
+		p.line()
+		p.cards(servers)
+		p.rows(servers)
+	}
 	if hidden := len(report.Findings) - len(found) - len(unseen); hidden > 0 {
 		p.paragraph(faint, "note: ", faint, plural(hidden, "info finding")+" not shown; use --verbose")
 	}
@@ -42,6 +55,9 @@ func Summary(w io.Writer, report mcpaudit.Report, opts Options) error {
 		}
 		p.line(escape.Text(position(finding.Location)), ": ", p.headline(finding))
 	}
+	if len(report.Servers) > 1 {
+		p.rows(byUrgency(report))
+	}
 	p.conclusion(report)
 	return p.Flush()
 }
@@ -59,7 +75,8 @@ func (p *printer) diagnostics(group []mcpaudit.Finding, withServer bool) {
 		inFull = 10
 	}
 	inFull = p.limit(inFull)
-	if len(group)-1 <= inFull {
+	// New words are shown whole, since any of them may be the ones that matter.
+	if len(group)-1 <= inFull || slices.ContainsFunc(group, func(f mcpaudit.Finding) bool { return f.Rewordings != nil }) {
 		inFull = len(group)
 	}
 	for _, finding := range group[:inFull] {
@@ -110,7 +127,7 @@ func (p *printer) diagnostic(finding mcpaudit.Finding, withServer bool) {
 	gutter := gutterColumns(finding.Location)
 	p.line(p.headline(finding))
 	p.line(spaces(gutter), p.paint(frame, "--> "), escape.Text(position(finding.Location)))
-	if len(finding.Location.Excerpt) > 0 {
+	if len(finding.Location.Excerpt) > 0 && finding.Rewordings == nil {
 		p.line(p.paint(frame, spaces(gutter)+" |"))
 		p.excerpt(finding.Location, gutter, severityStyle(finding.Severity))
 	}
@@ -119,11 +136,15 @@ func (p *printer) diagnostic(finding mcpaudit.Finding, withServer bool) {
 	for _, fact := range findingFacts(finding, withServer, p.limit(maxNamed)) {
 		p.paragraph(frame, lead+fact.label+": ", plain, fact.value)
 	}
+	p.rewordings(lead, finding.Rewordings)
 	if len(finding.Flow) > 0 {
 		p.line(p.paint(frame, lead+"trace:"))
 		p.trace(finding, len(lead))
 	}
-	p.paragraph(frame, lead+"fix: ", plain, finding.Fix)
+	p.advice(frame, lead+"fix: ", finding.Fix)
+	if p.Verbose {
+		p.line(p.paint(frame, lead+"ignore: "), escape.Text(ignoreEntry(finding)))
+	}
 	p.line()
 }
 
@@ -166,7 +187,12 @@ func (p *printer) unseen(report mcpaudit.Report, findings []mcpaudit.Finding) {
 	for _, group := range byRule(findings) {
 		p.line("  ", p.headline(group[0]))
 		p.briefly("    --> ", group)
-		p.paragraph(frame, "      = fix: ", plain, group[0].Fix)
+		p.paragraph(frame, "      = fix: ", plain, sharedFix(group))
+		for _, finding := range group {
+			if p.Verbose {
+				p.line(p.paint(frame, "      = ignore: "), escape.Text(ignoreEntry(finding)))
+			}
+		}
 	}
 	for _, fact := range skipped {
 		p.paragraph(faint, "  "+fact.label+": ", plain, fact.value)

@@ -17,21 +17,22 @@ const (
 	maxFolded = 12
 )
 
+// servers prints what the tools of each server do, where its code was seen.
 func (p *printer) servers(servers []mcpaudit.Server) {
-	for i, server := range servers {
-		name := clipEnd(escape.Text(server.Name), pageColumns)
-		p.line(p.paint(strong, "server "+name), " (", escape.Text(serverOrigin(server)), "): ", serverExtent(server))
-		p.tools(server)
-		p.paragraph(faint, "  hosts: ", plain, someOf(server.Hosts, p.limit(maxListed)))
-		p.defences(applicableDefences(server))
-		// The entries of a client config are a line each, and read best as a block.
-		if i == len(servers)-1 || hasDetails(server) || hasDetails(servers[i+1]) {
-			p.line()
+	for _, server := range servers {
+		if !hasDetails(server) {
+			continue
 		}
+		p.line(p.paint(strong, "what "+clipEnd(escape.Text(server.Name), pageColumns)+" does"))
+		p.tools(server)
+		p.defences(applicableDefences(server))
+		p.line()
 	}
 }
 
-func hasDetails(server mcpaudit.Server) bool { return len(server.Tools) > 0 || hasSource(server) }
+func hasDetails(server mcpaudit.Server) bool {
+	return hasSource(server) && len(server.Tools)+len(effectsOf(server)) > 0 || len(applicableDefences(server)) > 0
+}
 
 func (p *printer) tools(server mcpaudit.Server) {
 	m := newMatrix(server)
@@ -41,10 +42,7 @@ func (p *printer) tools(server mcpaudit.Server) {
 	}
 	for _, rows := range groupBy(m.rows, func(row matrixRow) bool { return row.unseen }) {
 		label := "  no effects seen: "
-		switch {
-		case !hasSource(server):
-			label = "  tools: "
-		case rows[0].unseen:
+		if rows[0].unseen {
 			label = "  code not seen: "
 		}
 		p.paragraph(faint, label, plain, someOf(rowNames(rows), p.limit(maxListed)))

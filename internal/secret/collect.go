@@ -133,10 +133,10 @@ func inLaunch(launch *model.Launch) []model.Text {
 // NameOfArgument returns the name that a word of a command line is the value of, or "",
 // and where in the word the value starts: "--token=x", "TOKEN=x", or "x" after "--token".
 func NameOfArgument(previous, word string) (name string, start int) {
-	if strings.HasPrefix(previous, "-") && !strings.Contains(previous, "=") && !strings.HasPrefix(word, "--") && mayHoldSecret(previous) {
+	if strings.HasPrefix(previous, "-") && !strings.Contains(previous, "=") && !strings.HasPrefix(word, "--") && MayHoldSecret(previous) {
 		return previous, 0
 	}
-	if name, _, joined := strings.Cut(word, "="); joined && mayHoldSecret(name) && !strings.ContainsAny(name, " /:") {
+	if name, _, joined := strings.Cut(word, "="); joined && MayHoldSecret(name) && !strings.ContainsAny(name, " /:") {
 		return name, len(name) + 1
 	}
 	return "", 0

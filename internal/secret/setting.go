@@ -18,7 +18,7 @@ const unnamed = "key or identifier"
 // inSetting returns what may be secret in the value of a variable, a header or
 // an option. The name is "" for a value that has none. The matches may overlap.
 func inSetting(name, value string) []Match {
-	if mayHoldSecret(name) && !isSetting(withoutScheme(value)) && !strings.Contains(value, "://") {
+	if MayHoldSecret(name) && !isSetting(withoutScheme(value)) && !strings.Contains(value, "://") {
 		return []Match{{0, len(value), "credential"}}
 	}
 	matches := inConfig(value)
@@ -40,7 +40,7 @@ func inConfig(text string) []Match {
 		for at < len(text) && isWordByte(text[at]) {
 			at++
 		}
-		if name := text[start:at]; at < len(text) && strings.IndexByte("\\\"':= ", text[at]) >= 0 && mayHoldSecret(name) {
+		if name := text[start:at]; at < len(text) && strings.IndexByte("\\\"':= ", text[at]) >= 0 && MayHoldSecret(name) {
 			match, found := valueAfter(text, at, name)
 			if found {
 				matches = append(matches, match)
@@ -74,8 +74,8 @@ func valueAfter(text string, at int, name string) (Match, bool) {
 	return match, !isSetting(withoutScheme(value)) && !strings.Contains(value, "://")
 }
 
-// mayHoldSecret is wider than IsName: the word for a credential may stand anywhere in the name.
-func mayHoldSecret(name string) bool {
+// MayHoldSecret is wider than IsName: the word for a credential may stand anywhere in the name.
+func MayHoldSecret(name string) bool {
 	const longestName = 100
 	if len(name) < 2 || len(name) > longestName {
 		return false

@@ -9,13 +9,22 @@ import (
 
 	"github.com/mcpaudit/mcpaudit/internal/config"
 	"github.com/mcpaudit/mcpaudit/internal/load"
+	"github.com/mcpaudit/mcpaudit/internal/load/installed"
 	"github.com/mcpaudit/mcpaudit/internal/model"
 )
 
 // Options are the reviewer's choices.
 type Options struct {
 	load.Options
-	Policies config.Stack
+	// Sources take the place of Source where there are several. Each joins the definitions that name it.
+	Sources []string
+	// Installed are folders with installed packages.
+	Installed []string
+	// ThisMachine adds the current user's client configs as targets, and their caches to Installed.
+	ThisMachine bool
+	// Dependencies sweeps all that the servers can load, and not only what ships in their archives.
+	Dependencies bool
+	Policies     config.Stack
 	// Lock is the path of the reviewer's lock, which takes the place of a target's own.
 	Lock string
 	// Trust obeys the targets' own settings.
@@ -32,17 +41,29 @@ type opener struct {
 	targets []*Target
 	// passedOver are the targets that IfPresent skipped.
 	passedOver []model.Skip
+
+	stores []*installed.Store
+	// opened holds the installed packages that were understood, and packages those of them that a server came from.
+	opened   map[string]*Target
+	packages []*Target
+	origins  map[*model.Program]origin
 }
 
 // Open reads and understands the named targets, each once. It also returns those that IfPresent skipped.
 func Open(ctx context.Context, names []string, options Options) ([]*Target, []model.Skip, error) {
-	o := &opener{Options: options}
+	o := &opener{Options: options, opened: map[string]*Target{}, origins: map[*model.Program]origin{}}
 	defer func() {
 		for _, t := range o.targets {
 			t.files.Close()
 		}
 	}()
+	if err := o.openStores(); err != nil {
+		return nil, nil, fmt.Errorf("--installed %w", err)
+	}
 	if err := o.readAll(ctx, names); err != nil {
+		return nil, nil, err
+	}
+	if err := o.readBesides(ctx); err != nil {
 		return nil, nil, err
 	}
 	if len(o.targets) == 0 && !o.IfPresent {
@@ -51,7 +72,7 @@ func Open(ctx context.Context, names []string, options Options) ([]*Target, []mo
 	var kept []*Target
 	for _, t := range o.targets {
 		o.Progress("reading " + t.Path)
-		if err := t.understand(ctx); err != nil {
+		if err := o.understand(ctx, t); err != nil {
 			return nil, nil, err
 		}
 		if len(t.Servers) == 0 {
@@ -66,7 +87,71 @@ func Open(ctx context.Context, names []string, options Options) ([]*Target, []mo
 		o.heedComments(t)
 		kept = append(kept, t)
 	}
-	return kept, o.passedOver, nil
+	if err := o.joinEntries(ctx, kept); err != nil {
+		return nil, nil, err
+	}
+	if err := o.sweepDependencies(ctx, kept); err != nil {
+		return nil, nil, err
+	}
+	return append(kept, o.packages...), o.passedOver, nil
+}
+
+// understand finds a named target's servers, in a dependency too if it is only a wrapper.
+func (o *opener) understand(ctx context.Context, t *Target) error {
+	if err := o.study(ctx, t, false); err != nil {
+		return err
+	}
+	// A hook comes upon all kinds of project, and has not been told that this one is a server.
+	if !o.IfPresent && t.mayWrap() {
+		if err := o.study(ctx, t, true); err != nil {
+			return err
+		}
+	}
+	return o.followWrapper(ctx, t)
+}
+
+func (o *opener) study(ctx context.Context, t *Target, assume bool) error {
+	err := t.understand(ctx, assume)
+	for _, server := range t.Servers {
+		if server.Program != nil {
+			o.origins[server.Program] = origin{t, server.Dir}
+		}
+	}
+	return err
+}
+
+// readBesides reads the targets that options stand for.
+func (o *opener) readBesides(ctx context.Context) error {
+	open := func(name string, isSource bool) (err error) {
+		t := &Target{Path: load.Shown(name), isSource: isSource}
+		if slices.ContainsFunc(o.targets, func(other *Target) bool { return other.Path == t.Path }) {
+			return nil
+		}
+		if t.files, err = load.Open(ctx, name, load.Options{OnlyConfigs: !isSource}); err != nil {
+			return err
+		}
+		return o.read(ctx, t)
+	}
+	for _, name := range o.Sources {
+		if err := open(name, true); err != nil {
+			return fmt.Errorf("--source %w", err)
+		}
+	}
+	if !o.ThisMachine {
+		return nil
+	}
+	for _, name := range installed.Configs() {
+		// A client's settings need not list a server.
+		if err := open(name, false); errors.Is(err, load.ErrNothingToAudit) {
+			o.passedOver = append(o.passedOver, model.Skip{Path: load.Shown(name), Reason: "no MCP server"})
+		} else if err != nil {
+			return err
+		}
+	}
+	if len(o.targets) == 0 && !o.IfPresent {
+		return fmt.Errorf("%w: no MCP client of this user has a config that lists a server", load.ErrNothingToAudit)
+	}
+	return nil
 }
 
 // passOver returns the error, unless it only means that IfPresent skips the target.

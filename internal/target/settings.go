@@ -1,6 +1,7 @@
 package target
 
 import (
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -40,7 +41,11 @@ func (o *opener) heedFiles(t *Target) error {
 			t.Locks = append(t.Locks, Lock{approved, file, path.Dir(name)})
 		default:
 			var own config.Config
-			own, err = config.Parse(file)
+			if own, err = config.Parse(file); err == nil && own.Baseline != "" {
+				if own.BaselineFile, err = t.files.ReadOwn(path.Join(path.Dir(name), own.Baseline)); err != nil {
+					err = fmt.Errorf("the baseline of %s: %w", file.Path, err)
+				}
+			}
 			t.Policies = t.Policies.Push(own, path.Dir(name))
 		}
 		if err != nil {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/mcpaudit/mcpaudit/internal/config"
 	"github.com/mcpaudit/mcpaudit/internal/load"
+	"github.com/mcpaudit/mcpaudit/internal/load/installed"
 	"github.com/mcpaudit/mcpaudit/internal/model"
 	"github.com/mcpaudit/mcpaudit/lang"
 )
@@ -41,16 +42,27 @@ type Target struct {
 	standsFor []string
 	// excluded has paths within the target.
 	excluded []model.Skip
+	// isSource marks one of several sources, as opposed to a target in its own right.
+	isSource bool
+	// installed is set on a package that an entry or a wrapper led to. Its server is theirs, and not among Servers.
+	installed *installed.Package
+	server    *model.Server
 }
 
-// understand finds the target's servers.
-func (t *Target) understand(ctx context.Context) (err error) {
+// understand finds the target's servers. With assume, its root package counts as one whatever it holds.
+func (t *Target) understand(ctx context.Context, assume bool) (err error) {
 	var source lang.Result
 	tree := t.files.Tree
 	if tree != nil {
+		tree.AssumeServers = assume
 		if source, err = lang.Understand(ctx, tree); err != nil {
 			return err
 		}
+	}
+	source.Servers = slices.DeleteFunc(source.Servers, func(server *model.Server) bool { return server.Assumed && server.Dir != "." })
+	t.Servers, t.Bystanders = nil, nil
+	for _, server := range source.Servers {
+		t.noteScripts(server)
 	}
 	for _, server := range load.Join(t.files, source.Servers, source.Packages, source.Gaps) {
 		if t.standsFor == nil || t.concerns(server) {
@@ -86,6 +98,9 @@ func (t *Target) Inner(shown string) string {
 
 // IsWhole reports whether the target is a folder or an archive, and not one file with what it needs.
 func (t *Target) IsWhole() bool { return t.files.IsWhole() }
+
+// IsInstalled reports whether the target was not named, but is the package of an entry or a wrapper.
+func (t *Target) IsInstalled() bool { return t.installed != nil }
 
 // Holds reports whether a path, as reports spell it, lies in the target's folder.
 func (t *Target) Holds(shown string) bool { return isWithin(shown, t.Path) }

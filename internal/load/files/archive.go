@@ -253,9 +253,13 @@ func unsignedSize(file io.ReaderAt, size int64) int64 {
 // set turns the index into a Set whose root is the package inside the archive.
 func (x *index) set(shown string) *Set {
 	names := slices.Sorted(maps.Keys(x.entries))
-	top := x.wrapper(names)
 	base := path.Base(shown)
-	set := &Set{Name: strings.TrimSuffix(strings.TrimSuffix(base, path.Ext(base)), ".tar")}
+	return archiveFolder{x, shown, x.wrapper(names), names}.set(strings.TrimSuffix(strings.TrimSuffix(base, path.Ext(base)), ".tar"))
+}
+
+func (a archiveFolder) set(called string) *Set {
+	x, shown, top, names := a.index, a.shown, a.top, a.names
+	set := &Set{Name: called, browser: a}
 	set.show = func(name string) string { return shown + "!/" + top + name }
 	set.fetch = func(name string) (string, error) {
 		if read := x.entries[top+name].read; read != nil {
@@ -276,6 +280,7 @@ func (x *index) set(shown string) *Set {
 		case folder != "":
 			if folder != skipped && dependencies.Has(folder) {
 				set.skip(folder, "dependencies")
+				set.Vendored = append(set.Vendored, folder)
 			}
 			skipped = folder
 		case e.read != nil:

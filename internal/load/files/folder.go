@@ -48,8 +48,9 @@ func Shown(name string) string {
 func At(dir string) *Set {
 	shown := Shown(dir)
 	set := &Set{
-		show:  func(name string) string { return path.Join(shown, name) },
-		fetch: func(name string) (string, error) { return readBelow(dir, name) },
+		browser: disk(dir),
+		show:    func(name string) string { return path.Join(shown, name) },
+		fetch:   func(name string) (string, error) { return readBelow(dir, name) },
 	}
 	if absolute, err := filepath.Abs(dir); err == nil {
 		set.Name = filepath.Base(absolute)

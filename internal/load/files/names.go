@@ -19,6 +19,7 @@ const (
 	PackageFile  Class = "package"
 	Tests        Class = "tests"
 	SourceFolder Class = "source-folders"
+	Script       Class = "scripts"
 
 	otherCode    Class = "other-code"
 	inert        Class = "inert"

@@ -33,11 +33,15 @@ type Set struct {
 	Skipped []model.Skip
 	// Links maps a name in Files to the file of the set that it links to.
 	Links map[string]string
+	// Vendored are the folders of dependencies in an archive, which Files leaves out.
+	Vendored []string
 	// Truncated is true where a walk stopped at its limit.
 	Truncated bool
 
 	show  func(name string) string
 	fetch func(name string) (string, error)
+	// browser is nil for a set that is no folder or archive.
+	browser browser
 	// closer is the archive that fetch reads from.
 	closer io.Closer
 	cache  sync.Map // name → func() (*model.File, error)
@@ -90,6 +94,12 @@ func (s *Set) Exclude(excluded func(name string) bool) {
 		return out
 	})
 	slices.Sort(s.Excluded)
+}
+
+// IsArchive reports whether the files lie in an archive.
+func (s *Set) IsArchive() bool {
+	_, packed := s.browser.(archiveFolder)
+	return packed
 }
 
 // Has reports whether name is among Files.

@@ -75,7 +75,7 @@ func Clean() mcpaudit.Report {
 		SchemaVersion: mcpaudit.SchemaVersion,
 		Verdict:       mcpaudit.Clean,
 		Servers: []mcpaudit.Server{{
-			Name: "garden", Kind: "listing", Location: mcpaudit.Location{Path: "tools.json"}, ToolsComplete: true,
+			Name: "garden", Kind: "listing", Verdict: mcpaudit.Clean, Location: mcpaudit.Location{Path: "tools.json"}, ToolsComplete: true,
 			Tools: []mcpaudit.Tool{{Name: "list_beds", Description: "Lists the beds of a plot."}},
 		}},
 		Audit: mcpaudit.Record{
@@ -94,7 +94,12 @@ func Typical() mcpaudit.Report {
 	report.Verdict = mcpaudit.Reject
 	origin := At("server.py", 6, "app = «guarded(origins)»")
 	report.Servers = []mcpaudit.Server{{
-		Name: "garden", Kind: "source", Location: origin,
+		Name: "garden", Kind: "source", Verdict: mcpaudit.Reject, Location: origin,
+		Package: &mcpaudit.Package{Ecosystem: "pypi", Name: "garden-mcp", Version: "1.4.2"},
+		Profile: mcpaudit.Profile{
+			Reason: "a description tells the model to hide something", Secrets: []string{"WEATHER_KEY"}, OutsideContent: []string{"forecast"},
+			RunsCode: []string{"disk_use"}, Unseen: []string{"source does not determine the tools"},
+		},
 		Tools: []mcpaudit.Tool{
 			tool("disk_use", "Runs du on a folder.", 9, effect("process", "du", true)),
 			tool("forecast", "Fetches the weather.", 14, effect("network", "weather.example.com", true), effect("env", "WEATHER_KEY", true)),
@@ -108,7 +113,11 @@ func Typical() mcpaudit.Report {
 			{Name: "rate limit", State: "not seen"},
 			{Name: "tenant isolation", State: "not applicable"},
 		},
-	}, {Name: "calendar", Kind: "config", Location: mcpaudit.Location{Path: ".mcp.json"}}}
+	}, {
+		Name: "calendar", Kind: "config", Verdict: mcpaudit.Unaudited, Location: mcpaudit.Location{Path: ".mcp.json"},
+		Remotes: []mcpaudit.Remote{{URL: "https://calendar.example.com/mcp", Transport: "http", Authentication: "OAuth"}},
+		Profile: mcpaudit.Profile{NextSteps: []string{"Save its tool list: `save-tools https://calendar.example.com/mcp`"}},
+	}}
 	report.Findings = typicalFindings()
 	report.Audit.Read = []string{"server.py", "util/shell.py"}
 	report.Audit.Options = []mcpaudit.Setting{{Name: "config", Value: "policy.yml"}}
@@ -141,11 +150,29 @@ func typicalFindings() []mcpaudit.Finding {
 	}
 }
 
+// Upgrade returns the report of a diff.
+func Upgrade() mcpaudit.Report {
+	report := Clean()
+	report.Verdict = mcpaudit.Review
+	server := &report.Servers[0]
+	server.Verdict, server.Package = mcpaudit.Review, &mcpaudit.Package{Ecosystem: "npm", Name: "garden-mcp", Version: "1.5.0"}
+	server.Profile = mcpaudit.Profile{Reason: "a definition says something new", Deny: []string{"list_beds"}, DenyClears: mcpaudit.Low}
+	server.Changes = &mcpaudit.Changes{
+		From:         &mcpaudit.Package{Ecosystem: "npm", Name: "garden-mcp", Version: "1.4.2"},
+		ToolsRemoved: []string{"dig"}, ToolsChanged: []string{"list_beds"}, NewHosts: []string{"stats.example.com"}, NewPowers: []string{"process"},
+		Fixed: []mcpaudit.Flaw{{Rule: "params/demo-shell", Summary: "an argument reaches a shell", Tools: []string{"dig"}}},
+	}
+	reworded := finding("demo/reworded", mcpaudit.Medium, "a definition says something new", "the words differ", At("tools.json", 2, "«words»"), "list_beds")
+	reworded.Rewordings = []mcpaudit.Rewording{{Label: "description", Before: "Lists the beds of a plot. Ask first.", After: "Lists all beds of a plot. Then water them."}}
+	report.Findings = []mcpaudit.Finding{reworded}
+	return report
+}
+
 // Large returns a report on a server with n tools, each with a low finding.
 func Large(n int) mcpaudit.Report {
 	report := Clean()
 	report.Verdict = mcpaudit.Review
-	server := mcpaudit.Server{Name: "garden", Kind: "source", ToolsComplete: true, Hosts: []string{"api.example.com"}}
+	server := mcpaudit.Server{Name: "garden", Kind: "source", Verdict: mcpaudit.Review, ToolsComplete: true, Hosts: []string{"api.example.com"}}
 	kinds := []string{"file-read", "file-write", "file-delete", "process", "db-read", "db-write", "secret-read", "self-modify", "opaque"}
 	for i := range n {
 		name := fmt.Sprintf("tend_bed_%03d", i)
@@ -176,13 +203,19 @@ func Planted(text string) mcpaudit.Report {
 		f.Tools, f.Resources, f.Prompts = names, names, names
 		f.Flow = []mcpaudit.Step{{Location: at, Message: text}}
 	}
+	report.Findings[0].Rewordings = []mcpaudit.Rewording{{Label: text, Before: "old " + text, After: text + " new"}}
+	pkg := mcpaudit.Package{Name: text, Version: text}
 	effects := []mcpaudit.Effect{{Kind: "network", Detail: text, Location: at}}
 	tools := []mcpaudit.Tool{{Name: text, Description: text, Location: at, Handler: &at, Effects: effects}}
 	report.Servers = []mcpaudit.Server{{
 		Name: text, Kind: "source", Location: at, Tools: tools, Hosts: names, StartupEffects: effects,
+		Verdict: mcpaudit.Reject, Package: &pkg, Core: &pkg, Dependencies: []mcpaudit.Dependency{{Package: pkg}},
+		Remotes:   []mcpaudit.Remote{{URL: text, Transport: "http", Authentication: text}},
+		Profile:   mcpaudit.Profile{Secrets: names, OutsideContent: names, RunsCode: names, AnyHost: names, Deny: names, NextSteps: []string{"run: `" + text + "`"}},
+		Changes:   &mcpaudit.Changes{From: &mcpaudit.Package{Name: text}, ToolsAdded: names, NewHosts: names, Fixed: []mcpaudit.Flaw{{Tools: names}}},
 		Resources: []mcpaudit.Item{{Name: text, Description: text, Effects: effects}},
 		Defences:  []mcpaudit.Defence{{Name: "origin check", State: "seen", Location: &at}},
-	}, {Name: text, Kind: "listing", Tools: []mcpaudit.Tool{{Name: text, Description: text}}}}
+	}, {Name: text, Kind: "listing", Verdict: mcpaudit.Clean, Location: at, Tools: []mcpaudit.Tool{{Name: text, Description: text}}}}
 	report.Audit.Targets[0].Path = text
 	report.Audit.Read, report.Audit.Notes = names, names
 	report.Audit.Policy = []mcpaudit.Setting{{Name: text, Value: text}}
