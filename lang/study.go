@@ -76,7 +76,7 @@ func studyPackage(ctx context.Context, tree *model.Tree, layout *project.Project
 		guard(somewhere, func() { registry.Discover(eval.Phase{Behavior: startup, Deferred: true}) })
 		if registry.IsServer() {
 			guard(somewhere, func() { s.server = registry.Build(guard) })
-			guard(somewhere, func() { registry.EnterStrayRoutes(eval.Phase{Behavior: startup, Deferred: true}) })
+			guard(somewhere, func() { registry.RunHooks(s.server, eval.Phase{Behavior: startup, Deferred: true}, guard) })
 			guard(somewhere, func() { m.RunTimers(startup) })
 		}
 	}

@@ -21,15 +21,22 @@ type entry struct {
 	owners model.Finding
 	// later are the sinks that its arguments reach in a timer or a worker.
 	later []*model.Sink
+	// hook is what it answers, where it is no tool, prompt or resource.
+	hook string
 }
 
 func run(pass *analysis.Pass) {
 	unconstrained(pass)
 	var causes []cause
+	reported := map[model.Span]bool{}
 	for _, e := range entries(pass.Server) {
 		var unconfined []hit
 		for _, h := range e.hits() {
-			if h.rule == "params/unconfined-path" {
+			// A route that leads to a tool's own code adds nothing to the tool's finding.
+			if e.hook != "" && reported[h.sink.Call.Span] {
+				continue
+			}
+			if reported[h.sink.Call.Span] = true; h.rule == "params/unconfined-path" {
 				unconfined = append(unconfined, h)
 			} else {
 				pass.Report(e.finding(h))
@@ -53,13 +60,18 @@ func entries(server *model.Server) []entry {
 		for _, parameter := range t.Parameters() {
 			words = append(words, parameter.Value.Get("description").AsText())
 		}
-		all = append(all, entry{t.Handler, words, model.Finding{Tools: []string{t.Name.Value}}, laterSinks(server, t.Name.Value)})
+		all = append(all, entry{t.Handler, words, model.Finding{Tools: []string{t.Name.Value}}, laterSinks(server, t.Name.Value), ""})
 	}
 	for _, item := range server.Prompts {
-		all = append(all, entry{item.Handler, []model.Text{item.Description}, model.Finding{Prompts: []string{item.Name.Value}}, nil})
+		all = append(all, entry{item.Handler, []model.Text{item.Description}, model.Finding{Prompts: []string{item.Name.Value}}, nil, ""})
 	}
 	for _, item := range server.Resources {
-		all = append(all, entry{item.Handler, []model.Text{item.Description}, model.Finding{Resources: []string{item.Name.Value}}, nil})
+		all = append(all, entry{item.Handler, []model.Text{item.Description}, model.Finding{Resources: []string{item.Name.Value}}, nil, ""})
+	}
+	if server.Program != nil {
+		for _, item := range server.Program.Hooks {
+			all = append(all, entry{behavior: item.Handler, words: []model.Text{item.Name}, hook: item.Name.Value})
+		}
 	}
 	return slices.DeleteFunc(all, func(e entry) bool { return e.behavior == nil })
 }

@@ -89,7 +89,10 @@ func (e entry) finding(h hit) model.Finding {
 		finding.Message += ": " + reason
 		finding.Flow = slices.Insert(finding.Flow, len(finding.Flow)-1, model.Step{Span: guard.Span, Message: reason})
 	}
-	stored := !slices.Contains(slices.Concat(finding.Tools, finding.Prompts, finding.Resources), origin.Owner)
+	if e.hook != "" {
+		finding.Message = strings.Replace(finding.Message, ", which the tool does not say", "", 1) + " (it comes with a request to " + e.hook + ")"
+	}
+	stored := origin.Owner != "" && !slices.Contains(slices.Concat(finding.Tools, finding.Prompts, finding.Resources), origin.Owner)
 	if stored {
 		finding.Message += " (it is kept from a call of " + origin.Owner + ")"
 	}

@@ -142,6 +142,9 @@ type Program struct {
 	InstallScripts []Text
 	// Unlisted are names that a dispatcher answers and the tool list omits.
 	Unlisted []*Tool
+	// Hooks are the HTTP routes, middleware and other handlers of the protocol
+	// whose input reaches a sink. Their effects are in Startup too.
+	Hooks []*Item
 	// Sources are the files that start-up code loads.
 	Sources []*File
 	// Credentials are the secrets that are written out in them.

@@ -24,6 +24,8 @@ type Name struct {
 	Imported bool
 	// Called is true where the name ends in a call, and Instance where it has one anywhere.
 	Called, Instance bool
+	// Defines marks a result that carries words for the model. Two that are made in different places stay apart.
+	Defines bool
 
 	language      ir.Language
 	parent        *Name

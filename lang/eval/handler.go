@@ -22,6 +22,8 @@ type Handler struct {
 	// Schema is the JSON Schema of the arguments, or nil. Enforced says that the SDK validates them.
 	Schema   *model.Value
 	Enforced bool
+	// Hook marks one that is no tool, prompt or resource. It has no Owner, and counts as start-up code.
+	Hook bool
 	// Name, for a dispatcher, is the constant by which it tells this tool from the others.
 	Name *Value
 	// Call calls Function as the SDK would, with an object of all the arguments.
@@ -43,6 +45,8 @@ type invocation struct {
 	of *Handler
 	// arguments is the source of all the arguments.
 	arguments *value.Source
+	// request is that of an HTTP route, or nil.
+	request *Value
 	// own is the tool's own function, inside any wrappers.
 	own *ir.Func
 	// matched is set once a dispatcher has recognised the tool's name, and slice is the code for it.
@@ -108,7 +112,7 @@ func (m *Machine) runHandler(h *Handler, steps int) (finished bool) {
 		h.Behavior.Span = own.Obj.Span
 	}
 	m.begin(Phase{Behavior: h.Behavior})
-	m.Ledger.Scope = ledger.Scope{Owner: h.Owner, Handler: true, Traces: true}
+	m.Ledger.Scope = ledger.Scope{Owner: h.Owner, Handler: !h.Hook, Traces: true}
 	r := m.run
 	r.handler, r.limit = true, min(m.steps+steps, m.totalSteps())
 	r.invocation = invocation{of: h, arguments: &value.Source{}, own: codeOf(own)}

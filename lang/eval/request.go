@@ -17,22 +17,30 @@ func (m *Machine) RequestArgs(name string, span model.Span) value.Args {
 
 // EnterHook calls a method as a framework would for a request, unless the
 // program itself has. A class that is never put to use defends nothing.
-func (m *Machine) EnterHook(class *Value, name string, phase Phase) {
+func (m *Machine) EnterHook(class *Value, name string, phase Phase) (entered bool) {
 	own := class.Obj.Get(name)
 	if !own.Is(value.Function) || m.Entered(own.Obj) || classOf(class).example == nil && !classOf(class).handed {
-		return
+		return false
 	}
 	m.Do(ModuleOf(class), own.Obj.Span, phase, func() {
 		m.Call(m.Attr(m.Example(class), name, own.Obj.Span), m.RequestArgs(name, own.Obj.Span), model.Span{})
 	})
+	return true
 }
 
 // EnterRequestHandler does the same for a function.
-func (m *Machine) EnterRequestHandler(fn *Value, name string, phase Phase) {
-	if fn.Is(value.Function) && !m.Entered(fn.Obj) && ModuleOf(fn) != nil {
+func (m *Machine) EnterRequestHandler(fn *Value, name string, phase Phase) (entered bool) {
+	if entered = fn.Is(value.Function) && !m.Entered(fn.Obj) && ModuleOf(fn) != nil; entered {
 		m.Do(ModuleOf(fn), fn.Obj.Span, phase, func() { m.Call(fn, m.RequestArgs(name, fn.Obj.Span), model.Span{}) })
 	}
+	return entered
 }
+
+// SetRequest gives the running hook its request, for a framework that keeps that in a global.
+func (m *Machine) SetRequest(request *Value) { m.run.request = request }
+
+// CurrentRequest returns what SetRequest was given, or nil.
+func (m *Machine) CurrentRequest() *Value { return m.run.request }
 
 // requestPart returns the taint of a field of the request, which is an origin
 // of its own: the caller's token must not be taken for its tenant.

@@ -55,6 +55,7 @@ func (r *Registry) Build(guard func(model.Span, func())) *model.Server {
 		attach()
 	}
 	b.findRewrites(guard)
+	b.applyFilters(guard)
 	b.server.Tools = withoutSubsumed(b.server.Tools)
 	b.addGaps()
 	return b.server
@@ -234,6 +235,7 @@ func (b *builder) addGaps() {
 		s.Gaps = append(s.Gaps, model.Gap{Kind: model.GapDynamicTools, Span: s.Span, Reason: "a server is made here, but nothing was seen being registered on it"})
 	}
 	s.ToolsComplete = len(s.Gaps) == 0
+	s.Gaps = append(s.Gaps, b.Reader.Gaps...)
 	var firstComputed model.Span // one place for all, so that they make one finding
 	for _, t := range s.Tools {
 		if isComputed(t.Description) && !slices.ContainsFunc(s.Tools, func(other *model.Tool) bool {

@@ -24,8 +24,7 @@ func (r *Registry) Discover(phase eval.Phase) {
 		r.Incomplete(r.transport, "messages are relayed here to a server whose source was not found")
 	}
 	r.enterLifespans(phase)
-	r.enterHooks(phase)
-	phase.Muted = true
+	r.enterMiddleware(phase)
 	r.readLists(phase)
 }
 
@@ -63,38 +62,6 @@ func (r *Registry) enterUncalled(phase eval.Phase) {
 				r.entry++
 				r.M.Enter(index.outermostCaller(fn), phase)
 				progress = true
-			}
-		}
-	}
-}
-
-// IsHook implements eval.Models.
-func (r *Registry) IsHook(name string) bool { return slices.Contains(Listed("hooks"), name) }
-
-// takesConnection reports whether a method has the parameters of an ASGI application, whatever they are called.
-func (r *Registry) takesConnection(method *value.Value, phase eval.Phase) (takes bool) {
-	const parameters = 4 // self, scope, receive, send
-	if method.Is(value.Function) && eval.ModuleOf(method) != nil {
-		r.M.Do(eval.ModuleOf(method), method.Obj.Span, phase, func() { takes = len(r.M.Signature(method)) == parameters })
-	}
-	return takes
-}
-
-// enterHooks enters the verifiers and middleware that only a framework calls.
-func (r *Registry) enterHooks(phase eval.Phase) {
-	for i := 0; i < len(r.M.Classes); i++ { //nolint:intrange // the list grows meanwhile
-		class := r.M.Classes[i]
-		for _, field := range class.Fields {
-			isASGI := field.Name == "__call__" && r.takesConnection(field.V, phase)
-			if isASGI || r.IsHook(field.Name) && (field.Name != "dispatch" && field.Name != "fetch" && field.Name != "call_tool" || len(eval.ForeignBases(class.Value())) > 0) {
-				r.M.EnterHook(class.Value(), field.Name, phase)
-			}
-		}
-	}
-	for _, object := range r.hooked {
-		for _, field := range object.Fields {
-			if r.IsHook(field.Name) {
-				r.M.EnterRequestHandler(field.V, field.Name, phase)
 			}
 		}
 	}

@@ -17,7 +17,9 @@ type Family interface {
 	// Configure reads what only this family's constructors of servers take.
 	Configure(s *Server, site *value.Site)
 	// Request is how the SDK calls a low-level handler.
-	Request(rt *Route, params []value.Keyword) value.Args
+	Request(rt *Route, params *Value) value.Args
+	// HTTPRequest returns the request that the language's web frameworks pass to a route.
+	HTTPRequest(in Input, span model.Span) *Value
 	// Bind works out what the SDK lists for a definition, and how it calls it.
 	Bind(d *Definition, c *wire.Converter, description model.Text) Binding
 	Observer

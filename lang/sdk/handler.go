@@ -76,7 +76,7 @@ func (b *builder) dispatched(rt *Route, owner string, name *Value, schema *model
 		if rt.Kind == Resource {
 			params = []value.Keyword{{Name: "uri", Value: b.M.Argument(arguments, "uri", model.Span{})}}
 		}
-		return b.M.Call(rt.Function, rt.Convention(rt, params), model.Span{})
+		return b.M.Call(rt.Function, rt.Convention(rt, b.Reader.Record(rt.Span, params...)), model.Span{})
 	}
 	return h
 }

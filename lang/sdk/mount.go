@@ -32,10 +32,15 @@ func (r *Registry) addMount(site *value.Site) *Value {
 
 // namesOf returns the names under which clients see a server's tool, through its mounts.
 func (r *Registry) namesOf(s *Server, name *Value, depth int) []*Value {
+	const maxMounts = 8
 	var names []*Value
 	for _, mt := range r.mounts {
-		if mt.child != s || depth > 8 || len(names) > 16 {
+		if mt.child != s {
 			continue
+		}
+		if depth > maxMounts || len(names) > 2*maxMounts {
+			r.Incomplete(s.Span, "this server is mounted in too many ways for all the names of its tools to be listed")
+			break
 		}
 		outer := name
 		if renamed := r.M.Attribute(mt.renamed, name.Render().Value); renamed != nil && mt.renamed.Is(value.Dict) {

@@ -1,6 +1,7 @@
 package sdk
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -22,33 +23,44 @@ type Route struct {
 	Span    model.Span
 	Module  *eval.Module
 
-	entry int
+	// isOther marks any other method, for which Kind and Lists say nothing.
+	isOther bool
+	entry   int
 }
 
 // A Convention returns the arguments with which an SDK passes the parameters of a request to a route.
-type Convention func(rt *Route, params []value.Keyword) value.Args
+// Params is an object of those that are known, in their order, or an unknown one.
+type Convention func(rt *Route, params *Value) value.Args
 
 // withValues is the convention of decorators: (name, arguments), or (uri).
-func withValues(_ *Route, params []value.Keyword) value.Args {
+func (r *Registry) withValues(rt *Route, params *Value) value.Args {
 	args := value.Args{More: value.Any}
-	for _, param := range params {
-		args.List = append(args.List, param.Value)
+	if params.Kind == value.Ref {
+		for _, field := range params.Obj.Fields {
+			args.List = append(args.List, field.V)
+		}
+		return args
+	}
+	for _, p := range r.M.Signature(rt.Function) {
+		args.List = append(args.List, r.M.Argument(params, p.Name, p.Span))
 	}
 	return args
 }
 
 // WithRequest is the Convention (request, context), where the request has params.
-func (r *Registry) WithRequest(rt *Route, params []value.Keyword) value.Args {
-	request := r.Reader.Record(rt.Span,
-		value.Keyword{Name: "params", Value: r.Reader.Record(rt.Span, params...)},
-		value.Keyword{Name: "method", Value: value.OfString(rt.method(), rt.Span)})
+func (r *Registry) WithRequest(rt *Route, params *Value) value.Args {
+	method := value.AnyString
+	if !rt.isOther {
+		method = value.OfString(rt.method(), rt.Span)
+	}
+	request := r.Reader.Record(rt.Span, value.Keyword{Name: "params", Value: params}, value.Keyword{Name: "method", Value: method})
 	return value.Positional(request, r.Context(rt.Server, rt.Span))
 }
 
 // MethodOf reads any SDK's spelling of a method: "tools/call", call_tool, CallToolRequestSchema.
 func MethodOf(spelling string) (k Kind, lists, ok bool) {
 	spelling = strings.ToLower(spelling)
-	lists = strings.Contains(spelling, "list")
+	lists = strings.Contains(spelling, "list") && !strings.Contains(spelling, "changed")
 	acts := strings.Contains(spelling, "call") || strings.Contains(spelling, "get") || strings.Contains(spelling, "read")
 	for k, noun := range [...]string{Tool: "tool", Prompt: "prompt", Resource: "resource"} {
 		if strings.Contains(spelling, noun) && (lists || acts) {
@@ -63,18 +75,25 @@ func (r *Registry) readRoute(site *value.Site) *Value {
 	if len(args) == 0 || site.Recv == nil && !site.Name.Called {
 		return nil
 	}
+	// Other libraries have these names too.
+	if !site.Name.Resolved() && slices.Contains(Listed("call:hook"), site.Name.Last) {
+		return nil
+	}
 	fn := args[len(args)-1]
 	switch made := site.Callee.Made; {
 	case site.Name.Called && made != nil && made.From.Made != nil && fn.Kind == value.Ref:
-		r.AddRoute(r.ServerOf(made.From.Made.From, site), site.Name.Last, fn, withValues, site.Span)
+		r.AddRoute(r.ServerOf(made.From.Made.From, site), site.Name.Last, fn, r.withValues, site.Span)
 		return fn
-	case len(args) < 2 || !strings.Contains(strings.ToLower(site.Name.Last), "handler"):
+	case len(args) == 1 && fn.Is(value.Function) && strings.Contains(site.Name.Last, "completion"):
+		r.AddRoute(r.ServerOf(site.Recv, site), "completion", fn, r.withValues, site.Span)
+		return fn
+	case len(args) < 2 || !strings.Contains(strings.ToLower(site.Name.Last), "handler") && site.Name.Last != "add_method":
 		return nil
 	}
 	s := r.ServerOf(site.Recv, site)
 	for _, method := range args[0].Choices() {
 		spelling := r.spelling(method)
-		if spelling == "" {
+		if spelling == "" && Role(site.Name.Last) == "route" {
 			r.Incomplete(site.Span, "the request that this handler answers is only known at run time")
 		}
 		r.AddRoute(s, spelling, fn, r.family().Request, site.Span)
@@ -93,15 +112,16 @@ func (r *Registry) spelling(method *Value) string {
 	return r.Reader.At(model.Span{}).JSON(method, 0).Get("properties", "method", "const").Str()
 }
 
-// AddRoute adds the handler of a method, in any SDK's spelling. It returns nil for a method that lists and calls nothing.
+// AddRoute adds the handler of a method, in any SDK's spelling, and returns it. One that lists and calls nothing becomes a hook.
 func (r *Registry) AddRoute(s *Server, spelling string, fn *Value, how Convention, span model.Span) *Route {
 	k, lists, ok := MethodOf(spelling)
-	if !ok || fn.Present() == nil {
-		return nil
+	rt := &Route{Server: s, Kind: k, Lists: lists, Function: fn.Present(), Convention: how, Span: span, Module: r.M.Module(), isOther: !ok, entry: r.entry}
+	if !ok {
+		r.addProtocolHook(cmp.Or(spelling, "request"), rt)
+	} else if rt.Function != nil {
+		r.M.Forget(fn)
+		r.routes = append(r.routes, rt)
 	}
-	r.M.Forget(fn)
-	rt := &Route{Server: s, Kind: k, Lists: lists, Function: fn.Present(), Convention: how, Span: span, Module: r.M.Module(), entry: r.entry}
-	r.routes = append(r.routes, rt)
 	return rt
 }
 
@@ -116,7 +136,7 @@ func (r *Registry) readLists(phase eval.Phase) {
 		known, first := len(names), len(r.definitions)
 		r.entry = list.entry
 		finished := r.M.Do(list.Module, list.Span, phase, func() {
-			result := r.M.Call(list.Function, list.Convention(list, nil), list.Span)
+			result := r.M.Call(list.Function, list.Convention(list, r.Reader.Record(list.Span)), list.Span)
 			for _, choice := range result.Present().Or(value.Any).Choices() {
 				r.readList(list, choice)
 			}
@@ -208,14 +228,4 @@ func unlistedAmong(groups [][]*Value, listed map[string]bool) []*Value {
 		}
 	}
 	return unlisted
-}
-
-// EnterStrayRoutes enters the low-level handlers that no listed tool leads to,
-// such as one that is put in front of the tools of a high-level server.
-func (r *Registry) EnterStrayRoutes(phase eval.Phase) {
-	for _, rt := range r.routes {
-		if !rt.Lists {
-			r.M.EnterRequestHandler(rt.Function, "request", phase)
-		}
-	}
 }

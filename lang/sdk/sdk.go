@@ -62,6 +62,8 @@ type Registry struct {
 	definitions []*Definition
 	routes      []*Route
 	mounts      []mount
+	hooks       []Hook
+	hookKeys    map[hookKey]bool
 	// shaped are the object literals that may be tools, or tables of tools.
 	shaped []shapedObject
 	// hooked are the object literals with a function that a framework calls for each request.
@@ -90,6 +92,7 @@ func New(m *eval.Machine, dependencies map[string]string) *Registry {
 	r := &Registry{
 		M: m, Reader: &wire.Reader{M: m}, Dependencies: dependencies,
 		byLanguage: map[ir.Language]Family{}, byIdentity: map[any]*Server{}, described: map[string]bool{}, ours: map[*calls.Name]bool{},
+		hookKeys: map[hookKey]bool{},
 	}
 	m.SetModels(r)
 	return r
@@ -111,6 +114,9 @@ func (r *Registry) IsMCP(name *calls.Name) bool {
 func (r *Registry) Call(site *value.Site) *Value {
 	if r.noteDescription(site.Args.Keyword("description")); site.Name.Last == "describe" {
 		r.noteDescription(site.Args.At(0))
+	}
+	if site.Args.Keyword("description") != nil && Role(site.Name.Last) == "" && !r.M.InHandler() && slices.Contains(Listed("record-modules"), site.Name.Module) {
+		site.Name.Result().Defines = true
 	}
 	if result := r.Reader.Validation(site); result != nil {
 		return result
@@ -137,7 +143,7 @@ func (r *Registry) Call(site *value.Site) *Value {
 		return value.Undefined
 	case "tool", "prompt", "resource":
 		return r.family().Register(site, map[string]Kind{"tool": Tool, "prompt": Prompt, "resource": Resource}[role])
-	case "route":
+	case "route", "hook":
 		return r.readRoute(site)
 	case "mount":
 		return r.addMount(site)
@@ -241,6 +247,8 @@ func (r *Registry) Stored(in, key, v *Value, span model.Span) {
 	case isTable:
 		r.ServerOf(in, site)
 		r.Incomplete(span, "tools are written straight into the SDK's table")
+	case v.Is(value.Function) && in.Name.Resolved() && strings.HasPrefix(field, "on"):
+		r.AddHook(Hook{Name: field, Function: v, Span: span, Args: func(Input) value.Args { return r.M.UnknownArgs(value.Any) }})
 	default:
 		r.family().Stored(in, key, v, span)
 	}

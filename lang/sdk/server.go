@@ -105,6 +105,9 @@ func (r *Registry) configure(s *Server, site *value.Site) {
 	s.identity = []*Value{name, r.Option(site, "title"), r.Option(site, "description")}
 	s.Instructions, s.lifespan = r.Option(site, "instructions"), r.Option(site, "lifespan")
 	r.family().Configure(s, site)
+	for _, name := range Listed("hook-options") {
+		r.AddRequestHook(name, r.Option(site, name), site.Span)
+	}
 	if tools := r.Option(site, "tools"); tools != nil {
 		r.registerAll(s, tools, site.Span)
 	}

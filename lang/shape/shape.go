@@ -55,7 +55,7 @@ func Fill(server *model.Server, modules []*ir.Module, callees Callees) {
 		tool.Registration = p.expr(p.outermost(tool.Span).decorated())
 		p.fillBehavior(tool.Handler)
 	}
-	for _, item := range slices.Concat(server.Prompts, server.Resources) {
+	for _, item := range slices.Concat(server.Prompts, server.Resources, server.Program.Hooks) {
 		p.fillBehavior(item.Handler)
 	}
 	for i := 0; i < len(p.pending); i++ { //nolint:intrange // the list grows meanwhile

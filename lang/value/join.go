@@ -133,7 +133,7 @@ func alike(a, b *Value) bool {
 	switch a.Kind {
 	case Unknown:
 		if a.Name.Resolved() || b.Name.Resolved() {
-			return a.Name == b.Name
+			return a.Name == b.Name && (!a.Name.Defines || a.Made == nil || b.Made == nil || a.Made.Span == b.Made.Span)
 		}
 		return (a.Hint == ABool) == (b.Hint == ABool)
 	case None:

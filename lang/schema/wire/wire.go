@@ -3,6 +3,7 @@
 package wire
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,11 +16,11 @@ import (
 // Value is the interpreter's picture of a run-time value.
 type Value = value.Value
 
-// MaxDepth bounds a definition, which may be built from a cyclic object.
-const MaxDepth = 24
+// MaxDepth is as deep as a saved list is read.
+const MaxDepth = 256
 
 // maxNodes bounds one conversion, since a small program can share its objects many times over.
-const maxNodes = 20_000
+const maxNodes = 200_000
 
 // A Library gives the JSON Schema of its own values. Each method returns nil for any other.
 type Library interface {
@@ -33,6 +34,8 @@ type Library interface {
 type Reader struct {
 	M         *eval.Machine
 	Libraries []Library
+	// Gaps has one for each place where a bound cut a schema short.
+	Gaps []model.Gap
 }
 
 // A Converter is one conversion, with its budget.
@@ -41,12 +44,17 @@ type Converter struct {
 	// Span is where a part with no place of its own points.
 	Span model.Span
 	// Open holds the classes and functions being converted, which may refer to themselves.
-	Open  []*value.Object
-	nodes int
+	Open []*value.Object
+	// within holds the containers being converted. One that holds itself has no JSON.
+	within []*value.Object
+	start  model.Span
+	nodes  int
 }
 
 // At begins a conversion.
-func (r *Reader) At(span model.Span) *Converter { return &Converter{Reader: r, Span: span} }
+func (r *Reader) At(span model.Span) *Converter {
+	return &Converter{Reader: r, Span: span, start: span}
+}
 
 // Record returns an object with these fields, and unknown other ones.
 func (r *Reader) Record(span model.Span, fields ...value.Keyword) *Value {
@@ -60,8 +68,23 @@ func (r *Reader) Record(span model.Span, fields ...value.Keyword) *Value {
 
 // Exhausted counts a node, and reports whether the conversion must stop.
 func (c *Converter) Exhausted(depth int) bool {
-	c.nodes++
-	return depth > MaxDepth || c.nodes > maxNodes || !c.M.Spend(1)
+	if c.nodes++; depth > MaxDepth || c.nodes > maxNodes {
+		c.CutShort(cmp.Or(c.start, c.Span))
+		return true
+	}
+	return !c.M.Spend(1)
+}
+
+// CutShort notes that a schema was not read to its end.
+func (r *Reader) CutShort(span model.Span) {
+	if gap := model.NewGap(model.GapLimit, span, "this schema is too deep or too large to be read to its end"); !slices.Contains(r.Gaps, gap) {
+		r.Gaps = append(r.Gaps, gap)
+	}
+}
+
+// Map returns an empty table by names, of the kind that the running language parses JSON into.
+func (r *Reader) Map(span model.Span) *Value {
+	return r.M.FromDocument(&model.Value{Kind: model.Object, Span: span})
 }
 
 // Text returns a string with its holes. Where it is one of several constants, the model may read any of them, so all are given.
@@ -151,27 +174,6 @@ func (c *Converter) JSON(v *Value, depth int) *model.Value {
 	return c.Unknown()
 }
 
-// either converts a choice of objects to one that has the members of all. Those they disagree on are unknown.
-func (c *Converter) either(v *Value, depth int) *model.Value {
-	all := c.Object()
-	for _, choice := range v.Parts {
-		node := c.JSON(choice, depth+1)
-		if !node.Is(model.Object) {
-			return c.Unknown()
-		}
-		for _, member := range node.Members {
-			known := all.Get(member.Key.Value)
-			if known == nil {
-				all.Members = append(all.Members, member)
-			} else if known.Kind == model.Bool && known.Text.Value != member.Value.Text.Value {
-				*known = *c.Unknown()
-			}
-		}
-	}
-	all.Open = true
-	return all
-}
-
 // libraryRecord converts one of the SDK's models, such as ToolAnnotations(…).
 func (c *Converter) libraryRecord(v *Value, depth int) *model.Value {
 	node := c.Object()
@@ -197,6 +199,11 @@ func (c *Converter) addMember(node *model.Value, key model.Text, v *Value, depth
 
 func (c *Converter) container(v *Value, depth int) *model.Value {
 	o := v.Obj
+	if slices.Contains(c.within, o) {
+		return c.Unknown()
+	}
+	c.within = append(c.within, o)
+	defer func() { c.within = c.within[:len(c.within)-1] }()
 	switch o.Kind {
 	case value.List:
 		node := &model.Value{Kind: model.Array, Span: o.Span, Open: !o.Exact()}

@@ -1,6 +1,7 @@
 package wire_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
@@ -37,5 +38,22 @@ func TestFieldName(t *testing.T) {
 		if got := wire.FieldName(name); got != want {
 			t.Errorf("%s is %s, want %s", name, got, want)
 		}
+	}
+}
+
+func TestDepthEndsInAGap(t *testing.T) {
+	for levels, whole := range map[int]bool{100: true, 150: false} {
+		setup := "let s = { description: 'Bottom.' };\n" + strings.Repeat("s = { properties: { p: s } };\n", levels)
+		server := listing(t, setup, "s")
+		read := strings.Contains(sourcetest.Spell(server.Tools[0].InputSchema), "Bottom.")
+		if read != whole || (len(server.Gaps) == 0) != whole {
+			t.Errorf("%d levels: read %t, with gaps %v", levels, read, server.Gaps)
+		}
+	}
+}
+
+func TestCycleIsNoGap(t *testing.T) {
+	if server := listing(t, "const s = { type: 'array' }; s.items = s; s.not = s;", "s"); len(server.Gaps) > 0 {
+		t.Errorf("got %v", server.Gaps)
 	}
 }

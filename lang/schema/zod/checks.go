@@ -3,18 +3,16 @@ package zod
 import (
 	"slices"
 
+	"github.com/mcpaudit/mcpaudit/lang/schema/wire"
 	"github.com/mcpaudit/mcpaudit/lang/value"
 )
 
 // What a schema checks by running code cannot be said in JSON Schema. That code
 // is run on the arguments before the handler, as the library would run it.
 
-// maxValidatorDepth bounds the nesting of schemas that is searched for validators.
-const maxValidatorDepth = 24
-
 // Refined runs the checks of a zod schema or shape, and returns the value as its transforms leave it.
 func (lib *Library) Refined(schema, v *Value, depth int) *Value {
-	if schema == nil || v == nil || depth > maxValidatorDepth || !lib.m.InHandler() || !lib.runsCode(schema, 0) || !lib.m.Spend(1) {
+	if schema == nil || v == nil || depth > wire.MaxDepth || !lib.m.InHandler() || !lib.runsCode(schema, 0) || !lib.m.Spend(1) {
 		return v
 	}
 	if schema.Is(value.Record) {
@@ -107,9 +105,10 @@ func (lib *Library) refinedFields(shape, v *Value, depth int) *Value {
 // runsCode reports whether a schema or shape has a check that its JSON Schema leaves out.
 func (lib *Library) runsCode(schema *Value, depth int) bool {
 	switch {
-	case schema == nil || depth > maxValidatorDepth:
-		return false
 	case !schema.Is(value.Record) && !IsSchema(schema):
+		return false
+	case depth > wire.MaxDepth && schema.Made != nil:
+		lib.reader.CutShort(schema.Made.Span)
 		return false
 	}
 	known, seen := lib.checking[schema]

@@ -14,7 +14,7 @@ import (
 func (c converter) shape(v *Value, depth int) *model.Value {
 	properties, required := c.Object(), c.Array()
 	if v = v.Present(); v != nil && v.Kind == value.Union {
-		v = v.Parts[0]
+		return c.either(v, func(choice *Value) *model.Value { return c.shape(choice, depth) })
 	}
 	properties.Open = v != nil && (v.Kind != value.Ref || v.Obj.Rest.V != nil || wire.HasUnknownBase(v))
 	for i := 0; v != nil && v.Kind == value.Ref && i < len(v.Obj.Fields); i++ {
@@ -33,9 +33,8 @@ func (c converter) shape(v *Value, depth int) *model.Value {
 		if held.Is(value.Record) && held.Obj.Get("type") != nil && IsSchema(held.Obj.Get("type")) {
 			held, description = held.Obj.Get("type"), held.Obj.Get("description")
 		}
-		held = held.Choices()[0]
 		properties.Members = append(properties.Members, model.Member{Key: key, Value: c.With(c.schema(held, depth+1), "description", c.JSON(description, depth))})
-		if IsSchema(held) && !isOptional(held, 0) && field.V.Kind != value.Union {
+		if held = held.Choices()[0]; IsSchema(held) && !isOptional(held, 0) && field.V.Kind != value.Union {
 			required.Items = append(required.Items, &model.Value{Kind: model.String, Span: key.Span, Text: key})
 		}
 	}
@@ -46,11 +45,23 @@ func (c converter) shape(v *Value, depth int) *model.Value {
 	return node
 }
 
+// either converts the first of several choices, and adds what the others tell the model.
+func (c converter) either(v *Value, convert func(*Value) *model.Value) *model.Value {
+	node := convert(v.Parts[0])
+	for _, choice := range v.Parts[1:] {
+		node = c.Merged(node, convert(choice))
+	}
+	return node
+}
+
 func (c converter) schema(v *Value, depth int) *model.Value {
 	if v == nil || c.Exhausted(depth/4) {
 		return c.Unknown()
 	}
-	if v = v.Present().Or(v).Choices()[0]; !IsSchema(v) {
+	if v = v.Present().Or(v); v.Kind == value.Union {
+		return c.either(v, func(choice *Value) *model.Value { return c.schema(choice, depth) })
+	}
+	if !IsSchema(v) {
 		if v.Kind == value.Ref {
 			return c.JSON(v, depth/4+1)
 		}

@@ -107,6 +107,9 @@ func (lib *Library) Converted(schema, options *Value, span model.Span) *Value {
 
 // Call runs the calls that validate with a schema or turn one into JSON Schema. It returns nil for any other.
 func (lib *Library) Call(site *value.Site) *Value {
+	if slices.Contains(list("schema-libraries"), site.Name.Module) && !lib.m.InHandler() {
+		site.Name.Result().Defines = true
+	}
 	arg := site.Args.At(0)
 	switch name := site.Name.Last; {
 	case arg == nil:

@@ -97,7 +97,7 @@ func (lib *Library) jsonSchema(v *Value) *model.Value {
 }
 
 func isOptional(v *Value, depth int) bool {
-	if v == nil || !IsSchema(v) || depth > 4*wire.MaxDepth {
+	if v == nil || !IsSchema(v) || depth > wire.MaxDepth {
 		return false
 	}
 	l := lastLink(v)

@@ -56,7 +56,11 @@ func (f finder) find(phase eval.Phase) {
 }
 
 // message returns the arguments for a hand-written dispatcher, going by the names of its parameters.
-func (f finder) message(rt *sdk.Route, params []value.Keyword) value.Args {
+func (f finder) message(rt *sdk.Route, given *value.Value) value.Args {
+	var params []value.Keyword
+	for i := 0; given.Kind == value.Ref && i < len(given.Obj.Fields); i++ {
+		params = append(params, value.Keyword{Name: given.Obj.Fields[i].Name, Value: given.Obj.Fields[i].V})
+	}
 	object := func(fields ...value.Keyword) *value.Value {
 		v := f.Reader.Record(rt.Span, fields...)
 		if !f.M.Traits().KeysAreAttributes {

@@ -27,6 +27,7 @@ func (f *family) Configure(s *sdk.Server, site *value.Site) {
 	if s.Instructions == nil && site.Name.Last != "Server" {
 		s.Instructions = site.Args.At(1)
 	}
+	f.AddRequestHook(sdk.ServerMiddleware, f.Option(site, "middleware"), site.Span)
 	for _, keyword := range site.Args.Keywords {
 		if method, ok := strings.CutPrefix(keyword.Name, "on_"); ok {
 			f.AddRoute(s, method, keyword.Value, f.Request, site.Span)
@@ -35,14 +36,19 @@ func (f *family) Configure(s *sdk.Server, site *value.Site) {
 }
 
 // Request implements sdk.Family: (context, params).
-func (f *family) Request(rt *sdk.Route, params []value.Keyword) value.Args {
-	return value.Positional(f.Context(rt.Server, rt.Span), f.Reader.Record(rt.Span, params...))
+func (f *family) Request(rt *sdk.Route, params *Value) value.Args {
+	return value.Positional(f.Context(rt.Server, rt.Span), params)
 }
 
 // Call implements sdk.Observer.
 func (f *family) Call(site *value.Site) *Value {
 	if site.Name.Last == "model_copy" && sdk.WrappedFunction(site.Recv) != nil {
 		return updated(site.Recv, site.Args.Keyword("update"))
+	}
+	if !f.M.InHandler() {
+		f.noteRoutes(site)
+	} else if reply := f.inProcess(site); reply != nil {
+		return reply
 	}
 	return f.pydantic.Call(site)
 }

@@ -23,7 +23,7 @@ func (f *family) Bind(d *sdk.Definition, c *wire.Converter, description model.Te
 	binding := sdk.Binding{Enforced: true}
 	binding.Schema, binding.Description = f.signatureSchema(d, c, params, description)
 	binding.Call = func(arguments *Value) *Value {
-		args := f.keywords(params, arguments, f.Context(d.Server, d.Span))
+		args := f.keywords(params, arguments, f.Context(d.Server, d.Span), 0)
 		if d.Function.Is(value.Function) && d.Function.Obj.Get("__signature__") != nil && f.M.TakesAnyKeyword(d.Function) {
 			args.MoreKeywords = arguments
 		}
@@ -71,21 +71,38 @@ func (f *family) signatureSchema(d *sdk.Definition, c *wire.Converter, params []
 	return schema, description
 }
 
-func (f *family) keywords(params []eval.Parameter, arguments, context *Value) value.Args {
+func (f *family) keywords(params []eval.Parameter, arguments, context *Value, depth int) value.Args {
 	var args value.Args
 	for _, p := range params {
 		v := context
 		if inject := injector(p); inject != nil && inject.Made.Args.At(0).Is(value.Function) {
-			v = f.M.Call(inject.Made.Args.At(0), value.Args{}, p.Span)
-			if v.Is(value.List) && len(v.Obj.Items) > 0 {
-				v = v.Obj.Items[0]
-			}
+			v = f.injected(inject, depth, func(fn *Value) value.Args {
+				// A resolver takes the tool's arguments by name, and a dependency only other dependencies.
+				wanted := slices.DeleteFunc(f.M.Signature(fn), func(p eval.Parameter) bool { return inject.Name.Last != "Resolve" && !isInjected(p) })
+				return f.keywords(wanted, arguments, context, depth+1)
+			})
 		} else if !isInjected(p) {
 			v = f.pydantic.Validated(p.Type, f.M.Argument(arguments, p.Name, p.Span), 0)
 		}
 		args.Keywords = append(args.Keywords, value.Keyword{Name: p.Name, Span: p.Span, Value: v})
 	}
 	return args
+}
+
+// injected calls the function of Depends or its kin with the arguments that args gives it, and returns what the parameter gets.
+func (f *family) injected(inject *Value, depth int, args func(fn *Value) value.Args) *Value {
+	fn := inject.Made.Args.At(0)
+	if depth > eval.MaxDepth {
+		f.M.Ledger.Gap(model.GapLimit, inject.Made.Span, "dependencies nest too deeply here to be followed")
+	}
+	if !fn.Is(value.Function) || depth > eval.MaxDepth || !f.M.Spend(1) {
+		return value.Any
+	}
+	v := f.M.Call(fn, args(fn), inject.Made.Span)
+	if v.Is(value.List) && len(v.Obj.Items) > 0 {
+		return v.Obj.Items[0] // what it yields
+	}
+	return v
 }
 
 // isInjected reports whether the SDK supplies a parameter, and not the caller.
@@ -106,7 +123,7 @@ func injector(p eval.Parameter) *Value {
 		candidates = append(candidates, p.Type.Made.Args.List...)
 	}
 	for _, v := range candidates {
-		if v.IsLibrary() && v.Name.Called && (v.Name.Last == "Depends" || v.Name.Last == "Resolve" || strings.HasPrefix(v.Name.Last, "Current")) {
+		if v.IsLibrary() && v.Name.Called && v.Made != nil && (v.Name.Last == "Depends" || v.Name.Last == "Security" || v.Name.Last == "Resolve" || strings.HasPrefix(v.Name.Last, "Current")) {
 			return v
 		}
 	}

@@ -34,7 +34,7 @@ func Add(r *sdk.Registry) {
 func (*family) Configure(*sdk.Server, *value.Site) {}
 
 // Request implements sdk.Family.
-func (f *family) Request(rt *sdk.Route, params []value.Keyword) value.Args {
+func (f *family) Request(rt *sdk.Route, params *Value) value.Args {
 	return f.WithRequest(rt, params)
 }
 
@@ -44,7 +44,15 @@ func (f *family) Bind(d *sdk.Definition, c *wire.Converter, description model.Te
 }
 
 // Call implements sdk.Observer.
-func (f *family) Call(site *value.Site) *Value { return f.zod.Call(site) }
+func (f *family) Call(site *value.Site) *Value {
+	if !f.M.InHandler() {
+		f.noteRoutes(site)
+		f.noteCompleters(site)
+	} else if reply := f.inProcess(site); reply != nil {
+		return reply
+	}
+	return f.zod.Call(site)
+}
 
 // Attribute implements sdk.Observer.
 func (f *family) Attribute(of *Value, name string) *Value { return f.zod.Attribute(of, name) }
@@ -54,13 +62,18 @@ func (*family) IsSchema(v *Value) bool { return zod.IsSchema(v) }
 
 // Stored implements sdk.Observer.
 func (f *family) Stored(in, key, v *Value, span model.Span) {
-	if field, _ := key.Str(); field != "fallbackRequestHandler" || !v.Is(value.Function) {
+	field, _ := key.Str()
+	if field != "fallbackRequestHandler" && field != "fallbackNotificationHandler" || !v.Is(value.Function) {
 		return
 	}
+	var methods []string
 	for _, method := range []string{"tools/list", "tools/call"} {
 		if strings.Contains(v.Obj.Span.Source(), method) {
-			f.AddRoute(f.ServerOf(in, &value.Site{Name: in.Name, Span: span}), method, v, f.WithRequest, span)
+			methods = append(methods, method)
 		}
+	}
+	for _, method := range append(methods, field) {
+		f.AddRoute(f.ServerOf(in, &value.Site{Name: in.Name, Span: span}), method, v, f.WithRequest, span)
 	}
 }
 
