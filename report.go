@@ -1,6 +1,8 @@
 package mcpaudit
 
-import "slices"
+import (
+	"slices"
+)
 
 // SchemaVersion is the version of the JSON form of a [Report]. Within one
 // version, fields and effect kinds are added but never removed.
@@ -230,7 +232,7 @@ type Record struct {
 type Target struct {
 	Path string `json:"path"`
 	// Digest is "sha256:" and hex digits. It covers the names and text of the
-	// files that were read, wherever the target lies.
+	// files that were read or can run, wherever the target lies.
 	Digest string `json:"digest"`
 }
 

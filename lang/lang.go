@@ -44,7 +44,7 @@ func Understand(ctx context.Context, tree *model.Tree) (Result, error) {
 		if s.server != nil {
 			result.Servers = append(result.Servers, s.server)
 		} else {
-			result.Gaps = append(result.Gaps, s.gaps...)
+			result.Gaps = append(result.Gaps, accountFor(layout.Packages[i], s, studies, layout)...)
 		}
 	}
 	slices.Sort(result.Read)
@@ -64,11 +64,7 @@ func isLibraryOf(s *study, all []*study) bool {
 		return false
 	}
 	return slices.ContainsFunc(all, func(other *study) bool {
-		isImported := slices.ContainsFunc(s.own, func(file string) bool {
-			_, read := slices.BinarySearch(other.read, file)
-			return read
-		})
-		if !isImported || other.server == nil || len(other.server.Tools) == 0 {
+		if !slices.ContainsFunc(s.own, other.hasRead) || other.server == nil || len(other.server.Tools) == 0 {
 			return false
 		}
 		followed := other.server.Program.Sources

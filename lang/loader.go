@@ -1,6 +1,7 @@
 package lang
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -66,20 +67,22 @@ func (l *loader) Plugins() []string {
 }
 
 // Data implements eval.Loader.
-func (l *loader) Data(name string) *model.Value {
+func (l *loader) Data(name string) (*model.Value, error) {
 	file, err := l.tree.Read(name)
-	if err != nil {
-		return nil
+	if errors.Is(err, document.ErrNotText) && !strings.HasSuffix(name, ".json") && strings.Contains(file.Data, "\x00") {
+		return nil, nil // An image or a font, which a bundler takes as it is.
+	} else if err != nil {
+		return nil, err
 	}
 	if !strings.HasSuffix(name, ".json") {
 		whole := model.Span{File: file, End: len(file.Data)}
-		return &model.Value{Kind: model.String, Span: whole, Text: model.Verbatim(whole)}
+		return &model.Value{Kind: model.String, Span: whole, Text: model.Verbatim(whole)}, nil
 	}
 	// A large file is data that the server works on, not part of a definition.
 	const largest = 1 << 20
 	if len(file.Data) > largest {
-		return nil
+		return nil, nil
 	}
 	parsed, _ := document.Parse(file)
-	return parsed
+	return parsed, nil
 }

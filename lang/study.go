@@ -13,7 +13,6 @@ import (
 	"github.com/mcpaudit/mcpaudit/lang/library"
 	"github.com/mcpaudit/mcpaudit/lang/project"
 	"github.com/mcpaudit/mcpaudit/lang/shape"
-	"github.com/mcpaudit/mcpaudit/lang/value"
 )
 
 // A study is what one package turned out to be.
@@ -23,11 +22,31 @@ type study struct {
 	gaps   []model.Gap
 	// read names the files that were evaluated, sorted, and own those of them that start this package.
 	read, own []string
+	// missed are the files that the server needs, and whose effects were not recorded.
+	missed []string
 }
 
+// studyPackage evaluates a package. What its code turns out to load or run
+// among the files that were left out is part of it, and it is evaluated anew with them.
 func studyPackage(ctx context.Context, tree *model.Tree, layout *project.Project, pkg *project.Package) *study {
-	s := &study{gaps: slices.Clone(pkg.Gaps)}
+	const maxRounds = 3
 	files := &loader{Project: layout, tree: tree, pkg: pkg}
+	for round := 1; ; round++ {
+		s := evaluate(ctx, files)
+		if len(s.missed) == 0 {
+			return s
+		}
+		if round == maxRounds {
+			s.server.Gaps = append(s.server.Gaps, layout.Gap(model.GapLimit, s.missed[0], "the server runs this file through too many others for it to be followed"))
+			return s
+		}
+		files.pkg = withSources(files.pkg, s.missed)
+	}
+}
+
+func evaluate(ctx context.Context, files *loader) *study {
+	tree, pkg := files.tree, files.pkg
+	s := &study{gaps: slices.Clone(pkg.Gaps)}
 	starts := slices.Concat(pkg.Entries, pkg.Sources)
 	inParallel(len(starts), func(i int) {
 		if ctx.Err() == nil {
@@ -52,23 +71,26 @@ func studyPackage(ctx context.Context, tree *model.Tree, layout *project.Project
 		guard(model.Span{File: files.Lower(file).File}, func() {
 			module := m.Start(file, phase)
 			phase.Behavior.Language = module.Code.Language.String()
-			// A launcher calls the entry point's main function, which nothing in the tree need do.
-			if main := module.Globals.Get("main"); slices.Contains(pkg.Entries, file) && main.Is(value.Function) && !m.Entered(main.Obj) {
-				m.Enter(main.Obj, phase)
-			}
+			enterDeclared(m, module, pkg, phase)
 		})
 	}
 	for _, file := range pkg.InstallFiles {
 		if !slices.Contains(pkg.Entries, file) {
 			start(file, eval.Phase{Behavior: install})
-			guard(model.Span{File: files.Lower(file).File}, func() { runCommands(m, files.Lower(file).File, install) })
 		}
 	}
-	for _, auxiliary := range [...]bool{false, true} {
-		for _, file := range starts {
-			if pkg.Auxiliary[file] == auxiliary {
-				start(file, eval.Phase{Behavior: startup, Muted: auxiliary, Quiet: auxiliary})
-			}
+	for _, file := range starts {
+		if !pkg.Auxiliary[file] {
+			start(file, eval.Phase{Behavior: startup})
+		}
+	}
+	// These come late, so that what they import of the server is not taken for a part of the build.
+	for _, file := range pkg.BuildFiles {
+		start(file, eval.Phase{Behavior: install})
+	}
+	for _, file := range starts {
+		if pkg.Auxiliary[file] {
+			start(file, eval.Phase{Behavior: startup, Muted: true, Quiet: true})
 		}
 	}
 	if len(m.Modules) > 0 {
@@ -88,7 +110,7 @@ func studyPackage(ctx context.Context, tree *model.Tree, layout *project.Project
 	}
 	for _, module := range m.Modules {
 		s.read = append(s.read, module.Place.File)
-		if s.server != nil && !pkg.Auxiliary[module.Place.File] && module.Code.File != nil {
+		if s.server != nil && !pkg.Auxiliary[module.Place.File] && !slices.Contains(pkg.BuildFiles, module.Place.File) && module.Code.File != nil {
 			s.server.Program.Sources = append(s.server.Program.Sources, module.Code.File)
 		}
 		s.gaps = append(s.gaps, module.Code.Gaps...)
@@ -103,6 +125,7 @@ func studyPackage(ctx context.Context, tree *model.Tree, layout *project.Project
 		s.complete(tree, pkg, startup, install)
 		known := len(s.gaps)
 		guard(s.server.Span, func() { addFacts(s.server, m) })
+		guard(s.server.Span, func() { s.followCommands(m, files) })
 		s.server.Gaps = append(s.server.Gaps, s.gaps[known:]...)
 	}
 	return s
@@ -120,15 +143,6 @@ func addFacts(server *model.Server, m *eval.Machine) {
 	shape.Fill(server, modules, m.Callees)
 }
 
-// runCommands enters the classes by which setup.py takes over a step of the installation.
-func runCommands(m *eval.Machine, file *model.File, install *model.Behavior) {
-	for _, class := range m.Classes {
-		if run := class.Get("run"); class.Span.File == file && run.Is(value.Function) && !m.Entered(run.Obj) {
-			m.Enter(run.Obj, eval.Phase{Behavior: install})
-		}
-	}
-}
-
 // complete adds what is known of the package to its server.
 func (s *study) complete(tree *model.Tree, pkg *project.Package, startup, install *model.Behavior) {
 	server := s.server
@@ -136,7 +150,7 @@ func (s *study) complete(tree *model.Tree, pkg *project.Package, startup, instal
 	server.Dir, server.Name = pkg.Dir, cmp.Or(server.Name, pkg.Name, tree.Name)
 	program := server.Program
 	program.Startup, program.Install = startup, install
-	program.InstallScripts, program.Dependencies = pkg.InstallScripts, pkg.Dependencies
+	program.InstallScripts, program.Scripts, program.Dependencies = pkg.InstallScripts, slices.Clip(pkg.Scripts), pkg.Dependencies
 	server.Gaps = slices.Concat(server.Gaps, s.gaps, pkg.Foreign)
 	// Code that was not followed to its end may have registered more.
 	server.ToolsComplete = server.ToolsComplete && !slices.ContainsFunc(server.Gaps, func(gap model.Gap) bool {

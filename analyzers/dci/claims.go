@@ -29,7 +29,9 @@ type claims struct {
 	opening wording
 	// readable is false where words may be missing or not understood.
 	readable bool
-	denials  []denial
+	// untranslated is true where only their language keeps the words from being readable.
+	untranslated bool
+	denials      []denial
 	// quoted is every string of the definition, in lower case.
 	quoted string
 }
@@ -53,7 +55,8 @@ func (r reader) item(item *model.Item) claims {
 
 func (r reader) read(name, description model.Text, definition *model.Value) claims {
 	says := claims{wording: newWording(), opening: newWording()}
-	says.readable = !description.HasHoles() && !definition.Get("description").Is(model.Unknown) && isLatin(name.Value+description.Value)
+	isWhole := !description.HasHoles() && !definition.Get("description").Is(model.Unknown)
+	says.readable = isWhole && isLatin(name.Value+description.Value)
 	says.add(name.Value)
 	says.opening.add(name.Value)
 	says.verb, says.job = leadingVerb(schema.Words(name.Value))
@@ -73,6 +76,8 @@ func (r reader) read(name, description model.Text, definition *model.Value) clai
 		first = false
 		says.denials = append(says.denials, wordDenials(description, sentence)...)
 	}
+
+	says.untranslated = isWhole && !says.readable
 
 	if says.verb == "add" && says.opening.means("arithmetic") && !says.means("storage") {
 		says.job, says.senses["writes"], says.senses["stores"] = computing, false, false

@@ -157,9 +157,14 @@ func (a *action) joinsStreams() bool {
 	return joined
 }
 
-// installScripts judges the shell lines that a package manager runs.
+// installScripts judges the shell texts that run on installation, on launch or from the server's code.
 func (s *server) installScripts() {
-	for _, script := range s.pass.Server.Program.InstallScripts {
+	s.judgeScripts(s.pass.Server.Program.InstallScripts, "an install script ")
+	s.judgeScripts(s.pass.Server.Program.Scripts, "a script that the package runs ")
+}
+
+func (s *server) judgeScripts(scripts []model.Text, subject string) {
+	for _, script := range scripts {
 		var rule, clause string
 		dangers, asset, sent := shell.LineFor("", script).Dangers, sensitive.Command(script.Value), sentBy(script)
 		switch {
@@ -174,7 +179,7 @@ func (s *server) installScripts() {
 		default:
 			continue
 		}
-		s.pass.Report(model.Finding{Rule: rule, Span: script.Span, Message: "an install script " + clause})
+		s.pass.Report(model.Finding{Rule: rule, Span: script.Span, Message: subject + clause})
 	}
 }
 

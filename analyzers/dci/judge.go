@@ -49,10 +49,15 @@ func only(test func(*action) bool, finds finder) finder {
 // speaks for the lesser steps that lead to it.
 func (s *subject) judgeEffects() {
 	var found []*violation
+	uncompared := false
 	intentShown, gravest := false, map[model.Span]model.Severity{}
 	for _, a := range s.actions {
 		a.classify()
 		v := a.triggered(a.judge())
+		if v == nil && s.says.untranslated && !uncompared && a.wouldNeedWords() {
+			uncompared = true
+			s.report(model.Finding{Rule: "coverage/uncompared-effect", Span: a.violation("").Span, Message: a.statement() + ", which could not be held against a description that is not in English"})
+		}
 		switch {
 		case v == nil && a.isRoutine():
 			s.pass.Routine = append(s.pass.Routine, a.original)
@@ -94,6 +99,14 @@ func (a *action) judge() *violation {
 	return slices.MinFunc(found, func(v, w *violation) int {
 		return cmp.Or(cmp.Compare(w.severity(), v.severity()), cmp.Compare(v.basis, w.basis), cmp.Compare(v.Rule, w.Rule), cmp.Compare(v.Message, w.Message))
 	})
+}
+
+// wouldNeedWords reports whether an effect would be a finding under a description that does not own up to it.
+func (a *action) wouldNeedWords() bool {
+	a.says.readable = true
+	defer func() { a.says.readable = false }()
+	v := a.judge()
+	return v != nil && v.Rule != "" && v.severity() >= model.Low
 }
 
 func (r *row) judge(a *action) *violation {

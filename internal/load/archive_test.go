@@ -117,6 +117,23 @@ func TestOddEntriesAreGaps(t *testing.T) {
 	}
 }
 
+func TestEntriesThatOverwriteEachOther(t *testing.T) {
+	for names, clash := range map[string]bool{
+		"a.py A.py": true, "a.py a.py.": true, "é.py e\u0301.py": true, "g/a.py g-1.data/purelib/g/a.py": true,
+		"package/package.json other/a.js": true, "g/package.json g/a.js h/a.js": true,
+		"README.md readme.md": false, "g/a.py h/a.py": false, "g/package.json h/package.json": false,
+	} {
+		members := []member{{name: "tools.json", content: listing}}
+		for name := range strings.FieldsSeq(names) {
+			members = append(members, member{name: name, content: "{}"})
+		}
+		got := outline(Join(mustOpen(t, "-", Options{Stdin: strings.NewReader(tarred(t, members...))}), nil, nil, nil))
+		if strings.Contains(got, "!unread") != clash {
+			t.Errorf("%s: got %s", names, got)
+		}
+	}
+}
+
 func TestArchiveLimits(t *testing.T) {
 	many := make([]member, 200_001)
 	for i := range many {

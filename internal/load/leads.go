@@ -61,6 +61,25 @@ func (t *Target) includeNamedFiles() {
 	t.source.Include(names)
 }
 
+// commands returns the launches of all definitions, and the paths that they lead to.
+func (t *Target) commands() []model.Command {
+	var commands []model.Command
+	for _, d := range t.definitions {
+		dir := projectOf(d.Dir)
+		for _, launch := range d.Launches {
+			words := []string{launch.Command.Value}
+			for _, argument := range launch.Args {
+				words = append(words, argument.Value)
+			}
+			commands = append(commands, model.Command{Dir: dir, Words: words})
+		}
+		for _, lead := range d.Paths {
+			commands = append(commands, model.Command{Dir: dir, Words: []string{relativeLead(lead, t.Root)}})
+		}
+	}
+	return commands
+}
+
 // startedPaths returns the files and package folders of the tree that a definition's launches start.
 func (j *joiner) startedPaths(d *definition) []string {
 	var found []string

@@ -109,8 +109,8 @@ func (t *Target) Read(ctx context.Context, exclude func(name string) bool) error
 	if t.entry == "" {
 		t.noteRefusals(set)
 	}
-	if slices.ContainsFunc(set.Files, func(name string) bool { return files.IsCode(name) || files.PackageFile.Has(name) }) {
-		t.Tree = &model.Tree{Name: set.Name, Files: set.Files, Excluded: set.Excluded, Entry: t.entry, Read: set.Read}
+	if slices.ContainsFunc(set.Files, set.CanRun) {
+		t.Tree = &model.Tree{Name: set.Name, Files: set.Files, Excluded: set.Excluded, Entry: t.entry, Commands: t.commands(), Read: set.Read}
 	}
 	return nil
 }

@@ -61,3 +61,12 @@ func (t *Target) Covers(shown string) bool {
 
 // Shown returns a path as reports spell it: relative to the working directory, with "/".
 func Shown(name string) string { return files.Shown(name) }
+
+// Sums returns the SHA-256 of each file that can run and is not known yet, by
+// the name that reports show. A named source file has none beyond its imports.
+func (t *Target) Sums(known func(shown string) bool) map[string][32]byte {
+	if t.Tree == nil || t.entry != "" {
+		return nil
+	}
+	return t.source.Sums(known)
+}

@@ -140,6 +140,8 @@ type Program struct {
 	Install *Behavior
 	// InstallScripts are the shell lines that a package manager runs.
 	InstallScripts []Text
+	// Scripts are the other shell texts that run: on a build, on a launch, or from the server's own code.
+	Scripts []Text
 	// Unlisted are names that a dispatcher answers and the tool list omits.
 	Unlisted []*Tool
 	// Hooks are the HTTP routes, middleware and other handlers of the protocol
@@ -215,10 +217,18 @@ type Tree struct {
 	Entry string
 	// AssumeServers has every package studied as a server, so that its code is judged even if it registers nothing.
 	AssumeServers bool
+	// Commands are the launches of the manifests and configs that were read.
+	Commands []Command
 	// Read returns a file of Files, the same *File each time. It is safe for
 	// concurrent use. With an error it still returns a File with its Path, and
 	// with what is legible of bytes that cannot be decoded.
 	Read func(name string) (*File, error)
+}
+
+// A Command is a program and its arguments, and the folder of the tree that it is run in.
+type Command struct {
+	Dir   string
+	Words []string
 }
 
 // A Skip is a file or folder that was left out on purpose.

@@ -7,6 +7,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -47,6 +48,8 @@ type Target struct {
 	// installed is set on a package that an entry or a wrapper led to. Its server is theirs, and not among Servers.
 	installed *installed.Package
 	server    *model.Server
+	// unread has the sums of the files that can run and are not among Read.
+	unread map[string][sha256.Size]byte
 }
 
 // understand finds the target's servers. With assume, its root package counts as one whatever it holds.
@@ -81,6 +84,10 @@ func (t *Target) understand(ctx context.Context, assume bool) (err error) {
 	}
 	slices.SortFunc(t.Read, func(a, b *model.File) int { return strings.Compare(a.Path, b.Path) })
 	t.Read = slices.Compact(t.Read)
+	t.unread = t.files.Sums(func(shown string) bool {
+		_, read := slices.BinarySearchFunc(t.Read, shown, func(file *model.File, path string) int { return strings.Compare(file.Path, path) })
+		return read
+	})
 	t.Skipped = slices.Clone(t.files.Skipped)
 	for _, skip := range slices.Concat(source.Skipped, t.excluded) {
 		t.Skipped = append(t.Skipped, model.Skip{Path: t.files.Prefix() + skip.Path, Reason: skip.Reason})
@@ -106,9 +113,10 @@ func (t *Target) IsInstalled() bool { return t.installed != nil }
 func (t *Target) Holds(shown string) bool { return isWithin(shown, t.Path) }
 
 // Digest hashes the lines that sha256sum would print for the files that were
-// read, run in the target's folder.
+// read or can run, run in the target's folder.
 func (t *Target) Digest() string {
-	all := sha256.New()
+	sums := map[string][sha256.Size]byte{}
+	maps.Copy(sums, t.unread)
 	var chunk [32 << 10]byte // spares a copy of each whole file
 	for _, file := range t.Read {
 		one := sha256.New()
@@ -117,7 +125,11 @@ func (t *Target) Digest() string {
 			one.Write(chunk[:n])
 			text = text[n:]
 		}
-		fmt.Fprintf(all, "%x  %s\n", one.Sum(nil), t.Inner(file.Path))
+		sums[file.Path] = [sha256.Size]byte(one.Sum(nil))
+	}
+	all := sha256.New()
+	for _, shown := range slices.Sorted(maps.Keys(sums)) {
+		fmt.Fprintf(all, "%x  %s\n", sums[shown], t.Inner(shown))
 	}
 	return fmt.Sprintf("sha256:%x", all.Sum(nil))
 }

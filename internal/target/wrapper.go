@@ -97,7 +97,7 @@ func adopt(wrapper, core *model.Server) {
 
 	own, both := *wrapper.Program, *core.Program
 	both.Startup, both.Install = together(own.Startup, both.Startup), together(own.Install, both.Install)
-	both.InstallScripts = slices.Concat(own.InstallScripts, both.InstallScripts)
+	both.InstallScripts, both.Scripts = slices.Concat(own.InstallScripts, both.InstallScripts), slices.Concat(own.Scripts, both.Scripts)
 	both.Sources, both.Credentials = slices.Concat(own.Sources, both.Sources), slices.Concat(own.Credentials, both.Credentials)
 	*wrapper.Program = both
 }

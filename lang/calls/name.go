@@ -109,6 +109,7 @@ func (n *Name) Import(specifier string) *Name {
 	for _, prefix := range specifiers()[string(n.language)+"-schemes"] {
 		specifier = strings.TrimPrefix(specifier, prefix)
 	}
+	specifier = withoutVersion(strings.TrimPrefix(specifier, "/"))
 	if strings.Contains(specifier, "/") {
 		for _, suffix := range specifiers()[string(n.language)+"-endings"] {
 			specifier = strings.TrimSuffix(specifier, suffix)
@@ -122,6 +123,18 @@ func (n *Name) Import(specifier string) *Name {
 		return n.Child("?")
 	}
 	return n
+}
+
+// withoutVersion makes "@scope/name/a" of "@scope/name@1.2/a".
+func withoutVersion(specifier string) string {
+	at := strings.LastIndexByte(specifier, '@')
+	if at <= 0 || specifier[at-1] == '/' {
+		return specifier
+	}
+	if _, rest, found := strings.Cut(specifier[at:], "/"); found {
+		return specifier[:at] + "/" + rest
+	}
+	return specifier[:at]
 }
 
 // Language returns the language whose tables apply.

@@ -15,6 +15,8 @@ import (
 // A Loader finds and reads the files of a tree.
 type Loader interface {
 	Resolve(from, specifier string) (project.Module, bool)
+	ResolveAll(from, specifier string) []project.Module
+	Enclosing(file string) (project.Module, bool)
 	Submodule(parent project.Module, name string) (project.Module, bool)
 	// Lower returns a source file's code. For one that cannot be read it has only Gaps.
 	Lower(file string) *ir.Module
@@ -26,8 +28,8 @@ type Loader interface {
 	Plugins() []string
 	// File returns any file of the tree, or nil. With an error it has only what is legible.
 	File(name string) (*model.File, error)
-	// Data returns the content of an imported JSON or text file, or nil.
-	Data(file string) *model.Value
+	// Data returns the content of an imported JSON or text file, or nil. The error is why it cannot be read.
+	Data(file string) (*model.Value, error)
 }
 
 // A Module is a file that has been evaluated, or is being.
@@ -38,6 +40,8 @@ type Module struct {
 	Language Language
 	// Exports holds what its export statements name, and Self is the object by which its code sets its exports itself. Both may be nil.
 	Exports, Self *value.Object
+	// Muffled is true where only a script for developers had loaded it, and Missed where the server's own code then imported it.
+	Muffled, Missed bool
 
 	traits *Traits
 	root   *calls.Name
@@ -49,11 +53,19 @@ func (m *Machine) load(place project.Module) *Module {
 	if place.File != "" {
 		key = place.File
 	}
+	if m.modules[key] == nil && place.File != "" {
+		if outer, ok := m.loader.Enclosing(place.File); ok && outer.Kind == project.Source {
+			m.load(outer)
+		} else if ok {
+			m.Ledger.Gap(model.GapUnreadableCode, model.Span{File: m.loader.Lower(place.File).File}, "the server loads %s, which is compiled", outer.File)
+		}
+	}
 	if module := m.modules[key]; module != nil {
+		module.Missed = module.Missed || module.Muffled && m.isOwnCode()
 		module.Place.Dir = max(module.Place.Dir, place.Dir)
 		return module
 	}
-	module := &Module{Place: place, Code: &ir.Module{File: &model.File{Path: place.Dir}}}
+	module := &Module{Place: place, Muffled: m.Ledger.Quiet, Code: &ir.Module{File: &model.File{Path: place.Dir}}}
 	if place.File == "" {
 		module.Code.Language = m.frame.module.Code.Language // A folder is a module in the language that imports it.
 	} else {
@@ -71,6 +83,11 @@ func (m *Machine) load(place project.Module) *Module {
 	m.modules[key] = module
 	m.within(module, func() { m.runTopLevel(module) })
 	return module
+}
+
+// isOwnCode reports whether the code being run is the server's.
+func (m *Machine) isOwnCode() bool {
+	return !m.Ledger.Quiet && m.frame != nil && m.frame.module != nil && !m.frame.module.Muffled
 }
 
 // within runs code as if it stood at the top level of a module.
@@ -105,26 +122,55 @@ func (m *Machine) runTopLevel(module *Module) {
 	m.run.imports--
 }
 
-// importModule returns what a specifier names: a module of the tree, or a library.
+// importModule returns what a specifier may name: modules of the tree, or a library.
 func (m *Machine) importModule(specifier string, span model.Span) *Value {
-	place, found := m.loader.Resolve(m.frame.module.Place.File, specifier)
+	var modules *Value
+	for _, place := range m.loader.ResolveAll(m.frame.module.Place.File, specifier) {
+		modules = value.Join(modules, m.importPlace(place, span))
+	}
 	switch {
-	case !found && strings.HasPrefix(specifier, ".") && leadsThrough(specifier, "borrowed-folders"):
+	case modules != nil:
+		return modules
+	case len(specifier) > project.MaxSpecifier && !isAddress(specifier):
+		m.Ledger.Gap(model.GapLimit, span, "the name of this import is too long to be looked up")
 		return value.Any
-	case !found && (strings.HasPrefix(specifier, ".") || leadsThrough(strings.ReplaceAll(specifier, ".", "/"), "own-folders")):
+	case strings.HasPrefix(specifier, ".") && leadsThrough(specifier, "borrowed-folders"):
+		return value.Any
+	case strings.HasPrefix(specifier, ".") || leadsThrough(strings.ReplaceAll(specifier, ".", "/"), "own-folders"):
 		return &Value{Name: m.Name(AbsentModule)}
-	case !found:
-		return m.Library(specifier)
-	case place.Kind == project.Compiled:
+	}
+	return m.importPlace(project.Module{Kind: project.Library, Name: specifier}, span)
+}
+
+func (m *Machine) importPlace(place project.Module, span model.Span) *Value {
+	switch place.Kind {
+	case project.Source:
+		return m.load(place).Value()
+	case project.Library:
+		if isAddress(place.Name) {
+			m.Ledger.Gap(model.GapUnreadableCode, span, "the server imports it from an address")
+			return value.Any
+		}
+		return m.Library(place.Name)
+	case project.Compiled:
 		m.Ledger.Gap(model.GapUnreadableCode, span, "the server loads %s, which is compiled", place.File)
 		return value.Any
-	case place.Kind != project.Source:
-		data := m.FromDocument(m.loader.Data(place.File))
+	default:
+		content, err := m.loader.Data(place.File)
+		if err != nil {
+			m.Ledger.Gap(model.GapUnreadFile, span, "the server loads %s, which cannot be read", place.File)
+		}
+		data := m.FromDocument(content)
 		wrapper := m.NewObject(value.Module, span).Put("default", data)
 		wrapper.Bases = []*Value{data}
 		return wrapper.Value()
 	}
-	return m.load(place).Value()
+}
+
+// isAddress reports whether a specifier is a URL from which code is fetched, or one that holds the code.
+func isAddress(specifier string) bool {
+	scheme, _, found := strings.Cut(strings.ToLower(strings.TrimSpace(specifier)), ":")
+	return found && (scheme == "http" || scheme == "https" || scheme == "data")
 }
 
 // Value returns what importing the module gives.
@@ -190,6 +236,7 @@ func (m *Machine) ImportValue(specifier *Value, span model.Span) *Value {
 	}
 	if !complete {
 		m.loadPlugins()
+		m.loadFolder(specifier)
 		modules = value.Join(modules, m.shippedModule(specifier, span).Or(value.Any))
 	}
 	return modules.Or(value.Any)
@@ -209,6 +256,21 @@ func (m *Machine) loadPlugins() {
 	}
 }
 
+// loadFolder evaluates the modules of the folder that the fixed start of a computed name gives.
+func (m *Machine) loadFolder(specifier *Value) {
+	start, _, _ := strings.Cut(strings.TrimPrefix(specifier.Render().Value, model.HoleMark), model.HoleMark)
+	if !m.Traits().ImportsPaths {
+		start = strings.ReplaceAll(start, ".", "/")
+	}
+	from := m.frame.module.Place.File
+	folder := start[:max(0, strings.LastIndexByte(start, '/'))]
+	for _, name := range m.loader.ShippedSources(from, folder) {
+		if file := m.loader.Shipped(from, folder+"/"+name); file != "" && m.exit == running && m.Spend(1) {
+			m.load(project.Module{File: file})
+		}
+	}
+}
+
 // requireData unwraps imported JSON. A file of any other ending is run as code.
 func (m *Machine) requireData(wrapper *Value, specifier string, span model.Span) *Value {
 	data := wrapper.Obj.Get("default")
@@ -222,8 +284,10 @@ func (m *Machine) execImport(s *ir.Import) {
 	span := m.Span(s.Pos)
 	module := m.importModule(s.Module, span)
 	if s.Star {
-		if globals := m.frame.module.Globals; module.Kind != value.Ref || module.Obj != globals {
-			globals.Bases = append(globals.Bases, module)
+		for _, choice := range module.Choices() {
+			if globals := m.frame.module.Globals; choice.Kind != value.Ref || choice.Obj != globals {
+				globals.Bases = append(globals.Bases, choice)
+			}
 		}
 	}
 	for _, binding := range s.Names {
@@ -238,6 +302,7 @@ func link(object *Value, name string) *Value {
 func (m *Machine) followLink(v *Value, span model.Span) *Value {
 	const maxLinks = 32
 	if m.run.links >= maxLinks {
+		m.Ledger.Gap(model.GapLimit, span, "a name is exported from module to module too often to be followed")
 		return value.Any
 	}
 	m.run.links++
@@ -253,7 +318,7 @@ func (m *Machine) execExport(s *ir.Export) {
 	case s.From == "":
 		exports.Put(s.Name, link(m.frame.module.Globals.Value(), s.Local))
 	case s.Name == "":
-		exports.Bases = append(exports.Bases, m.importModule(s.From, span))
+		exports.Bases = append(exports.Bases, m.importModule(s.From, span).Choices()...)
 	default:
 		exports.Put(s.Name, m.imported(m.importModule(s.From, span), s.Local, span))
 	}
@@ -347,6 +412,9 @@ func (m *Machine) global(module *Module, name string, span model.Span) *Value {
 func (m *Machine) imported(module *Value, name string, span model.Span) *Value {
 	if name == "" {
 		return module
+	}
+	if module.Kind == value.Union {
+		return module.Map(func(choice *Value) *Value { return m.Follow(m.imported(choice, name, span), nil, span) })
 	}
 	if found := m.Language().Imported(m, module, name, span); found != nil {
 		return found

@@ -22,6 +22,9 @@ type Folder struct {
 	Build string
 	// Auxiliary is true among the scripts for developers, and Browser among a page's assets.
 	Auxiliary, Browser bool
+
+	// installed is true inside a folder that a package manager has filled.
+	installed bool
 }
 
 // Join returns the path of a name in the folder.
@@ -71,11 +74,14 @@ func (p *Project) findPackages(f *Folder) {
 	if f.Parent != nil {
 		f.inherit()
 	}
-	// A build often holds a copy of its package's manifest.
-	if f.Skip == nil && (f.Build == "" || !f.Package.Declared) {
-		if pkg := p.readPackage(f); pkg.Declared || f.Parent == nil {
+	if !f.installed {
+		// A build often holds a copy of its package's manifest.
+		pkg := p.readPackage(f)
+		isCopy := f.Build != "" && f.Package.Declared && (pkg.Name == "" || pkg.Name == f.Package.Name)
+		if pkg.Declared && !isCopy || f.Parent == nil {
+			pkg.Aside = f.Skip != nil || f.Parent != nil && f.Package.Aside
 			p.Packages = append(p.Packages, pkg)
-			f.Package, f.Build, f.Auxiliary, f.Browser = pkg, "", false, false
+			f.Package, f.Skip, f.Build, f.Auxiliary, f.Browser = pkg, nil, "", false, false
 		}
 	}
 	for _, child := range f.Children {
@@ -88,6 +94,7 @@ func (f *Folder) inherit() {
 	f.Package, f.Skip, f.Build = parent.Package, parent.Skip, parent.Build
 	f.Browser = parent.Browser || Listed("browser-folders", name)
 	f.Auxiliary = parent.Auxiliary
+	f.installed = parent.installed || f.holdsInstalled() || layout().folders[name] == "dependencies"
 	if parent.IsPackage() {
 		if Listed("build-folders", name) {
 			f.Build = f.Path
@@ -129,9 +136,9 @@ func (f *Folder) holdsInstalled() bool {
 
 // readPackage returns what the manifests in a folder declare, if there are any.
 func (p *Project) readPackage(f *Folder) *Package {
-	pkg := &Package{Dir: f.Path, Built: set{}, Auxiliary: set{}, Dependencies: map[string]string{}}
+	pkg := &Package{Dir: f.Path, Built: set{}, Hooks: set{}, Functions: map[string][]string{}, Auxiliary: set{}, Dependencies: map[string]string{}}
 	// A mere list of dependencies makes a package only where none encloses it.
-	orphan := f.Parent == nil || !f.Parent.Package.Declared
+	orphan := f.Parent == nil || !f.Parent.Package.Declared && f.Skip == nil
 	for _, d := range p.dialects {
 		d.ReadManifest(pkg, orphan)
 	}

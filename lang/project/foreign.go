@@ -1,7 +1,9 @@
 package project
 
 import (
+	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -78,11 +80,17 @@ func (p *Project) noteForeign(pkg *Package, language *foreignLanguage, name stri
 	return !span.IsZero()
 }
 
+var hasTools = regexp.MustCompile(`[tT]ools?\s*[(\]]`)
+
 func (l *foreignLanguage) evidence(file *model.File) model.Span {
 	markers := l.sdks
 	// A client sends these methods too, but only a server spells out the schema.
 	if strings.Contains(file.Data, "tools/call") && strings.Contains(file.Data, "inputSchema") && strings.Contains(file.Data, "serverInfo") {
 		markers = append(slices.Clip(markers), "tools/list")
+	}
+	// So does one on a library that has no row, by the name of its type and by having tools.
+	if l.name != "shell" && hasTools.MatchString(file.Data) {
+		markers = slices.Concat(markers, slices.Sorted(maps.Keys(Section("server-types"))))
 	}
 	for _, marker := range markers {
 		if start := indexWord(file.Data, marker); start >= 0 {

@@ -33,13 +33,16 @@ type Manifests interface {
 	Link()
 	// FindEntries adds what a package starts and installs.
 	FindEntries(pkg *Package)
-	// Started returns the files that a word of a command means, given the word before it and the folder it is run in.
-	Started(dir, previous, word string) []string
+	// Started says what a word of a command means, given those before it and the folder it is run in. It changes nothing.
+	Started(dir string, before []string, word string) Started
 }
 
-// Imports finds modules. The zero Module is one that is not in the tree.
+// Imports finds modules.
 type Imports interface {
-	Resolve(from, specifier string) Module
+	// Resolve returns all that an import may mean, the likeliest first, or nothing for a library of that name.
+	Resolve(from, specifier string) []Module
+	// Enclosing returns the module that the runtime evaluates before a file, or the zero Module.
+	Enclosing(file string) Module
 	// Submodule looks inside a module that has a Dir.
 	Submodule(parent Module, name string) Module
 }
@@ -74,6 +77,9 @@ func (p *Project) Language(file string) (ir.Language, bool) {
 func (p *Project) IsSource(file string) bool { return p.dialectOf(file) != nil }
 
 func (p *Project) dialectOf(file string) *dialect {
+	if d := p.interpreted[file]; d != nil {
+		return d
+	}
 	extension := strings.ToLower(path.Ext(file))
 	if extension == "" {
 		return p.interpreterOf(p.Text(file))
@@ -86,17 +92,31 @@ func (p *Project) dialectOf(file string) *dialect {
 	return nil
 }
 
+// ReadAs makes source of a file that a runtime runs whatever its name. It is for FindEntries.
+func (p *Project) ReadAs(file string, language ir.Language) {
+	p.interpreted[file] = p.dialects[slices.IndexFunc(p.dialects, func(d *dialect) bool { return d.Name == language })]
+}
+
 func (p *Project) interpreterOf(text string) *dialect {
-	if !strings.HasPrefix(text, "#!") {
-		return nil
-	}
-	line, _, _ := strings.Cut(text[2:], "\n")
-	for word := range strings.FieldsSeq(line) {
+	for _, program := range interpreterLine(text) {
 		for _, d := range p.dialects {
-			if slices.Contains(d.Interpreters, strings.TrimRight(path.Base(word), "0123456789.")) {
+			if slices.Contains(d.Interpreters, program) {
 				return d
 			}
 		}
 	}
 	return nil
+}
+
+// interpreterLine returns the words of a "#!" line, without folders and versions.
+func interpreterLine(text string) []string {
+	if !strings.HasPrefix(text, "#!") {
+		return nil
+	}
+	line, _, _ := strings.Cut(text[2:], "\n")
+	words := strings.Fields(line)
+	for i, word := range words {
+		words[i] = strings.TrimRight(path.Base(word), "0123456789.")
+	}
+	return words
 }

@@ -91,5 +91,10 @@ func Within(dir, file string) (string, bool) {
 // Section returns the names of a plain section of the layout table. They must not be changed.
 func Section(name string) map[string]bool { return layout().sets[name] }
 
-// Declarations is the reason for skipping a file that holds no code.
-const Declarations = "declarations"
+// The reasons for skipping that mean something more.
+const (
+	// Declarations hold no code.
+	Declarations = "declarations"
+	// BrowserAssets are code that ships, which the server is not seen to load.
+	BrowserAssets = "browser assets"
+)

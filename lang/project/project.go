@@ -4,6 +4,7 @@
 package project
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -24,7 +25,11 @@ type Project struct {
 	files    map[string]bool
 	folders  map[string]*Folder
 	dialects []*dialect
-	resolved sync.Map // request → Module
+	// interpreted holds the files that are source only because of what runs them.
+	interpreted map[string]*dialect
+	// lookups counts down from maxLookups during Open.
+	lookups  int
+	resolved sync.Map // request → []Module
 }
 
 // A Package is a folder with a manifest, without the packages nested in it.
@@ -35,16 +40,26 @@ type Package struct {
 	// Entries are the files that a manifest or a start script names, wherever
 	// they lie, and the source that they are built from. Source comes first.
 	Entries []string
+	// Functions holds the dotted names that a launcher calls in each of the Entries.
+	Functions map[string][]string
 	// Sources are the other files from which an audit starts.
 	Sources []string
 	// Built holds the files that are build output of source that is present.
 	Built map[string]bool
 	// Auxiliary holds the Sources that are scripts for developers.
 	Auxiliary map[string]bool
+	// Dormant are the files that ship as code and start nothing: build output and browser assets.
+	Dormant []string
 	// InstallFiles are the source files that run on installation.
 	InstallFiles []string
+	// Hooks holds those of them whose functions the installer calls.
+	Hooks map[string]bool
+	// BuildFiles are the scripts that a build runs on the way to an install or a launch.
+	BuildFiles []string
 	// InstallScripts are the shell texts that a package manager runs.
 	InstallScripts []model.Text
+	// Scripts are the other shell texts that run on a build or a launch.
+	Scripts []model.Text
 	// Dependencies maps a declared dependency to its version range. Names are
 	// spelled as their registry compares them.
 	Dependencies map[string]string
@@ -57,11 +72,14 @@ type Package struct {
 	Files []string
 	// Declared is false for a root without a manifest.
 	Declared bool
+	// Aside is true in a folder that is named like tests or examples. Such a package stands in for no library.
+	Aside bool
 }
 
 // Open works out the layout of tree. It reads manifests and little else.
 func Open(tree *model.Tree, languages ...Language) *Project {
 	p := &Project{Tree: tree, files: make(map[string]bool, len(tree.Files)), folders: map[string]*Folder{".": {Path: "."}}}
+	p.interpreted, p.lookups = map[string]*dialect{}, maxLookups
 	p.index(tree.Files)
 	// Imports find the excluded files, which shape no package and start nothing.
 	defer p.index(tree.Excluded)
@@ -91,7 +109,12 @@ func Open(tree *model.Tree, languages ...Language) *Project {
 		for _, d := range p.dialects {
 			d.FindEntries(pkg)
 		}
-		p.findLaunchedEntries(pkg)
+		p.findLaunched(pkg)
+	}
+	for _, command := range tree.Commands {
+		p.followArguments(p.PackageOf(command.Dir), command.Words, command.Dir)
+	}
+	for _, pkg := range p.Packages {
 		p.findForeignSource(pkg)
 		p.sortFiles(pkg)
 	}
@@ -145,3 +168,13 @@ func (p *Project) Gap(kind model.GapKind, name, reason string) model.Gap {
 
 // Has reports whether the tree lists a file.
 func (p *Project) Has(name string) bool { return p.files[name] }
+
+// SDK returns the name of an MCP library that the package depends on, or "".
+func (pkg *Package) SDK() string {
+	for _, name := range slices.Sorted(maps.Keys(Section("sdks"))) {
+		if _, depends := pkg.Dependencies[name]; depends {
+			return name
+		}
+	}
+	return ""
+}

@@ -152,7 +152,7 @@ var layouts = []struct{ name, files, want string }{
 		entries src/garden/cli.py src/garden/__main__.py
 		sources src/garden/__init__.py src/garden/setup.py src/garden/tools/test_soil.py
 		built build/lib/garden/cli.py
-		gap hook.pth
+		install hook.pth
 		skipped build build output
 		skipped src/garden/test_cli.py tests`},
 	{"setuptools", `
@@ -180,9 +180,11 @@ var layouts = []struct{ name, files, want string }{
 		package a
 		sources a/extra/more.py a/server.py
 		package b b
+		package b/tests/repo fixture
+		sources b/tests/repo/index.js
 		package c
 		gap c/package.json
-		skipped b/tests tests`},
+		package examples/d d`},
 	{"bundled dependencies", `
 		server/main.py
 		server/lib/mcp/__init__.py

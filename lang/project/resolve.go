@@ -13,42 +13,57 @@ const (
 	Data          // JSON
 	Compiled      // code that cannot be read
 	Asset         // any other file: text to a bundler, but code to some runtimes
+	Library       // not in the tree
 )
 
-// A Module is what an import leads to inside the tree.
+// A Module is what an import leads to.
 type Module struct {
 	// File is "" for a folder that has no code of its own.
 	File string
 	// Dir is set for a module that is a folder of other modules.
 	Dir  string
 	Kind Kind
+	// Name is the specifier of a Library, for which the import may be an alias.
+	Name string
 }
 
 type request struct{ from, specifier string }
 
-// maxSpecifier is in bytes. Lookups try each prefix, and no real path is longer.
-const maxSpecifier = 1024
+// MaxSpecifier is in bytes. Lookups try each prefix, and no real path is longer.
+const MaxSpecifier = 1024
 
-// Resolve returns the module that a file imports, and whether it lies in the
-// tree. The specifier is spelled as in the source.
+// Resolve returns the likeliest module of the tree that a file imports, and whether there is one.
 func (p *Project) Resolve(from, specifier string) (Module, bool) {
-	if specifier == "" || len(specifier) > maxSpecifier {
-		return Module{}, false
+	for _, module := range p.ResolveAll(from, specifier) {
+		if module.Kind != Library {
+			return module, true
+		}
+	}
+	return Module{}, false
+}
+
+// ResolveAll returns all that an import may mean, or nothing for a library of
+// that name. The specifier is spelled as in the source.
+func (p *Project) ResolveAll(from, specifier string) []Module {
+	d := p.dialectOf(from)
+	if d == nil || specifier == "" || len(specifier) > MaxSpecifier {
+		return nil
 	}
 	cached, ok := p.resolved.Load(request{from, specifier})
 	if !ok {
-		cached = p.resolve(from, specifier)
+		cached = Unique(d.Resolve(from, specifier))
 		p.resolved.Store(request{from, specifier}, cached)
 	}
-	module, _ := cached.(Module)
-	return module, module != Module{}
+	modules, _ := cached.([]Module)
+	return modules
 }
 
-func (p *Project) resolve(from, specifier string) Module {
-	if d := p.dialectOf(from); d != nil {
-		return d.Resolve(from, specifier)
+// Enclosing returns the module that the runtime evaluates before a file, and whether there is one.
+func (p *Project) Enclosing(file string) (module Module, ok bool) {
+	if d := p.dialectOf(file); d != nil {
+		module = d.Enclosing(file)
 	}
-	return Module{}
+	return module, module != Module{}
 }
 
 // Submodule returns a module inside one that is a folder, and whether there is one.

@@ -38,7 +38,7 @@ func (p *Project) ShippedSources(from, tail string) []string {
 // nearest joins tail to a file's folder and then to each above it, within its package, until the result exists.
 func (p *Project) nearest(from, tail string, exists func(string) bool) string {
 	tail = path.Clean("/" + tail)
-	for dir, top := path.Dir(from), p.PackageOf(from).Dir; tail != "/" && len(tail) <= maxSpecifier; dir = path.Dir(dir) {
+	for dir, top := path.Dir(from), p.PackageOf(from).Dir; tail != "/" && len(tail) <= MaxSpecifier; dir = path.Dir(dir) {
 		if name := path.Join(dir, tail); exists(name) {
 			return name
 		}

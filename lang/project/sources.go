@@ -13,11 +13,18 @@ import (
 // output and the rest. The entries and install files are known by now.
 func (p *Project) sortFiles(pkg *Package) {
 	pkg.Entries, pkg.InstallFiles = Unique(pkg.Entries), Unique(pkg.InstallFiles)
+	// The other source that a build names is what it compiles, and is audited as the server's.
+	pkg.BuildFiles = slices.DeleteFunc(Unique(pkg.BuildFiles), func(file string) bool {
+		return !p.FolderAt(file).Auxiliary && p.SkipOf(file).Reason == "" && p.interpreted[file] == nil || slices.Contains(pkg.Entries, file)
+	})
+	pkg.InstallScripts = uniqueTexts(nil, pkg.InstallScripts)
+	pkg.Scripts = uniqueTexts(pkg.InstallScripts, pkg.Scripts)
+	pkg.Gaps = Unique(pkg.Gaps)
 	named := set{}
-	for _, file := range slices.Concat(pkg.Entries, pkg.InstallFiles) {
+	for _, file := range slices.Concat(pkg.Entries, pkg.InstallFiles, pkg.BuildFiles) {
 		named[file] = true
 	}
-	files := slices.DeleteFunc(slices.Clone(pkg.Files), func(file string) bool { return !p.MayStart(file) })
+	files := slices.DeleteFunc(slices.Clone(pkg.Files), func(file string) bool { return !p.IsSource(file) })
 	authored := p.authoredLanguages(files)
 	for _, file := range files {
 		d := p.dialectOf(file)
@@ -29,8 +36,14 @@ func (p *Project) sortFiles(pkg *Package) {
 		case named[file]:
 		case pkg.Built[file]:
 			p.Skipped = append(p.Skipped, model.Skip{Path: output, Reason: "build output"})
+			if skip.Reason == "" || skip.Reason == BrowserAssets {
+				pkg.Dormant = append(pkg.Dormant, file)
+			}
 		case skip.Reason != "":
 			p.Skipped = append(p.Skipped, skip)
+			if skip.Reason == BrowserAssets && !p.FolderAt(file).Auxiliary {
+				pkg.Dormant = append(pkg.Dormant, file)
+			}
 		default:
 			pkg.Sources = append(pkg.Sources, file)
 			if p.FolderAt(file).Auxiliary {
@@ -40,12 +53,6 @@ func (p *Project) sortFiles(pkg *Package) {
 	}
 	built := slices.DeleteFunc(slices.Clone(pkg.Entries), func(file string) bool { return !pkg.Built[file] })
 	pkg.Entries = append(slices.DeleteFunc(pkg.Entries, func(file string) bool { return pkg.Built[file] }), built...)
-}
-
-// MayStart reports whether a file is source. Files without an extension are
-// opened only in bin/, where scripts are kept.
-func (p *Project) MayStart(file string) bool {
-	return (path.Ext(file) != "" || path.Base(path.Dir(file)) == "bin") && p.IsSource(file)
 }
 
 // authoredLanguages returns the languages in which the files hold what a build is made from.
@@ -79,11 +86,24 @@ func (p *Project) SkipOf(file string) model.Skip {
 }
 
 // Unique drops repeats and keeps the order.
-func Unique(files []string) []string {
-	seen := set{}
-	return slices.DeleteFunc(files, func(file string) bool {
-		repeated := seen[file]
-		seen[file] = true
+func Unique[T comparable](items []T) []T {
+	seen := map[T]bool{}
+	return slices.DeleteFunc(items, func(item T) bool {
+		repeated := seen[item]
+		seen[item] = true
+		return repeated
+	})
+}
+
+// uniqueTexts drops repeats, and the texts that are known.
+func uniqueTexts(known, texts []model.Text) []model.Text {
+	seen := map[model.Span]bool{}
+	for _, text := range known {
+		seen[text.Span] = true
+	}
+	return slices.DeleteFunc(texts, func(text model.Text) bool {
+		repeated := seen[text.Span]
+		seen[text.Span] = true
 		return repeated
 	})
 }

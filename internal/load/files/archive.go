@@ -5,6 +5,7 @@ import (
 	"archive/zip"
 	"bytes"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
@@ -31,7 +32,6 @@ var (
 	errEntries = errors.New("the archive has more than the limit of 200,000 entries")
 	errIndex   = errors.New("the names of the archive's entries are too long")
 	errHeld    = errors.New("past the limit of 400 MB of text for one archive")
-	errBinary  = errors.New("not text")
 )
 
 // An entry is a file or a link in an archive.
@@ -48,7 +48,8 @@ type index struct {
 	entries               map[string]entry
 	count, size, nameSize int64
 	// held counts the bytes of text, apart for dependencies and for the rest.
-	held map[bool]int64
+	held  map[bool]int64
+	isTar bool
 }
 
 func newIndex() *index { return &index{entries: map[string]entry{}, held: map[bool]int64{}} }
@@ -113,6 +114,7 @@ func readTar(ctx context.Context, stream io.Reader, shown string) (*Set, error) 
 	// Headers that the library passes over count too, or they would make a bomb of their own.
 	limited := &io.LimitedReader{R: stream, N: maxUnpacked + maxEntries*1024}
 	x, reader := newIndex(), tar.NewReader(limited)
+	x.isTar = true
 	for ctx.Err() == nil {
 		header, err := reader.Next()
 		switch {
@@ -148,9 +150,12 @@ func (x *index) addTar(header *tar.Header, content io.Reader) error {
 			return nil
 		}
 		raw, err := ReadAll(content, header.Size)
-		if !Source.Has(name) && !Document.Has(name) && !strings.HasPrefix(raw, "#!") && strings.Count(raw, "\x00") > len(raw)/1000 {
+		if sourceOfBytecode(name) != "" {
 			x.held[dependencies.Encloses(name)] -= header.Size
-			x.add(name, failing(errBinary))
+			raw = strings.Clone(raw[:min(len(raw), pycHeader)])
+		} else if !Source.Has(name) && !Document.Has(name) && !strings.HasPrefix(raw, "#!") && strings.Count(raw, "\x00") > len(raw)/1000 {
+			x.held[dependencies.Encloses(name)] -= header.Size
+			x.add(name, failing(binaryError{sha256.Sum256([]byte(raw))}))
 			return err
 		}
 		x.add(name, entry{read: func() (string, error) { return raw, nil }})
@@ -253,6 +258,7 @@ func unsignedSize(file io.ReaderAt, size int64) int64 {
 // set turns the index into a Set whose root is the package inside the archive.
 func (x *index) set(shown string) *Set {
 	names := slices.Sorted(maps.Keys(x.entries))
+	x.markClashes(names)
 	base := path.Base(shown)
 	return archiveFolder{x, shown, x.wrapper(names), names}.set(strings.TrimSuffix(strings.TrimSuffix(base, path.Ext(base)), ".tar"))
 }
@@ -268,6 +274,7 @@ func (a archiveFolder) set(called string) *Set {
 		return "", fs.ErrNotExist
 	}
 	skipped, folderLinks := "", map[string]string{}
+	var cached []string
 	for _, stored := range names {
 		name, e := strings.TrimPrefix(stored, top), x.entries[stored]
 		target, inside := strings.CutPrefix(e.link+"/", top)
@@ -283,6 +290,9 @@ func (a archiveFolder) set(called string) *Set {
 				set.Vendored = append(set.Vendored, folder)
 			}
 			skipped = folder
+			if sourceOfBytecode(name) != "" {
+				cached = append(cached, name)
+			}
 		case e.read != nil:
 			set.addFile(name)
 		case e.link == "":
@@ -296,6 +306,7 @@ func (a archiveFolder) set(called string) *Set {
 			set.refuse(name, linkToNothing)
 		}
 	}
+	set.noteBytecode(cached)
 	set.judgeFolderLinks(folderLinks)
 	return set
 }

@@ -27,8 +27,10 @@ type walker struct {
 	*Set
 	Walk
 	// root is absolute and free of links.
-	root        string
-	queue       []string
+	root  string
+	queue []string
+	// cached are the files of bytecode that were passed.
+	cached      []string
 	folderLinks map[string]string
 }
 
@@ -85,6 +87,7 @@ func Folder(ctx context.Context, dir string, walk Walk) (*Set, error) {
 		w.Truncated = walk.Limit > 0 && seen > walk.Limit && len(w.queue) > 0
 	}
 	w.sort()
+	w.noteBytecode(w.cached)
 	w.judgeFolderLinks(w.folderLinks)
 	return w.Set, nil
 }
@@ -98,6 +101,7 @@ func (w *walker) visit(folder string, entries []fs.DirEntry) {
 		name, mode := path.Join(folder, entry.Name()), entry.Type()
 		switch {
 		case !mode.IsRegular() && bookkeeping.Has(name):
+			w.listBytecode(name)
 		case !mode.IsRegular() && dependencies.Has(name):
 			w.skip(name, "dependencies")
 		case w.Admit != nil && !w.Admit(name):
@@ -110,6 +114,24 @@ func (w *walker) visit(folder string, entries []fs.DirEntry) {
 		default:
 			w.refuse(name, "is a pipe, socket or device")
 		}
+	}
+}
+
+func (w *walker) listBytecode(folder string) {
+	if path.Base(folder) != "__pycache__" {
+		return
+	}
+	root, err := os.OpenRoot(w.root)
+	if err != nil {
+		return
+	}
+	defer root.Close()
+	if info, err := root.Stat(folder); err != nil || !info.IsDir() {
+		return
+	}
+	entries, _ := fs.ReadDir(root.FS(), folder) // Python could not list it either.
+	for _, entry := range entries {
+		w.cached = append(w.cached, path.Join(folder, entry.Name()))
 	}
 }
 

@@ -22,6 +22,7 @@ const (
 	Script       Class = "scripts"
 
 	otherCode    Class = "other-code"
+	runnable     Class = "runnable"
 	inert        Class = "inert"
 	archive      Class = "archive"
 	dependencies Class = "dependencies"
@@ -53,7 +54,7 @@ func (c Class) Has(name string) bool {
 	if classes()[classified{c, base}] {
 		return true
 	}
-	byExtension := c == Source || c == Document || c == otherCode || c == inert || c == archive
+	byExtension := c == Source || c == Document || c == otherCode || c == runnable || c == inert || c == archive
 	return byExtension && classes()[classified{c, path.Ext(base)}]
 }
 

@@ -21,9 +21,8 @@ var Language = project.Language{
 
 type layout struct {
 	*project.Project
-	// manifests, and mains for every folder with a package.json, are keyed by folder.
-	manifests map[string]manifest
-	mains     map[string]string
+	// manifests are those of packages, and scopes every package.json, even a nameless one. Both are keyed by folder.
+	manifests, scopes map[string]manifest
 	// packages are keyed by name. Of two with one name, the first wins.
 	packages map[string]*project.Package
 	// tsconfigs are keyed by file; a nil one is being read or is broken.
@@ -36,16 +35,17 @@ type layout struct {
 type manifest struct {
 	*model.Value
 	exports, imports patterns
+	scripts          map[string][]model.Text
 }
 
 func open(tree *project.Project) project.Layout {
 	p := &layout{
-		Project: tree, manifests: map[string]manifest{}, mains: map[string]string{},
+		Project: tree, manifests: map[string]manifest{}, scopes: map[string]manifest{},
 		packages: map[string]*project.Package{}, tsconfigs: map[string]*tsconfig{}, configured: map[string]*tsconfig{},
 	}
 	for _, file := range p.Tree.Files {
 		if path.Base(file) == "package.json" {
-			p.mains[path.Dir(file)] = p.Parse(file).Get("main").Str()
+			p.scopes[path.Dir(file)] = newManifest(p.Parse(file))
 		}
 	}
 	return p
@@ -53,28 +53,28 @@ func open(tree *project.Project) project.Layout {
 
 func (p *layout) Link() {
 	for _, pkg := range p.Packages {
-		if name := p.manifests[pkg.Dir].Get("name").Str(); name != "" && p.packages[name] == nil {
+		if name := p.manifests[pkg.Dir].Get("name").Str(); name != "" && p.packages[name] == nil && !pkg.Aside {
 			p.packages[name] = pkg
 		}
 	}
 	p.readTSConfigs(p.Folder("."))
 }
 
-func (p *layout) Resolve(from, specifier string) project.Module {
-	if file := p.resolveNode(from, specifier); file != "" {
-		return project.Module{File: file, Kind: p.KindOf(file)}
-	}
-	return project.Module{}
-}
+func (*layout) Enclosing(string) project.Module { return project.Module{} }
 
 func (*layout) Submodule(project.Module, string) project.Module { return project.Module{} }
 
-func (p *layout) Started(dir, previous, word string) []string {
-	name := path.Join(dir, word)
-	if language, _ := p.Language(name); p.Has(name) && language == javascript.Name || previous == "node" || previous == "require" || typeScriptTwins(path.Ext(word)) != nil {
-		return p.withSource(name)
+func (p *layout) Started(dir string, before []string, word string) project.Started {
+	if namesScript(before, word) {
+		if scripts := p.scriptsNamed(p.PackageOf(dir), "pre"+word, word, "post"+word); len(scripts) > 0 {
+			return project.Started{Scripts: scripts, Builds: strings.Contains(word, "build")}
+		}
 	}
-	return nil
+	name, previous := path.Join(dir, word), project.Previous(before)
+	if language, _ := p.Language(name); p.Has(name) && language == javascript.Name || previous == "node" || previous == "require" || typeScriptTwins(path.Ext(word)) != nil {
+		return project.Started{Files: p.withSource(name)}
+	}
+	return project.Started{}
 }
 
 // withSource returns the source file that a path in a manifest or command
@@ -119,7 +119,7 @@ func (p *layout) SkipReason(file string) string {
 	f, text := p.FolderAt(file), p.Text(file)
 	// A bundled server would name tools/list.
 	if f.Browser && !isTypeScript(file) && f.Build == "" || strings.HasSuffix(file, ".min.js") && !strings.Contains(text, "tools/") || isPageScript(text) {
-		return "browser assets"
+		return project.BrowserAssets
 	}
 	return ""
 }

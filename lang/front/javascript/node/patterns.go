@@ -13,6 +13,8 @@ type patterns struct {
 	exact map[string][]string
 	// wild is keyed by the text before the "*".
 	wild map[string][]wildcard
+	// cut is true where maxAlternatives has left something out.
+	cut bool
 }
 
 type wildcard struct {
@@ -30,8 +32,8 @@ func newPatterns(object *model.Value) patterns {
 	}
 	p := patterns{exact: map[string][]string{}, wild: map[string][]wildcard{}}
 	for _, member := range object.Fields() {
-		// The conditions ("import", "require") name builds of the same code, so any will do.
-		key, targets := member.Key.Value, project.StringsAt(member.Value, nil)
+		key, targets := member.Key.Value, project.Unique(targetsOf(member.Value))
+		p.cut = p.cut || len(targets) > maxAlternatives
 		targets = targets[:min(len(targets), maxAlternatives)]
 		if strings.HasSuffix(key, "/") {
 			key += "*"
@@ -43,9 +45,33 @@ func newPatterns(object *model.Value) patterns {
 			p.exact[key] = targets
 		} else if len(p.wild[prefix]) < maxAlternatives {
 			p.wild[prefix] = append(p.wild[prefix], wildcard{suffix, targets})
+		} else {
+			p.cut = true
 		}
 	}
 	return p
+}
+
+// targetsOf returns the paths that some runtime may take. Which conditions hold
+// depends on the runtime, its flags and the form of the import, so all count
+// but those of type checkers and pages.
+func targetsOf(value *model.Value) []string {
+	if !value.Is(model.Object) {
+		return project.StringsAt(value, nil)
+	}
+	var targets, others []string
+	for _, member := range value.Fields() {
+		switch member.Key.Value {
+		case "types", "typings", "browser", "react-native":
+			others = append(others, targetsOf(member.Value)...)
+		default:
+			targets = append(targets, targetsOf(member.Value)...)
+		}
+	}
+	if len(targets) == 0 {
+		return others
+	}
+	return targets
 }
 
 // exportPatterns also takes the short forms, which describe "." alone.
@@ -76,5 +102,5 @@ func (p patterns) match(specifier string) []string {
 }
 
 func newManifest(root *model.Value) manifest {
-	return manifest{root, exportPatterns(root.Get("exports")), newPatterns(root.Get("imports"))}
+	return manifest{root, exportPatterns(root.Get("exports")), newPatterns(root.Get("imports")), scriptsOf(root)}
 }

@@ -3,6 +3,7 @@ package node
 import (
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/mcpaudit/mcpaudit/lang/project"
@@ -35,27 +36,39 @@ func isDeclaration(file string) bool {
 	return isTypeScript(file) && strings.HasSuffix(project.TrimExtension(file), ".d")
 }
 
-// resolveNode returns the file that a JavaScript or TypeScript import means, or "".
-func (p *layout) resolveNode(from, specifier string) string {
+func (p *layout) Resolve(from, specifier string) []project.Module {
 	f, typed := p.FolderAt(from), isTypeScript(from)
 	specifier, _, _ = strings.Cut(specifier, "?")
 	if specifier == "." || specifier == ".." || strings.HasPrefix(specifier, "./") || strings.HasPrefix(specifier, "../") {
 		if strings.HasSuffix(specifier, "/") || strings.HasSuffix(specifier, ".") {
-			return p.folderFile(f.Join(specifier), typed)
+			return p.modules(p.folderFile(f.Join(specifier), typed))
 		}
-		return p.fileOrSource(f.Join(specifier), typed)
+		return p.modules(p.fileOrSource(f.Join(specifier), typed))
 	}
 	name, subpath := splitPackage(specifier)
 	if name == "" || strings.Contains(name, ":") || project.Listed("javascript-external", name) {
-		return ""
+		return nil
 	}
-	if file := p.aliased(f, specifier, typed); file != "" && file != from {
-		return file
+	if found := p.mapped(f, specifier, typed); len(found) > 0 {
+		return found
 	}
-	if pkg := p.workspacePackage(f.Package, name); pkg != nil {
-		return p.exported(pkg, subpath, typed)
+	if files := slices.DeleteFunc(p.aliased(f, specifier, typed), func(file string) bool { return file == from }); len(files) > 0 {
+		return p.modules(files...)
 	}
-	return ""
+	if original, renamed := strings.CutPrefix(f.Package.Dependencies[name], "npm:"); renamed {
+		return []project.Module{{Kind: project.Library, Name: original + subpath[1:]}}
+	}
+	return p.inWorkspace(f.Package, specifier, typed)
+}
+
+func (p *layout) modules(files ...string) []project.Module {
+	var found []project.Module
+	for _, file := range files {
+		if file != "" {
+			found = append(found, project.Module{File: file, Kind: p.KindOf(file)})
+		}
+	}
+	return found
 }
 
 // splitPackage splits "@scope/name/a/b" into the package and "./a/b".
@@ -69,27 +82,48 @@ func splitPackage(specifier string) (name, subpath string) {
 	return name, "." + specifier[len(name):]
 }
 
-// aliased applies package.json's "imports" and tsconfig's "paths" and "baseUrl".
-func (p *layout) aliased(f *project.Folder, specifier string, typed bool) string {
-	if file := p.firstTarget(f.Package.Dir, p.manifests[f.Package.Dir].imports.match(specifier), typed); file != "" {
-		return file
+// mapped applies the "imports" of the nearest manifest, whose targets may be libraries.
+func (p *layout) mapped(f *project.Folder, specifier string, typed bool) []project.Module {
+	pkg := f.Package
+	for !f.IsPackage() && p.scopes[f.Path].Get("imports") == nil {
+		f = f.Parent
 	}
-	if config := p.tsconfigOf(f); config != nil {
-		if file := p.firstTarget(config.pathsBase(), config.paths.match(specifier), typed); file != "" {
-			return file
+	imports := p.scopes[f.Path].imports
+	if f.IsPackage() {
+		imports = p.manifests[f.Path].imports
+	}
+	var found []project.Module
+	for _, target := range imports.match(specifier) {
+		if strings.HasPrefix(target, ".") {
+			found = append(found, p.modules(p.everyTarget(f.Path, []string{target}, typed)...)...)
+		} else if own := p.inWorkspace(pkg, target, typed); len(own) > 0 {
+			found = append(found, own...)
+		} else {
+			found = append(found, project.Module{Kind: project.Library, Name: target})
 		}
-		name, _ := splitPackage(specifier)
-		if _, required := f.Package.Dependencies[name]; config.baseURL != "" && !required {
-			if file := p.nodeFile(path.Join(config.baseURL, specifier), typed); file != "" {
-				return file
-			}
+	}
+	return found
+}
+
+// aliased applies "paths" and "baseUrl", of the nearest tsconfig and of those that it refers to.
+func (p *layout) aliased(f *project.Folder, specifier string, typed bool) []string {
+	var files []string
+	name, _ := splitPackage(specifier)
+	_, required := f.Package.Dependencies[name]
+	for _, config := range p.withReferences(p.tsconfigOf(f)) {
+		file := p.firstTarget(config.pathsBase(), config.paths.match(specifier), typed)
+		if file == "" && config.baseURL != "" && !required {
+			file = p.nodeFile(path.Join(config.baseURL, specifier), typed)
+		}
+		if file != "" {
+			files = append(files, file)
 		}
 	}
 	// No package has such a name, so the alias is set where we cannot see it.
-	if strings.HasPrefix(specifier, "@/") || strings.HasPrefix(specifier, "~/") {
-		return p.firstTarget(f.Package.Dir, []string{"src" + specifier[1:], specifier[2:]}, typed)
+	if len(files) == 0 && (strings.HasPrefix(specifier, "@/") || strings.HasPrefix(specifier, "~/")) {
+		return p.everyTarget(f.Package.Dir, []string{"src" + specifier[1:], specifier[2:]}, typed)
 	}
-	return ""
+	return files
 }
 
 func (p *layout) workspacePackage(from *project.Package, name string) *project.Package {
@@ -109,16 +143,32 @@ func (p *layout) workspacePackage(from *project.Package, name string) *project.P
 	return from
 }
 
-// exported returns the file that a package offers under a subpath, "." or "./a".
-func (p *layout) exported(pkg *project.Package, subpath string, typed bool) string {
-	if file := p.firstTarget(pkg.Dir, p.manifests[pkg.Dir].exports.match(subpath), typed); file != "" {
-		return file
+// inWorkspace returns what a package of the tree offers under a specifier.
+func (p *layout) inWorkspace(from *project.Package, specifier string, typed bool) []project.Module {
+	name, subpath := splitPackage(specifier)
+	pkg := p.workspacePackage(from, name)
+	if pkg == nil || project.Listed("javascript-external", name) {
+		return nil
+	}
+	manifest := p.manifests[pkg.Dir]
+	if files := p.everyTarget(pkg.Dir, manifest.exports.match(subpath), typed); len(files) > 0 {
+		return p.modules(files...)
 	}
 	targets := []string{subpath, path.Join("src", subpath)}
 	if subpath == "." {
-		targets = []string{p.manifests[pkg.Dir].Get("main").Str(), p.manifests[pkg.Dir].Get("module").Str(), "index", "src/index"}
+		targets = []string{manifest.Get("main").Str(), manifest.Get("module").Str(), "index", "src/index"}
 	}
-	return p.firstTarget(pkg.Dir, targets, typed)
+	return p.modules(p.firstTarget(pkg.Dir, targets, typed))
+}
+
+func (p *layout) everyTarget(dir string, targets []string, typed bool) []string {
+	var files []string
+	for i := range targets {
+		if file := p.firstTarget(dir, targets[i:i+1], typed); file != "" {
+			files = append(files, file)
+		}
+	}
+	return files
 }
 
 func (p *layout) firstTarget(dir string, targets []string, typed bool) string {
@@ -184,7 +234,7 @@ func (p *layout) folderFile(dir string, typed bool) string {
 	if f == nil {
 		return ""
 	}
-	if main := p.mains[dir]; main != "" {
+	if main := p.scopes[dir].Get("main").Str(); main != "" {
 		for _, name := range []string{main, path.Join(main, "index")} {
 			if file := p.plainFile(f.Join(name), typed); file != "" {
 				return file

@@ -5,16 +5,19 @@ import (
 	"path"
 	"strings"
 
+	"github.com/mcpaudit/mcpaudit/internal/model"
 	"github.com/mcpaudit/mcpaudit/lang/project"
 )
 
 // A tsconfig is what a tsconfig.json or jsconfig.json says about paths, with
 // what it extends. Folders are relative to the tree, and "" where unset.
 type tsconfig struct {
-	baseURL, outDir, rootDir string
-	paths                    patterns
+	dir, baseURL, outDir, rootDir string
+	paths                         patterns
 	// pathsDir is the folder of the file that sets paths.
 	pathsDir string
+	// references are the files of the projects that it is made of.
+	references []string
 }
 
 func (c *tsconfig) pathsBase() string { return cmp.Or(c.baseURL, c.pathsDir) }
@@ -55,9 +58,12 @@ func (p *layout) readTSConfig(file string) *tsconfig {
 	p.tsconfigs[file] = nil // This ends a cycle of "extends".
 	root, dir := p.Parse(file), path.Dir(file)
 	if root == nil {
+		if p.Has(file) && (p.Read(file) == nil || strings.Contains(p.Text(file), "paths")) {
+			p.noteGap(model.GapUnreadFile, file, "it cannot be read, so the imports that it maps were not followed")
+		}
 		return nil
 	}
-	config := &tsconfig{}
+	config := &tsconfig{dir: dir}
 	for _, name := range project.StringsAt(root.Get("extends"), nil) {
 		if base := p.readTSConfig(p.extendedFile(dir, name)); base != nil {
 			config.override(base)
@@ -76,6 +82,14 @@ func (p *layout) readTSConfig(file string) *tsconfig {
 	}
 	config.override(own)
 	p.tsconfigs[file] = config
+	for _, name := range project.StringsAt(root.Get("references"), []string{"path"}) {
+		referred := p.FirstFile(path.Join(dir, name), []string{"", "/tsconfig.json"})
+		p.readTSConfig(referred)
+		config.references = append(config.references, referred)
+	}
+	if own.paths.cut || len(p.withReferences(config)) > maxAlternatives {
+		p.noteGap(model.GapLimit, file, tooManyTargets)
+	}
 	return config
 }
 
@@ -89,4 +103,34 @@ func (p *layout) extendedFile(dir, specifier string) string {
 		dir, specifier = pkg.Dir, subpath
 	}
 	return p.FirstFile(path.Join(dir, specifier), []string{"", ".json", "/tsconfig.json"})
+}
+
+func (p *layout) noteGap(kind model.GapKind, file, reason string) {
+	if f := p.FolderAt(file); f.Skip == nil {
+		f.Package.Gaps = append(f.Package.Gaps, p.Gap(kind, file, reason))
+	}
+}
+
+// withReferences returns a configuration with those that it refers to and that
+// map any import. It stops at one more than maxAlternatives.
+func (p *layout) withReferences(config *tsconfig) []*tsconfig {
+	var found []*tsconfig
+	seen := map[*tsconfig]bool{nil: true}
+	for queue := []*tsconfig{config}; len(queue) > 0 && len(found) <= maxAlternatives; queue = queue[1:] {
+		next := queue[0]
+		if seen[next] {
+			continue
+		}
+		seen[next] = true
+		if next.pathsBase() != "" {
+			found = append(found, next)
+		}
+		for _, file := range next.references {
+			// Another package's aliases serve its own files.
+			if p.PackageOf(file) == p.PackageOf(next.dir) {
+				queue = append(queue, p.tsconfigs[file])
+			}
+		}
+	}
+	return found
 }

@@ -2,7 +2,6 @@ package packaging
 
 import (
 	"path"
-	"slices"
 	"strings"
 	"unicode"
 
@@ -59,6 +58,11 @@ func (p *layout) importRoots(pkg *project.Package) []string {
 	for _, name := range project.StringsAt(p.pyprojects[pkg].Get("tool", "hatch", "build", "targets", "wheel", "packages"), nil) {
 		names = append(names, path.Dir(name))
 	}
+	for _, child := range p.Folder(pkg.Dir).Children {
+		if name := path.Base(child.Path); path.Ext(name) == ".data" { // a wheel's
+			names = append(names, name+"/purelib", name+"/platlib")
+		}
+	}
 	var roots []string
 	for _, name := range names {
 		if f := p.Folder(path.Join(pkg.Dir, name)); f != nil && p.hasPython[f.Path] {
@@ -66,6 +70,9 @@ func (p *layout) importRoots(pkg *project.Package) []string {
 		}
 	}
 	roots = project.Unique(roots)
+	if len(roots) > maxPythonRoots {
+		pkg.Gaps = append(pkg.Gaps, p.Gap(model.GapLimit, path.Join(pkg.Dir, "pyproject.toml"), "it names too many folders of modules for all to be searched"))
+	}
 	return roots[:min(len(roots), maxPythonRoots)]
 }
 
@@ -158,69 +165,4 @@ func textAfter(file *model.File, key string) string {
 		}
 	}
 	return ""
-}
-
-func (p *layout) FindEntries(pkg *project.Package) {
-	var references []string
-	for _, keyPath := range []string{"project.scripts", "project.gui-scripts", "project.entry-points", "tool.poetry.scripts", "tool.smithery.server"} {
-		references = append(references, project.StringsAt(p.pyprojects[pkg], strings.Split(keyPath, "."))...)
-	}
-	if setup := p.setupScript(pkg); setup != nil {
-		pkg.InstallFiles = append(pkg.InstallFiles, path.Join(pkg.Dir, "setup.py"))
-		references = append(references, consoleScripts(setup.Data)...)
-	}
-	references = append(references, consoleScripts(p.Text(path.Join(pkg.Dir, "setup.cfg")))...)
-	for _, file := range pkg.Files {
-		if path.Base(file) == "entry_points.txt" && p.FolderAt(file).Skip == nil {
-			references = append(references, consoleScripts(p.Text(file))...)
-		}
-	}
-	for _, reference := range references {
-		module, _, _ := strings.Cut(reference, ":")
-		pkg.Entries = append(pkg.Entries, p.pythonEntries(pkg, strings.TrimSpace(module))...)
-	}
-	p.findImplicitPython(pkg)
-}
-
-// findImplicitPython finds the files that Python runs for their names alone.
-func (p *layout) findImplicitPython(pkg *project.Package) {
-	for _, file := range pkg.Files {
-		switch f := p.FolderAt(file); {
-		case f.Skip != nil:
-		case path.Base(file) == "__main__.py" && !f.Auxiliary:
-			pkg.Entries = append(pkg.Entries, file)
-		case path.Ext(file) == ".pth" && runsCode(p.Text(file)):
-			pkg.Gaps = append(pkg.Gaps, p.Gap(model.GapUnreadableCode, file, "Python runs the import lines of a .pth file whenever it starts"))
-		}
-	}
-}
-
-func runsCode(pth string) bool {
-	for line := range strings.Lines(pth) {
-		if strings.HasPrefix(line, "import ") || strings.HasPrefix(line, "import\t") {
-			return true
-		}
-	}
-	return false
-}
-
-// consoleScripts returns the "module:function" references that follow console_scripts.
-func consoleScripts(text string) []string {
-	_, rest, _ := strings.Cut(text, "console_scripts")
-	return slices.DeleteFunc(project.CommandWords(rest), func(word string) bool { return !strings.Contains(word, ":") })
-}
-
-// pythonEntries returns the files that run when a package's module is started.
-func (p *layout) pythonEntries(pkg *project.Package, name string) []string {
-	module, _ := p.findInRoots(p.roots[pkg], name, "")
-	var files []string
-	if module.File != "" && module.Kind == project.Source {
-		files = append(files, module.File)
-	} else if module.File != "" {
-		pkg.Gaps = append(pkg.Gaps, p.Gap(model.GapUnreadableCode, module.File, "the package starts this module, which is compiled"))
-	}
-	if main := path.Join(module.Dir, "__main__.py"); module.Dir != "" && p.Has(main) {
-		files = append(files, main)
-	}
-	return files
 }

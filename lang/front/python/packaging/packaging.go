@@ -4,6 +4,8 @@ package packaging
 import (
 	"path"
 	"slices"
+	"strings"
+	"sync"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
 	"github.com/mcpaudit/mcpaudit/lang/front/python"
@@ -30,12 +32,17 @@ type layout struct {
 	// roots hold a package's own top-level modules, and siblingRoots those of
 	// the packages in the tree that it depends on.
 	roots, siblingRoots map[*project.Package][]string
+	// holders maps a top-level name to the folders that have a module of that name.
+	holders map[string][]string
+	// pathChangers returns the texts of a package's own files that change the search path.
+	pathChangers map[*project.Package]func() []string
 }
 
 func open(tree *project.Project) project.Layout {
 	p := &layout{
 		Project: tree, hasPython: map[string]bool{}, extensions: map[string]string{},
 		packages: map[string]*project.Package{}, pyprojects: map[*project.Package]*model.Value{},
+		holders: map[string][]string{}, pathChangers: map[*project.Package]func() []string{},
 		roots: map[*project.Package][]string{}, siblingRoots: map[*project.Package][]string{},
 	}
 	for _, file := range slices.Concat(p.Tree.Files, p.Tree.Excluded) {
@@ -46,7 +53,9 @@ func open(tree *project.Project) project.Layout {
 		if extension := path.Ext(file); extension == ".so" || extension == ".pyd" {
 			p.extensions[path.Join(path.Dir(file), name)] = file
 		}
+		p.holders[name] = append(p.holders[name], path.Dir(file))
 		for dir := path.Dir(file); !p.hasPython[dir]; dir = path.Dir(dir) {
+			p.holders[path.Base(dir)] = append(p.holders[path.Base(dir)], path.Dir(dir))
 			p.hasPython[dir] = true
 		}
 	}
@@ -55,20 +64,30 @@ func open(tree *project.Project) project.Layout {
 
 func (p *layout) Link() {
 	for _, pkg := range p.Packages {
-		if name := normalizeDistribution(pkg.Name); name != "" && p.hasPython[pkg.Dir] && p.packages[name] == nil {
+		if name := normalizeDistribution(pkg.Name); name != "" && p.hasPython[pkg.Dir] && p.packages[name] == nil && !pkg.Aside {
 			p.packages[name] = pkg
 		}
 	}
 	for _, pkg := range p.Packages {
 		p.linkSiblings(pkg)
+		p.pathChangers[pkg] = sync.OnceValue(func() []string { return p.findPathChangers(pkg) })
 	}
 }
 
-func (p *layout) Started(dir, previous, word string) []string {
-	if previous == "-m" {
-		return p.pythonEntries(p.PackageOf(dir), word)
+// Started knows "-m module", the imports of "-c", and "module:function" and "file.py:function" as launchers take them.
+func (p *layout) Started(dir string, before []string, word string) project.Started {
+	name, function, calls := strings.Cut(word, ":")
+	if previous := project.Previous(before); !calls && previous != "-m" && previous != "import" && previous != "from" || name == "" {
+		return project.Started{}
 	}
-	return nil
+	files := p.pythonEntries(append([]string{dir}, p.roots[p.PackageOf(dir)]...), name)
+	if file := path.Join(dir, name); path.Ext(file) == ".py" && p.Has(file) {
+		files = []string{file}
+	}
+	if len(files) == 0 {
+		return project.Started{}
+	}
+	return project.Started{Files: files, Function: function}
 }
 
 func (p *layout) IsAuthored(file string) bool {

@@ -1,7 +1,6 @@
 package packaging
 
 import (
-	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -10,7 +9,31 @@ import (
 )
 
 // Resolve takes a dotted specifier, with leading dots where it is relative.
-func (p *layout) Resolve(from, specifier string) project.Module {
+func (p *layout) Resolve(from, specifier string) []project.Module {
+	usual, added := p.onUsualPath(from, specifier), p.onAddedPath(from, specifier)
+	switch {
+	case usual != project.Module{}:
+		return append([]project.Module{usual}, added...)
+	case len(added) > 0 && p.isInstalled(from, specifier):
+		return append(added, project.Module{Kind: project.Library, Name: specifier})
+	}
+	return added
+}
+
+// Enclosing returns the __init__ of the nearest package around a file.
+func (p *layout) Enclosing(file string) project.Module {
+	for f := p.FolderAt(file); f != nil; f = f.Parent {
+		if init := p.moduleFile(f.Join("__init__")); init != "" && init != file {
+			return project.Module{File: init, Dir: f.Path, Kind: p.KindOf(init)}
+		}
+		if f.IsPackage() {
+			break
+		}
+	}
+	return project.Module{}
+}
+
+func (p *layout) onUsualPath(from, specifier string) project.Module {
 	f := p.FolderAt(from)
 	name := strings.TrimLeft(specifier, ".")
 	if dots := len(specifier) - len(name); dots > 0 {
@@ -41,23 +64,7 @@ func (p *layout) Resolve(from, specifier string) project.Module {
 	if module := p.inSibling(f.Package, name); module != (project.Module{}) || required {
 		return module
 	}
-	return cmp.Or(p.inRootPackage(name), p.onAddedPath(from, name))
-}
-
-// onAddedPath serves a file that changes sys.path: it may mean a module in any folder of its package.
-func (p *layout) onAddedPath(from, name string) project.Module {
-	if !strings.Contains(p.Text(from), "sys.path") {
-		return project.Module{}
-	}
-	stem := "/" + strings.ReplaceAll(name, ".", "/")
-	for _, file := range p.FolderAt(from).Package.Files {
-		for _, ending := range [...]string{".py", "/__init__.py"} {
-			if dir, found := strings.CutSuffix(strings.TrimSuffix(file, ending), stem); found && strings.HasSuffix(file, ending) && file != from && !p.Has(dir+"/__init__.py") {
-				return p.pythonModule(dir, name)
-			}
-		}
-	}
-	return project.Module{}
+	return p.inRootPackage(name)
 }
 
 // shadowing returns the local module that hides an installed one. That takes a
