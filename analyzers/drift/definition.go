@@ -106,7 +106,11 @@ func (d *differ) plain(path []string, old, current *model.Value) {
 	case (old == nil || old.Is(model.String)) && (current == nil || current.Is(model.String)):
 		if !sameWords(old.Str(), current.Str()) {
 			e := compareText(old.Str(), current.Str())
-			d.changes = append(d.changes, change{reworded, path, label(path) + " " + e.describe("gains", "loses", "says"), e, model.Rewording{Label: place(path), Before: old.Str(), After: current.Str()}})
+			what := e.describe("gains", "loses", "says")
+			if len(what) > longestQuote {
+				what = "is reworded" // A part could mislead, and the whole goes with the finding.
+			}
+			d.changes = append(d.changes, change{reworded, path, label(path) + " " + what, e, model.Rewording{Label: place(path), Before: old.Str(), After: current.Str()}})
 		}
 	default:
 		d.replaced(reworded, path, old, current)

@@ -66,7 +66,7 @@ func secretsOf(server *model.Server) []string {
 }
 
 func bringsOutsideText(tool *model.Tool) bool {
-	return dci.BringsOutsideText(tool) ||
+	return dci.BringsOutsideText(tool) || words()["web"].HasAny(schema.Words(tool.Name.Value)) ||
 		tool.Handler != nil && slices.ContainsFunc(tool.Handler.Results, func(result model.Data) bool { return model.Holds(result.Flows, model.FromResponse) })
 }
 

@@ -49,7 +49,7 @@ type origin struct {
 
 func (s *sweep) server(ctx context.Context, server *model.Server, from origin) error {
 	var shipped []*installed.Package
-	if from.files.IsArchive() || from.installed != nil && s.Dependencies {
+	if from.files.IsArchive() {
 		shipped = from.files.Store().All()
 	}
 	packages, absent := shipped, []string(nil)
@@ -63,7 +63,7 @@ func (s *sweep) server(ctx context.Context, server *model.Server, from origin) e
 			continue // It was audited whole.
 		}
 		s.Progress(fmt.Sprintf("sweeping %d of %d: %s", i+1, len(packages), pkg.Release))
-		dependency, err := s.study(ctx, pkg, i < len(shipped) && from.files.IsArchive())
+		dependency, err := s.study(ctx, pkg, i < len(shipped))
 		switch {
 		case ctx.Err() != nil:
 			return ctx.Err()

@@ -3,9 +3,8 @@
 package installed
 
 import (
-	"context"
-	"encoding/csv"
 	"errors"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -27,14 +26,6 @@ type Store struct {
 	modules, sites []string
 	// claimed holds, for a site, the files that its records list.
 	claimed map[string]map[string]bool
-}
-
-// A Package is one that is installed.
-type Package struct {
-	*Manifest
-	store *Store
-	// dir is its own folder for npm, and its site for Python, where record is its .dist-info.
-	dir, record string
 }
 
 // Open returns the store in a folder that the user named.
@@ -183,7 +174,11 @@ func (s *Store) All() []*Package {
 	var all []*Package
 	seen := map[string]bool{}
 	for queue := slices.Clone(s.modules); len(queue) > 0; queue = queue[1:] {
-		for _, dir := range s.set.List(queue[0]) {
+		listed := s.set.List(queue[0])
+		all = append(all, s.loose(model.RegistryNPM, queue[0], slices.DeleteFunc(slices.Clone(listed), func(name string) bool {
+			return !files.Source.Has(name) || len(s.set.List(name)) > 0
+		}))...)
+		for _, dir := range listed {
 			if strings.HasPrefix(path.Base(dir), "@") && !strings.HasPrefix(path.Base(queue[0]), "@") || path.Base(dir) == ".pnpm" {
 				queue = append(queue, dir)
 			} else if p := s.module(dir); p != nil && !seen[p.dir] && path.Base(dir) != ".bin" {
@@ -192,74 +187,27 @@ func (s *Store) All() []*Package {
 		}
 	}
 	for _, site := range s.sites {
+		owned := map[string]bool{}
 		for _, record := range recordsIn(s.set, site) {
 			if p := s.recorded(record); p != nil {
 				all = append(all, p)
+				maps.Copy(owned, p.tops())
 			}
+		}
+		if site != "." { // There the rest is the server's own.
+			all = append(all, s.loose(model.RegistryPyPI, site, slices.DeleteFunc(s.set.List(site), func(name string) bool { return owned[path.Base(name)] }))...)
 		}
 	}
 	return all
 }
 
-// Path is where reports say that it lies. No two packages have the same.
-func (p *Package) Path() string {
-	if p.record != "" {
-		return p.store.set.Path(p.record)
+// loose returns one package for the paths in a folder that none accounts for, if there are any. They can be imported all the same.
+func (s *Store) loose(ecosystem, dir string, paths []string) []*Package {
+	if len(paths) == 0 {
+		return nil
 	}
-	return p.store.set.Path(p.dir)
-}
-
-// Files lists the package. In a site that is all below the top-level names of its record, but
-// for what only others claim: a record that leaves a file out must not hide it.
-func (p *Package) Files(ctx context.Context) (*files.Set, error) {
-	s := p.store
-	if p.record == "" {
-		return s.set.Sub(ctx, p.dir, nil)
+	for i := range paths {
+		paths[i] = path.Base(paths[i])
 	}
-	if s.claimed[p.dir] == nil {
-		s.claimed[p.dir] = map[string]bool{}
-		for _, record := range recordsIn(s.set, p.dir) {
-			for _, name := range s.listedBy(record) {
-				s.claimed[p.dir][name] = true
-			}
-		}
-	}
-	module := strings.ReplaceAll(model.PackageKey(p.Ecosystem, p.Name), "-", "_")
-	own, tops := map[string]bool{}, map[string]bool{path.Base(p.record): true, module: true, module + ".py": true}
-	for _, name := range s.listedBy(p.record) {
-		top, _, _ := strings.Cut(name, "/")
-		own[name], tops[top] = true, true
-	}
-	return s.set.Sub(ctx, p.dir, func(name string) bool {
-		top, _, _ := strings.Cut(name, "/")
-		return own[name] || tops[top] && !s.claimed[p.dir][name]
-	})
-}
-
-// listedBy returns the files of a RECORD, as far as it can be read.
-func (s *Store) listedBy(record string) []string {
-	file, _ := s.set.Peek(path.Join(record, "RECORD"))
-	rows := csv.NewReader(strings.NewReader(file.Data))
-	rows.FieldsPerRecord, rows.LazyQuotes = -1, true
-	var names []string
-	for row, err := rows.Read(); err == nil; row, err = rows.Read() {
-		names = append(names, path.Clean(row[0]))
-	}
-	return names
-}
-
-// IsFramework reports whether a package is one that servers are built with.
-func IsFramework(name string) bool { return slices.Contains(places()["frameworks"], name) }
-
-// MayHoldServer reports whether the package is worth a study, by its name or by the words in its source.
-func (p *Package) MayHoldServer(ctx context.Context) bool {
-	set, err := p.Files(ctx)
-	return strings.Contains(p.Name, "mcp") || err == nil && slices.ContainsFunc(set.Files, func(name string) bool {
-		if !files.Source.Has(name) {
-			return false
-		}
-		file, _ := set.Peek(name)
-		text := strings.ToLower(file.Data)
-		return slices.ContainsFunc(places()["server-words"], func(word string) bool { return strings.Contains(text, word) })
-	})
+	return []*Package{{Manifest: newManifest(ecosystem, model.Text{Value: dir + "/*"}, ""), store: s, dir: dir, loose: paths}}
 }

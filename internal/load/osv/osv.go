@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/mcpaudit/mcpaudit/internal/load/document"
 	"github.com/mcpaudit/mcpaudit/internal/load/files"
@@ -131,6 +132,9 @@ func check(record *model.Value) error {
 	for _, affected := range record.Get("affected").Elements() {
 		want(affected, model.Object, `an item of "affected" must be an object`)
 		want(affected.Get("package"), model.Object, `"package" must be an object`)
+		if value := affected.Get("package", "ecosystem"); err == nil && value != nil && !isIdentifier(word(value)) {
+			err = &document.Error{Span: value.Span, Cause: `the ecosystem is misspelt; expected one such as "npm" or "PyPI"`}
+		}
 		want(affected.Get("versions"), model.Array, `"versions" must be a list`)
 		want(affected.Get("ranges"), model.Array, `"ranges" must be a list`)
 		for _, span := range affected.Get("ranges").Elements() {
@@ -138,4 +142,8 @@ func check(record *model.Value) error {
 		}
 	}
 	return err
+}
+
+func isIdentifier(text string) bool {
+	return text != "" && !strings.HasSuffix(text, ".") && !strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII })
 }
