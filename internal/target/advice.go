@@ -15,6 +15,9 @@ import (
 // downloads is the folder that the advised commands install into.
 const downloads = "mcp-packages"
 
+// inspector is pinned: for an older Node, npx would choose a release that has no --header.
+const inspector = "@modelcontextprotocol/inspector@2.19.0"
+
 // download returns the command that gets a package without running any of it, or "".
 func download(pkg model.Release, version string) string {
 	var command string
@@ -47,7 +50,7 @@ func saveList(server *model.Server) string {
 		if remote.Transport == "sse" {
 			transport = "sse"
 		}
-		command := "npx @modelcontextprotocol/inspector --cli " + quoted(remote.URL) + " --transport " + transport + " --method tools/list"
+		command := "npx " + inspector + " --cli " + quoted(remote.URL) + " --transport " + transport + " --method tools/list"
 		for _, header := range remote.Headers {
 			if runner.IsName(header) {
 				command += " --header " + quoted(header+": …")
