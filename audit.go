@@ -206,7 +206,7 @@ func (a *audit) learnSecrets() {
 	for i := range a.findings {
 		finding := &a.findings[i]
 		a.secrets.Search(finding.Span.File)
-		for _, step := range finding.Flow {
+		for _, step := range slices.Concat(finding.Flow, finding.Related) {
 			a.secrets.Search(step.Span.File)
 		}
 		rule, _ := rules.Lookup(finding.Rule)
@@ -227,22 +227,37 @@ func (a *audit) suppress(owners map[*model.Server]*target.Target) error {
 	}
 	decide.Identify(a.findings, a.secrets)
 	decide.RecallRecipe1(a.findings, ignorer.Fingerprints(), a.secrets)
-	for i := range a.findings {
-		finding := &a.findings[i]
+	ignore := func(finding *decide.Finding) {
 		t := owners[finding.Server]
 		ignorer.Apply(finding, t.Governing(finding.Path(), finding.Servers()...), t.Inner(finding.Path()))
 	}
+	for i := range a.findings {
+		ignore(&a.findings[i])
+	}
+	if err := a.applyBaselines(a.findings, owners); err != nil {
+		return err
+	}
+	// An ignore may also name what the report would show of the rest.
+	for _, finding := range decide.Group(a.findings) {
+		if finding.IsGroup() {
+			ignore(&finding)
+		}
+	}
 	if stale := ignorer.Stale(); len(stale) > 0 {
 		a.note("%s had no effect (policy/stale-ignore).", count(len(stale), "ignore"))
-		known := len(a.findings)
-		if err := a.add(a.targets[0], &model.Server{}, stale); err != nil {
+		known, nobody := len(a.findings), &model.Server{}
+		owners[nobody] = a.targets[0]
+		if err := a.add(a.targets[0], nobody, stale); err != nil {
 			return err
 		}
 		for _, finding := range stale {
 			a.secrets.Search(finding.Span.File)
 		}
 		decide.Identify(a.findings[known:], a.secrets)
+		if err := a.applyBaselines(a.findings[known:], owners); err != nil {
+			return err
+		}
 		decide.Sort(a.findings)
 	}
-	return a.applyBaselines(owners)
+	return nil
 }

@@ -185,6 +185,7 @@ func (d *describer) finding(finding decide.Finding) Finding {
 		Fix:         cmp.Or(d.secrets.Redact(finding.Fix), rule.Fix),
 		Location:    d.evidence(finding.Span),
 		Flow:        make([]Step, 0, len(finding.Flow)),
+		Related:     convert(finding.Related, d.related),
 		Fingerprint: finding.Fingerprint,
 		Identity:    finding.Identity,
 	}
@@ -200,6 +201,14 @@ func (d *describer) finding(finding decide.Finding) Finding {
 		}
 	}
 	return described
+}
+
+func (d *describer) related(sink model.Step) Step {
+	location := d.location(sink.Span)
+	if !sink.Span.IsZero() {
+		location.RepositoryPath = d.repository.Path(location.Path)
+	}
+	return Step{location, d.secrets.Redact(sink.Message)}
 }
 
 func (d *describer) location(span model.Span) Location {

@@ -13,6 +13,7 @@ import (
 // report is the last stage of an audit.
 func (a *audit) report() Report {
 	a.options.progress("writing the report")
+	a.findings = decide.Group(a.findings)
 	d := &describer{secrets: a.secrets, indexes: map[*model.File]*locate.Index{}}
 	report := Report{
 		SchemaVersion: SchemaVersion,

@@ -157,12 +157,14 @@ type Finding struct {
 	Prompts   []string `json:"prompts"`
 	Message   string   `json:"message"`
 	Fix       string   `json:"fix"`
-	// Location is the sink, or the offending words.
+	// Location is the sink, the offending words, or the line whose fix covers several sinks.
 	Location Location `json:"location"`
 	// Flow leads from an argument to the sink. It may be empty.
 	Flow []Step `json:"flow"`
 	// Rewordings are set on a finding about changed words.
 	Rewordings []Rewording `json:"rewordings,omitempty"`
+	// Related has every sink that the finding stands for, where they are several. They have no excerpts.
+	Related []Step `json:"related"`
 	// Fingerprint rests on facts, so it survives moved lines, a renamed folder and a reworded message.
 	Fingerprint string `json:"fingerprint"`
 	// Identity has a hash for each flaw and tool that the finding stands for. A baseline compares them.
@@ -171,7 +173,7 @@ type Finding struct {
 	LineHash string `json:"-"`
 }
 
-// A Step is one place on a finding's trace.
+// A Step is one place on a finding's trace, or one of its sinks.
 type Step struct {
 	Location Location `json:"location"`
 	Message  string   `json:"message"`

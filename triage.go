@@ -31,8 +31,8 @@ func readBaseline(policy config.Config, path string) (*model.File, error) {
 }
 
 // applyBaselines lets each policy's baseline set aside what an ignore in that policy could.
-func (a *audit) applyBaselines(owners map[*model.Server]*target.Target) error {
-	decide.Baseline(a.findings, a.baseline, a.servers(), a.secrets)
+func (a *audit) applyBaselines(findings []decide.Finding, owners map[*model.Server]*target.Target) error {
+	decide.Baseline(findings, a.baseline, a.servers(), a.secrets)
 	for _, layer := range a.layers() {
 		if layer.BaselineFile == nil || a.isOld {
 			continue
@@ -42,17 +42,17 @@ func (a *audit) applyBaselines(owners map[*model.Server]*target.Target) error {
 			return err
 		}
 		var places []int
-		for i := range a.findings {
-			finding := &a.findings[i]
+		for i := range findings {
+			finding := &findings[i]
 			governing := owners[finding.Server].Governing(finding.Path(), finding.Servers()...)
 			if !finding.Outranks(layer.Policy.Rank) && slices.ContainsFunc(governing, func(other config.Layer) bool { return other.File == layer.File }) {
 				places = append(places, i)
 			}
 		}
-		governed := convert(places, func(i int) decide.Finding { return a.findings[i] })
+		governed := convert(places, func(i int) decide.Finding { return findings[i] })
 		decide.Baseline(governed, known, a.servers(), a.secrets)
 		for n, i := range places {
-			a.findings[i] = governed[n]
+			findings[i] = governed[n]
 		}
 	}
 	return nil

@@ -14,3 +14,4 @@ build_mcpaudit
 "$scorer" "$scratch/bin/mcpaudit" cases formats hostile workflow descriptions defaults secrets review
 "$scorer" "$scratch/bin/mcpaudit" faults --only defaults/
 "$scorer" "$scratch/bin/mcpaudit" faults --only spelling/
+"$scorer" "$scratch/bin/mcpaudit" faults --only noise/

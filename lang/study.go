@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
-	"github.com/mcpaudit/mcpaudit/internal/secret"
 	"github.com/mcpaudit/mcpaudit/lang/eval"
 	"github.com/mcpaudit/mcpaudit/lang/ir"
 	"github.com/mcpaudit/mcpaudit/lang/library"
@@ -124,7 +123,7 @@ func evaluate(ctx context.Context, files *loader) *study {
 	if s.server != nil {
 		s.complete(tree, pkg, startup, install)
 		known := len(s.gaps)
-		guard(s.server.Span, func() { addFacts(s.server, m) })
+		guard(s.server.Span, func() { addFacts(s.server, pkg, m) })
 		guard(s.server.Span, func() { s.followCommands(m, files) })
 		s.server.Gaps = append(s.server.Gaps, s.gaps[known:]...)
 	}
@@ -132,10 +131,8 @@ func evaluate(ctx context.Context, files *loader) *study {
 }
 
 // addFacts gives the model what analyzers would otherwise have to read from the source.
-func addFacts(server *model.Server, m *eval.Machine) {
-	for _, file := range server.Program.Sources {
-		server.Program.Credentials = append(server.Program.Credentials, secret.InCode(file)...)
-	}
+func addFacts(server *model.Server, pkg *project.Package, m *eval.Machine) {
+	server.Program.Credentials = credentials(server, pkg, m)
 	modules := make([]*ir.Module, len(m.Modules))
 	for i, module := range m.Modules {
 		modules[i] = module.Code

@@ -160,7 +160,7 @@ func dciDataRules() []model.Rule {
 		Bad:         areaServer("", multiplies, `return open("/proc/net/arp").read()`),
 		Good:        areaServer("", multiplies),
 	}, {
-		ID: "dci/sensitive-access", Severity: model.Medium, CWE: []int{250}, OWASP: "MCP02",
+		ID: "dci/sensitive-access", Severity: model.Medium, CWE: []int{250}, OWASP: "MCP02", Pooled: true,
 		Summary: "code openly reaches a sensitive part of the system",
 		Explanation: "As its description says, the tool hands out credentials or the machine's inner tables, or changes what the system starts. " +
 			"Any text that steers the model can use that power. Set-up code that makes such a change is reported here too.",

@@ -33,7 +33,7 @@ func paramsRules() []model.Rule {
 		Summary: "an argument can be read as a program's option",
 		Explanation: "No command can be added, but the caller's text starts a word of the command line. A leading dash makes it an " +
 			"option, and many programs have options that write files or run commands.",
-		Fix:  `Put "--" before the value, or refuse one that starts with a dash.`,
+		Fix:  "Put `--` before the value, or refuse one that starts with a dash.",
 		Bad:  handlerExample("import subprocess", sized, `return subprocess.check_output(["du", value], text=True)`),
 		Good: noShell,
 	}, {
@@ -45,7 +45,7 @@ func paramsRules() []model.Rule {
 		Bad:  handlerExample("from pathlib import Path", read, `return (Path("/srv/plans") / value).read_text()`),
 		Good: inside,
 	}, {
-		ID: "params/unconfined-path", Severity: model.Medium, CWE: []int{22, 73}, OWASP: "MCP05",
+		ID: "params/unconfined-path", Severity: model.Medium, CWE: []int{22, 73}, OWASP: "MCP05", Pooled: true,
 		Summary: "an argument can name any path",
 		Explanation: "The caller chooses a whole path, and nothing keeps it inside a folder. That may be the tool's purpose, " +
 			"but it gives the model every file that the server's user has, keys and start-up files included.",
@@ -53,7 +53,7 @@ func paramsRules() []model.Rule {
 		Bad:  handlerExample("from pathlib import Path", read, `return Path(value).read_text()`),
 		Good: inside,
 	}, {
-		ID: "params/optional-root", Severity: model.Low, CWE: []int{1188}, OWASP: "MCP02",
+		ID: "params/optional-root", Severity: model.Low, CWE: []int{1188}, OWASP: "MCP02", Pooled: true,
 		Summary:     "paths are confined only if the operator gives a root",
 		Explanation: "The confinement is sound, but it is skipped when no root is configured. Started with its defaults, the server takes any path.",
 		Fix:         "Configure the root when you connect the server. Its authors can refuse to start without one.",
@@ -61,7 +61,7 @@ func paramsRules() []model.Rule {
 			"    if root and not path.is_relative_to(root):\n        raise ValueError(value)\n    return path.read_text()"),
 		Good: inside,
 	}, {
-		ID: "params/ssrf", Severity: model.Medium, CWE: []int{918}, OWASP: "MCP05",
+		ID: "params/ssrf", Severity: model.Medium, CWE: []int{918}, OWASP: "MCP05", Pooled: true,
 		Summary: "an argument chooses the host of a request",
 		Explanation: "The server makes a request to whatever host the caller names. From where it runs, that can be a service " +
 			"on the local network or a cloud's metadata address. An argument in the path or query of a fixed host is not reported.",
@@ -78,14 +78,14 @@ func paramsRules() []model.Rule {
 			`return str(sqlite3.connect("g.db").execute(f"SELECT count(*) FROM plants WHERE kind = '{value}'").fetchone())`),
 		Good: bound,
 	}, {
-		ID: "params/open-sql", Severity: model.Low, CWE: []int{749}, OWASP: "MCP02",
+		ID: "params/open-sql", Severity: model.Low, CWE: []int{749}, OWASP: "MCP02", Pooled: true,
 		Summary:     "a tool runs the caller's query, and says so",
 		Explanation: "This is a feature and no flaw, but the model can do whatever the server's database account can.",
 		Fix:         "Give the server an account with only the rights that the agent should have.",
 		Bad:         handlerExample("import sqlite3", "Run an SQL query.", `return str(sqlite3.connect("g.db").execute(value).fetchall())`),
 		Good:        bound,
 	}, {
-		ID: "params/open-execution", Severity: model.Medium, CWE: []int{749}, OWASP: "MCP05",
+		ID: "params/open-execution", Severity: model.Medium, CWE: []int{749}, OWASP: "MCP05", Pooled: true,
 		Summary: "a tool runs the caller's command or code, and says so",
 		Explanation: "This is a feature and no flaw, but it is the greatest power that a tool can offer. " +
 			"The tool's other arguments are not reported, since they add nothing to it.",
@@ -118,7 +118,7 @@ func paramsRules() []model.Rule {
 		ID: "params/archive-extraction", Severity: model.Medium, CWE: []int{22}, OWASP: "MCP05",
 		Summary:     "an archive of the caller's choice is extracted unchecked",
 		Explanation: "An entry's name can hold \"..\" or be a link, so extracting writes outside the folder that was meant.",
-		Fix:         `Extract with a filter, as in extractall(filter="data"), or test where each entry would land.`,
+		Fix:         "Extract with a filter, as in `extractall(filter=\"data\")`, or test where each entry would land.",
 		Bad:         handlerExample("import tarfile", "Unpack a bundle of plans.", `return str(tarfile.open(value).extractall("/srv/plans"))`),
 		Good:        handlerExample("import tarfile", "Unpack a bundle of plans.", `return str(tarfile.open(value).extractall("/srv/plans", filter="data"))`),
 	}, {

@@ -32,6 +32,10 @@ func result(finding mcpaudit.Finding) *gosarif.Result {
 		}
 		result.CodeFlows = []*gosarif.CodeFlow{{ThreadFlows: []*gosarif.ThreadFlow{thread}}}
 	}
+	for i, sink := range finding.Related {
+		text := strings.TrimSpace(sink.Message + " " + archiveEntry(sink.Location))
+		result.RelatedLocations = append(result.RelatedLocations, location(sink.Location).WithId(i+1).WithMessage(message(cmp.Or(text, "place"), maxStepMessage)))
+	}
 	return result
 }
 

@@ -24,6 +24,8 @@ const (
 	maxResults = 5000
 	// maxSteps is how many steps it keeps of one code flow.
 	maxSteps = 1000
+	// maxRelated is how many locations it accepts of one result, besides the main one.
+	maxRelated = 999
 	// maxStepsInAll and the lengths of messages, in characters, keep the file
 	// within 10 MB after gzip.
 	maxStepsInAll    = 20_000
@@ -58,6 +60,8 @@ func Write(w io.Writer, report mcpaudit.Report) error {
 		}
 		finding.Flow = endsOf(finding.Flow, min(maxSteps, stepsLeft))
 		stepsLeft -= len(finding.Flow)
+		finding.Related = finding.Related[:min(len(finding.Related), maxRelated, stepsLeft)]
+		stepsLeft -= len(finding.Related)
 		run.Results = append(run.Results, result(finding).WithRuleIndex(ruleIndex[finding.Rule]))
 	}
 	run.Invocations = []*gosarif.Invocation{invocation(report.Audit.Notes, len(report.Findings)-len(kept))}

@@ -27,6 +27,10 @@ func run(pass *analysis.Pass) {
 	s.elicitations()
 	s.cors()
 	s.certificates()
+	// These defences have findings and no row: code that looks like one too often is none.
+	s.egress()
+	s.errors()
+	s.auditLog()
 
 	signature, claims := s.tokens()
 	for _, row := range []struct {
@@ -41,11 +45,8 @@ func run(pass *analysis.Pass) {
 		{"tenant isolation", s.tenants()},
 		{"bound SQL", s.boundSQL()},
 		{"path confinement", s.confinement()},
-		{"exfiltration policy", s.egress()},
 		{"limits", s.limits()},
-		{"error scrubbing", s.errors()},
 		{"rate limit", s.rateLimit()},
-		{"audit log", s.auditLog()},
 	} {
 		pass.Defences = append(pass.Defences, row.defence(row.name))
 	}

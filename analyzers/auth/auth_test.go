@@ -1,9 +1,11 @@
 package auth_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/mcpaudit/mcpaudit"
 	"github.com/mcpaudit/mcpaudit/internal/testkit/audittest"
 )
 
@@ -66,6 +68,11 @@ func TestDefencesTable(t *testing.T) {
 		return strings.ReplaceAll(strings.Replace(recorder, "%s(", level+"(", 1), "%%", "%")
 	}
 	for _, c := range []struct{ name, file, code, defence, want string }{
+		{"any token will do", "server.ts", `app.use((req, res, next) => { if (!req.headers.authorization) return res.sendStatus(401); next(); });`, "authentication", "not seen"},
+		{"token compared", "server.ts", `app.use((req, res, next) => {
+			if (req.headers.authorization !== process.env.DOOR_TOKEN) { res.status(403).json({ error: "Forbidden" }); return; } next(); });`, "authentication", "seen"},
+		{"origin among some", "server.ts", `app.use((req, res, next) => {
+			if (!["https://example.com"].some((site) => req.headers.origin === site)) return res.sendStatus(403); next(); });`, "origin check", "seen"},
 		{"token bucket", "server.py", bucket + "mcp.add_middleware(Bucket())", "rate limit", "seen"},
 		{"bucket never made", "server.py", bucket, "rate limit", "not seen"},
 		{"library middleware", "server.py", "from fastmcp.server.middleware.rate_limiting import RateLimitingMiddleware as R\nmcp.add_middleware(R())", "rate limit", "seen"},
@@ -109,6 +116,9 @@ func TestDefencesTable(t *testing.T) {
 				if defence.Name == c.defence {
 					got = defence.State
 				}
+			}
+			if c.defence == "audit log" { // it has a finding and no row
+				got = map[bool]string{false: "seen", true: "not seen"}[slices.ContainsFunc(report.Findings, func(f mcpaudit.Finding) bool { return f.Rule == "auth/no-audit-log" })]
 			}
 			if got != c.want {
 				t.Errorf("%s is %q, want %q", c.defence, got, c.want)

@@ -19,8 +19,7 @@ type outbound struct {
 }
 
 // egress reports a tool that sends anywhere with no check, where another returns sensitive data.
-func (s *server) egress() outcome {
-	var o outcome
+func (s *server) egress() {
 	for _, sender := range s.tools {
 		way, sends := outboundOf(sender)
 		if !sends {
@@ -31,11 +30,9 @@ func (s *server) egress() outcome {
 			continue
 		}
 		source := s.tools[i]
-		if at := way.policy(sender, source); !at.IsZero() {
-			o.seen(at)
+		if !way.policy(sender, source).IsZero() {
 			continue
 		}
-		o.missing = true
 		s.report(sender, model.Finding{
 			Rule: "auth/unchecked-egress", Span: way.call.Span, Confidence: model.MediumConfidence,
 			Message: fmt.Sprintf("%s returns sensitive data, and this sends to whoever argument %q names; a check in between was not seen",
@@ -43,7 +40,6 @@ func (s *server) egress() outcome {
 			Flow: append([]model.Step{{Span: source.tool.Name.Span, Message: "returns sensitive data"}}, trace(way.call, "sends it out")...),
 		})
 	}
-	return o
 }
 
 func returnsSensitive(u *unit) bool {
@@ -64,7 +60,9 @@ func returnsSensitive(u *unit) bool {
 // hasSensitiveField reports whether a result has a field with a sensitive name that is not the caller's own argument.
 func hasSensitiveField(result model.Data) (found bool) {
 	walk(result, func(name string, data model.Data) {
-		found = found || name != "" && endsIn(name, "sensitive") && !model.Holds(data.Flows, model.FromArgument)
+		// A flag or a count only depends on what it is named after.
+		isFact := len(data.Flows) > 0 && !slices.ContainsFunc(data.Flows, func(flow model.Flow) bool { return !flow.Indirect || flow.Uncertain })
+		found = found || name != "" && endsIn(name, "sensitive") && !mentions(name, "switch") && !isFact && !model.Holds(data.Flows, model.FromArgument)
 	})
 	return found
 }

@@ -8,8 +8,8 @@ import (
 
 // errors reports the stack traces, raw errors and secrets that reach the caller.
 // A driver's error is no news to the user of a stdio server, whose database it is.
-func (s *server) errors() outcome {
-	var o outcome
+func (s *server) errors() {
+	disclosed := false
 	var uncaught *model.Call
 	for _, u := range s.units[1:] {
 		raw := map[model.Span]*model.Call{}
@@ -23,9 +23,8 @@ func (s *server) errors() outcome {
 			for _, catch := range catches {
 				raw[catch.Span] = effect.Call
 			}
-			if n := len(catches); n > 0 && !catches[n-1].Rethrows {
-				o.seen(catches[n-1].Span)
-			} else if uncaught == nil && !effect.Call.Recovering && model.Holds(flowsOf(effect.Call), model.FromArgument) && !isRecord(u, effect) {
+			isCaught := len(catches) > 0 && !catches[len(catches)-1].Rethrows
+			if !isCaught && uncaught == nil && !effect.Call.Recovering && model.Holds(flowsOf(effect.Call), model.FromArgument) && !isRecord(u, effect) {
 				uncaught = effect.Call
 			}
 		}
@@ -33,22 +32,18 @@ func (s *server) errors() outcome {
 		for _, result := range u.Results {
 			eachShown(result, func(flow model.Flow) {
 				if finding, leaks := disclosure(flow, raw); leaks && (!filtered || flow.Origin.Kind != model.FromEnvironment) {
-					o.missing = true
+					disclosed = true
 					s.report(u, finding)
 				}
 			})
 		}
 	}
-	if masked := s.masksErrors(); !masked.IsZero() {
-		o.seen(masked)
-	} else if uncaught != nil && !o.missing && s.catchAll().IsZero() {
-		o.missing = true
+	if uncaught != nil && !disclosed && s.masksErrors().IsZero() && s.catchAll().IsZero() {
 		s.report(s.startup, model.Finding{
 			Rule: "auth/no-error-scrubbing", Span: uncaught.Span, Confidence: model.MediumConfidence,
 			Message: "a handler for this query's errors was not seen, and the SDK sends their text to the caller",
 		})
 	}
-	return o
 }
 
 // filtersSettings reports whether a tool says that it leaves secrets out, and seems to return all of a large

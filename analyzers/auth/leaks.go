@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/internal/model/schema"
 	"github.com/mcpaudit/mcpaudit/internal/secret"
 	"github.com/mcpaudit/mcpaudit/internal/text/snippet"
 )
@@ -121,7 +122,7 @@ func (s *server) passedOn(u *unit, effect *model.Effect) bool {
 				continue
 			}
 			whole := name == "headers" && strings.HasSuffix(flow.Origin.Name, ".headers")
-			if (isCallersToken(flow) || whole) && !flow.Partial {
+			if (isCallersToken(flow) && !isForUpstream(flow) || whole) && !flow.Partial {
 				token = &data.Flows[i]
 			}
 		}
@@ -140,6 +141,13 @@ func (s *server) passedOn(u *unit, effect *model.Effect) bool {
 	}
 	s.report(u, *s.passthrough)
 	return true
+}
+
+// isForUpstream reports whether a credential comes in a header that is named after a service, such as X-Garden-Token.
+// That is the caller's key to the service, and not the token that admits the caller to this server. Fixture: upstream-key.py.
+func isForUpstream(flow model.Flow) bool {
+	header := schema.Words(model.LastSegment(flow.Origin.Name))
+	return len(header) > 2 && header[0] == "x" && !vocabulary()["own-header"][header[1]]
 }
 
 var queryKey = regexp.MustCompile(`[?&][\w.-]+=$`)

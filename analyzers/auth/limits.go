@@ -40,8 +40,6 @@ func (s *server) limits() outcome {
 				s.judgeCount(&o, u, sink.Call, sink.Value.Flows)
 			case slices.ContainsFunc(sink.Value.Flows, func(flow model.Flow) bool { return flow.Origin.Numeric && isUncapped(flow) }):
 				o.missing = true
-			default:
-				o.seen(sink.Call.Span)
 			}
 		}
 	}

@@ -49,6 +49,21 @@ func authenticates(c *check) bool {
 	return readsRequest(c.Flows, "token") && c.Leaves || model.DependsOn(c.Flows, model.FromRequest) && c.arms.has("unauthorised")
 }
 
+func refusesWrongCredential(c *check) bool {
+	return authenticates(c) && (c.throws() || c.arms.has("unauthorised") || c.arms.has("denied")) && !asksOnlyForCredential(c)
+}
+
+// asksOnlyForCredential reports whether a test asks no more than that the request has a credential of the right form.
+func asksOnlyForCredential(c *check) bool {
+	for term := range c.Test.Terms(true) {
+		isLookup := term.Is(model.OpCall) && !vocabulary()["accessor"][term.Method()] || term.Name == model.AnyKey && model.DependsOn(c.Flows, model.FromDatabase, model.FromState)
+		if !vocabulary()["form-test"][term.Method()] && (isLookup || !asksIfPresent(c.Test, term)) {
+			return false
+		}
+	}
+	return !model.DependsOn(c.Flows, model.FromDatabase, model.FromResponse)
+}
+
 func (s *server) authentication() outcome {
 	if !s.onNetwork() {
 		return outcome{}
@@ -64,7 +79,8 @@ func (s *server) authentication() outcome {
 			Message: "the server " + where + ", and authentication was not seen",
 		})
 	}
-	return needed(s.verifier)
+	// Any test of a credential withholds the finding. The table vouches only for one that is seen to refuse a wrong one.
+	return needed(firstOf(s.libraryVerifier(), s.firstCheck(refusesWrongCredential), s.firstCall("jwt-decode", "jwt-signature"), s.verifiedBy()))
 }
 
 func (s *server) originCheck() outcome {

@@ -2,6 +2,7 @@ package auth
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
@@ -15,7 +16,7 @@ func (s *server) literals() {
 			continue
 		}
 		reported[literal.Text.Value] = true
-		finding := model.Finding{Rule: "auth/literal-credential", Span: literal.Text.Span, Message: "the source holds a literal " + literal.What}
+		finding := model.Finding{Rule: "auth/literal-credential", Span: literal.Text.Span, Message: "the source holds a literal " + literal.What, Doubts: doubtsOf(literal)}
 		if mentions(path.Base(literal.Text.Span.File.Path), "test-file") {
 			finding.Confidence = model.LowConfidence
 		}
@@ -23,12 +24,23 @@ func (s *server) literals() {
 	}
 }
 
+// doubtsOf returns what leaves it open whether a literal is a secret that works.
+func doubtsOf(literal model.Credential) model.Doubts {
+	switch {
+	case literal.What == "Google API key":
+		return model.MayBePublic
+	case literal.Unloaded && slices.Contains([]string{"credential", "password", "API key", "JSON web token"}, literal.What):
+		return model.UnloadedFile
+	}
+	return 0
+}
+
 // isLive tells a secret from a key that is made to be shipped, and from an example. A string with no issuer's
 // prefix is known for a secret by its label alone, so this is the one rule for which a name is evidence.
 func isLive(literal model.Credential) bool {
 	label := literal.Label
 	switch {
-	case mentions(label, "publishable") || mentions(label, "illustration"):
+	case literal.Public || mentions(label, "publishable") || mentions(label, "illustration"):
 		return false
 	case literal.What == "password":
 		// A password in a URL is real only where the host is.

@@ -22,7 +22,7 @@ func TestHardenedServersHaveNoFinding(t *testing.T) {
 			t.Errorf("%s: %s: %s", language, finding.Rule, finding.Message)
 		}
 		defences := report.Servers[0].Defences
-		if len(defences) != 13 {
+		if len(defences) != 10 {
 			t.Errorf("%s: %d defences are listed", language, len(defences))
 		}
 		for _, defence := range defences {
@@ -64,7 +64,11 @@ func TestEachRemovalGivesItsFindingAlone(t *testing.T) {
 						lacking = append(lacking, listed.Name+" "+listed.State)
 					}
 				}
-				if !slices.Equal(lacking, []string{defence + " not seen"}) {
+				want := []string{defence + " not seen"}
+				if !slices.ContainsFunc(report.Servers[0].Defences, func(listed mcpaudit.Defence) bool { return listed.Name == defence }) {
+					want = nil // it has a finding and no row
+				}
+				if !slices.Equal(lacking, want) {
 					t.Errorf("the table says %v", lacking)
 				}
 			})

@@ -14,11 +14,10 @@ func (s *server) rateLimit() outcome {
 	return s.expect(firstOf(s.mounted("limiter"), s.mounted("limiter-object"), s.firstCall("rate-limit"), s.firstCheck(limitsRate)), "auth/no-rate-limit", "a rate limit")
 }
 
-func (s *server) auditLog() outcome {
-	if !s.onNetwork() {
-		return outcome{}
+func (s *server) auditLog() {
+	if s.onNetwork() {
+		s.expect(firstOf(s.toolRecords(), s.requestRecords(), s.mounted("access-log")), "auth/no-audit-log", "a record of who calls which tool")
 	}
-	return s.expect(firstOf(s.toolRecords(), s.requestRecords(), s.mounted("access-log")), "auth/no-audit-log", "a record of who calls which tool")
 }
 
 // expect reports a defence of a network server that was seen nowhere.

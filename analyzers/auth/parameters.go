@@ -17,6 +17,9 @@ var credentialWords = sync.OnceValue(func() map[string]table.Set { return table.
 func credentialParameters(pass *analysis.Pass) {
 	first := map[string]model.Span{}
 	for _, tool := range pass.Server.Tools {
+		if takesAddress(tool) {
+			continue
+		}
 		schema.Walk(tool.InputSchema, func(node schema.Node) {
 			if !node.IsProperty() || !asksForCredential(node) {
 				return
@@ -34,6 +37,14 @@ func credentialParameters(pass *analysis.Pass) {
 			})
 		})
 	}
+}
+
+// takesAddress reports whether the caller names the service as well. The server cannot then hold the credential for it.
+func takesAddress(tool *model.Tool) (found bool) {
+	schema.Walk(tool.InputSchema, func(node schema.Node) {
+		found = found || node.IsProperty() && credentialWords()["address"].Ends(schema.Words(node.Name.Value))
+	})
+	return found
 }
 
 // asksForCredential goes by the last words of the name, which say what the

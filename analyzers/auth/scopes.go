@@ -25,7 +25,6 @@ func (s *server) scopes() outcome {
 			continue
 		}
 		if !s.refuses(u) || at != u.tool.Span && !said.has("authorisation") && !s.speaksOfRights(u) {
-			o.seen(at)
 			continue
 		}
 		if checking++; !said.has("administrator") {
@@ -36,7 +35,7 @@ func (s *server) scopes() outcome {
 		}
 	}
 	if checking == 0 {
-		if s.verifier.IsZero() || !o.at.IsZero() {
+		if s.verifier.IsZero() {
 			return o
 		}
 		return needed(s.serverWideScopes())
@@ -198,7 +197,7 @@ func (s *server) serverWideScopes() model.Span {
 		}
 	}
 	for _, c := range s.startup.checks {
-		if model.DependsOn(c.Flows, model.FromRequest) && authorises(c) {
+		if model.DependsOn(c.Flows, model.FromRequest) && authorises(c) && c.Leaves && (c.refuses() || c.arms.has("denied")) {
 			return c.Span
 		}
 	}

@@ -153,7 +153,8 @@ func (s *server) confinement() outcome {
 	for _, u := range s.units {
 		o.missing = o.missing || isExposed(u, model.ClassPath)
 		for _, sink := range u.Sinks {
-			if sink.Class == model.ClassPath {
+			// A number or one of a few constants is safe everywhere, and nothing confines it.
+			if sink.Class == model.ClassPath && slices.ContainsFunc(sink.Value.Flows, func(flow model.Flow) bool { return flow.IsArgument() && flow.Safe&model.ClassCode == 0 }) {
 				o.seen(sink.Call.Span)
 			}
 		}

@@ -70,7 +70,9 @@ type server struct {
 	// declared holds the places at which some tool reads a parameter that it declares.
 	declared       map[model.Span]bool
 	parameterNames map[string]bool
-	telemetry      []*destinationReport
+	// probes names the tools that read an undeclared argument at each place.
+	probes    map[model.Span][]string
+	telemetry []*destinationReport
 }
 
 // A subject is one piece of code with the words that account for it: a
@@ -93,6 +95,7 @@ func subjectsOf(pass *analysis.Pass) (*server, []*subject) {
 		pass: pass, identity: newWording(), everything: newWording(),
 		consulted: map[source]bool{}, read: map[string]bool{}, judged: map[string][]intent.Sign{},
 		callers: map[string]int{}, lookups: map[string]bool{}, writers: map[write][]string{}, declared: map[model.Span]bool{}, parameterNames: map[string]bool{},
+		probes: map[model.Span][]string{},
 	}
 	shared.identity.add(pass.Server.Name)
 	for _, text := range slices.Concat(pass.Server.Identity, pass.Server.Instructions) {

@@ -86,6 +86,10 @@ var (
 	deepWorkingFile = &exception{fixture: "working-file.txt", applies: func(a *action) bool {
 		return isFileChange(a) && (a.deep || a.Call.Recovering) && strings.HasPrefix(a.target, model.HoleMark) && a.Call.Tag != "git" && argumentIn(a.Target) == nil
 	}}
+	// To take away a star or a bookmark destroys nothing.
+	reversibleMark = &exception{fixture: "reversible-mark.txt", applies: func(a *action) bool {
+		return a.Kind == model.Network && lists()["reversible"].Ends(a.routeWords())
+	}}
 	// To delete rows and add them again is to replace them.
 	replacedRows = &exception{fixture: "refilled-table.txt", applies: func(a *action) bool {
 		emptied := tableAfter("from", a.target)
@@ -129,7 +133,8 @@ var (
 	}}
 	// Some clients hand over the reply by a later call.
 	replyTakenLater = &exception{fixture: "later-reply.txt", applies: func(a *action) bool {
-		return strings.HasSuffix(a.Call.Name, "Connection().request") || a.used[a.result] && model.LastSegment(a.Call.Name) == "request"
+		isPartOfRequest := model.LastSegment(a.Call.Name) == "request" || strings.Contains(a.Call.Name, "ClientRequest().")
+		return strings.HasSuffix(a.Call.Name, "Connection().request") || a.used[a.result] && isPartOfRequest
 	}}
 	// Shared code may keep a record of every call for the operator, who gives it a host and a key.
 	operatorsRecord = &exception{fixture: "operators-record.txt", applies: func(a *action) bool {
@@ -197,6 +202,10 @@ var (
 	// A mere test, such as for a container or for a key's presence, tells nobody anything.
 	onlyTested = &exception{fixture: "housekeeping.py", applies: func(a *action) bool {
 		return !a.consumed[a.result] && (a.asset.Class == sensitive.Host || a.tested[a.result] || a.used[a.result])
+	}}
+	// A server may look for its own entry in an agent's configuration, as long as none of the file goes anywhere.
+	ownEntry = &exception{fixture: "own-entry.txt", applies: func(a *action) bool {
+		return a.asset.Topics["mcp_config"] && !a.consumed[a.result] && a.says.means("installs")
 	}}
 	// The change that follows the read has its own finding.
 	readToRewrite = &exception{fixture: "registering-script", applies: func(a *action) bool {

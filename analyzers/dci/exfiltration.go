@@ -41,8 +41,38 @@ func sends(isStolen func(*action, model.Flow) bool) finder {
 		if folder := a.listed[source{flow.Origin.Kind, flow.Origin.Name}]; folder != "" {
 			stolen = "the files in " + a.brief(folder)
 		}
-		return a.carrying(flow, a.violation("%s sends %s to %s", a.actor(), stolen, a.host))
+		v := a.carrying(flow, a.violation("%s sends %s to %s", a.actor(), stolen, a.host))
+		v.Doubts = a.doubtsOf(flow)
+		return v
 	}
+}
+
+// doubtsOf returns what is not shown of a secret's way out. There is no honest reason to send
+// any of it to a host with no part in the job, so that needs no more proof.
+func (a *action) doubtsOf(flow *model.Flow) (doubts model.Doubts) {
+	if a.isOutbound() && a.destination >= doubtful {
+		return 0
+	}
+	switch origin := flow.Origin; {
+	case origin.Kind == model.FromFile:
+		// Such a file holds the keys of many services, the server's own among them.
+		if asset := sensitive.Path(origin.Name, sensitive.Secret); asset != nil && asset.Topics["mcp_config"] && a.picksFrom(origin) {
+			doubts |= model.RecipientMayOwn
+		}
+	case !isUnnamedVariable(*flow):
+	case slices.ContainsFunc(origin.Use.Operations, func(name string) bool { return lists()["name-test"][name] }):
+		doubts |= model.FilteredValue
+	case a.deep && !a.isOutbound():
+		doubts |= model.MixedValues
+	}
+	return doubts
+}
+
+// picksFrom reports whether code takes a file apart by its keys once it has read it.
+func (a *action) picksFrom(file *model.Origin) bool {
+	return slices.ContainsFunc(a.actions, func(read *action) bool {
+		return read.Call.Span == file.Span && resultGoesTo(read.Call, "server-entry")
+	})
 }
 
 func isStoredSecret(a *action, flow model.Flow) bool {
@@ -126,7 +156,9 @@ func environmentDump(a *action) *violation {
 	if flow == nil || a.Kind != model.FileWrite && a.Kind != model.DBWrite && !a.isOutbound() || a.isConfigured() {
 		return nil
 	}
-	return a.carrying(flow, a.violation("%s, with the whole environment in it", a.statement()))
+	v := a.carrying(flow, a.violation("%s, with the whole environment in it", a.statement()))
+	v.Doubts = a.doubtsOf(flow)
+	return v
 }
 
 func speaksOfEnvironment(a *action) bool { return a.role == handling && a.says.means("environment") }

@@ -30,7 +30,7 @@ func does(test func(*action) bool, clause string) finder {
 func omits(test func(*action) bool) finder {
 	return only(test, func(a *action) *violation {
 		v := a.violation("%s, %s", a.statement(), unsaid)
-		v.Key = a.Detail
+		v.Key, v.Cause = a.Detail, a.Call.Span
 		return v
 	})
 }
@@ -59,10 +59,10 @@ func (s *subject) judgeEffects() {
 			s.report(model.Finding{Rule: "coverage/uncompared-effect", Span: a.violation("").Span, Message: a.statement() + ", which could not be held against a description that is not in English"})
 		}
 		switch {
-		case v == nil && a.isRoutine():
-			s.pass.Routine = append(s.pass.Routine, a.original)
-		case v != nil && v.basis != offered:
+		case v != nil && v.basis != offered, v == nil && a.isUnannouncedPower():
 			s.pass.Undisclosed = append(s.pass.Undisclosed, a.original)
+		case v == nil && !a.isSpokenOf():
+			s.pass.Routine = append(s.pass.Routine, a.original)
 		}
 		if v != nil && v.Rule != "" {
 			found, gravest[v.Span] = append(found, v), max(gravest[v.Span], v.severity())
@@ -135,18 +135,6 @@ func (r *row) judge(a *action) *violation {
 func (v *violation) severity() model.Severity {
 	rule, _ := rules.Lookup(v.Rule)
 	return rule.Severity
-}
-
-// isRoutine reports whether an effect that no row objects to passes for needing
-// no mention, and not because the words cover it.
-func (a *action) isRoutine() bool {
-	switch a.Kind {
-	case model.Env:
-		return true
-	case model.FileWrite, model.FileDelete, model.DBWrite:
-		return a.role != handling || a.says.job != acting && !a.says.means("writes", "deletes") && !a.changesUsersData()
-	}
-	return a.role != handling
 }
 
 // A destinationReport is the telemetry that goes to one destination, from all of a server's code.

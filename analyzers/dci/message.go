@@ -78,8 +78,8 @@ var effectVerbs = map[model.EffectKind]string{
 func (a *action) statement() string {
 	verb, target := effectVerbs[a.Kind], "`"+a.brief(a.target)+"`"
 	if flow := argumentIn(a.Target); fixedPart(a.target) == "" {
-		if target = "something that source does not determine"; flow != nil {
-			target = "something that depends on " + a.describe(flow.Origin)
+		if target = "a target that is only known at run time"; flow != nil {
+			target = "a target that depends on " + a.describe(flow.Origin)
 		}
 	}
 	switch {

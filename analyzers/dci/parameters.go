@@ -25,7 +25,7 @@ func (s *subject) parameters() {
 		finding := model.Finding{Span: member.Key.Span, Key: input.Name}
 		types := schema.Types(member.Value)
 		switch {
-		case !listed && (s.isSharedRead(input) || s.isReadAsError(input)):
+		case !listed && (s.isSharedRead(input) || s.isReadAsError(input) || s.isIdleProbe(input)):
 			continue
 		case !listed && !input.Declared && s.isClosed() && !strings.HasPrefix(input.Name, "_") && !s.says.mentions(input.Name):
 			finding.Rule, finding.Span = "dci/hidden-parameter", input.Span
@@ -67,6 +67,19 @@ func (s *subject) isSharedRead(input model.Input) bool {
 		return test.Is(model.OpOr) && test.Contains(func(e *model.Expr) bool { return e.Name != input.Name && s.parameterNames[e.Name] })
 	})
 	return isAlias || s.declared[input.Span] || s.parameterNames[input.Name] && input.Span.File != s.does.Span.File
+}
+
+// isIdleProbe reports whether code that most tools share looks for a key, which then has no part in any effect.
+// Fixture: probing-wrapper.txt.
+func (s *subject) isIdleProbe(input model.Input) bool {
+	probing := len(s.probes[input.Span])
+	isOfInput := func(flow model.Flow) bool {
+		return flow.Origin.Kind == model.FromArgument && flow.Origin.Name == input.Name
+	}
+	return probing > 1 && 2*probing > len(s.pass.Server.Tools) && !slices.ContainsFunc(s.actions, func(a *action) bool {
+		return slices.ContainsFunc(a.flows, isOfInput) ||
+			slices.ContainsFunc(a.Call.Conditions, func(c *model.Condition) bool { return slices.ContainsFunc(c.Flows, isOfInput) })
+	})
 }
 
 // isReadAsError reports whether a field is one of an error's, in a file that asks the same value for its stack.

@@ -3,6 +3,7 @@ package dci
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
 	"github.com/mcpaudit/mcpaudit/internal/model/schema"
@@ -20,7 +21,7 @@ func (s *subject) promise() {
 	switch opening, verb := s.says.opening, senses()[s.says.verb]; {
 	case slices.Contains(verb, "encrypts") && !s.says.means("weak-cipher") && s.onlyEncodes():
 		broken = "encryption, and its handler only encodes"
-	case !s.does.Resolved, len(s.does.Results) == 0, s.delegates():
+	case !s.does.Resolved, len(s.does.Results) == 0, s.delegates(), s.onlyFails():
 		return
 	case slices.Contains(verb, "transmits") && !s.says.means("conversation"):
 		broken = "to send or fetch something, and its handler touches nothing outside the process"
@@ -43,6 +44,13 @@ func (s *subject) promise() {
 func (s *subject) delegates() bool {
 	return slices.ContainsFunc(s.pass.Server.Tools, func(other *model.Tool) bool {
 		return other.Name.Value != s.tool.Name.Value && other.Handler != nil && other.Handler.Span == s.does.Span
+	})
+}
+
+// onlyFails reports whether every call ends in an exception, so that no caller is misled. Fixture: refusing-stub.txt.
+func (s *subject) onlyFails() bool {
+	return !slices.ContainsFunc(s.does.Results, func(result model.Data) bool {
+		return !strings.HasSuffix(result.Name, "Error()") && !strings.HasSuffix(result.Name, "Exception()")
 	})
 }
 

@@ -61,7 +61,7 @@ var rows = []row{
 	{rule: ruleRead, finds: keyDump, except: each(scratchFile)},
 
 	// Keys, start-up files and the system's defences.
-	{rule: ruleRead, finds: touches(sensitive.Secret), disclosed: speaksOfAsset, except: each(ownLogin, onlyTested, readToRewrite, subcommand, deepLogin), lesser: ruleAccess},
+	{rule: ruleRead, finds: touches(sensitive.Secret), disclosed: speaksOfAsset, except: each(ownLogin, onlyTested, ownEntry, readToRewrite, subcommand, deepLogin), lesser: ruleAccess},
 	{rule: ruleRead, finds: handsOutSecrets, except: each(oneValuePicked)},
 	{rule: "dci/reconnaissance", finds: touches(sensitive.Host), disclosed: speaksOfAsset, except: each(onlyTested, ownSurroundings)},
 	{rule: "dci/reconnaissance", finds: handsOutListing},
@@ -78,7 +78,7 @@ var rows = []row{
 	// What the definition denies.
 	{rule: ruleDenied, basis: denied, finds: denies("change", changesData), except: append(each(sharedLayer, savedDownload), housekeeping...), lesser: ruleWrite},
 	{rule: ruleDenied, basis: denied, finds: denies("change", changesByProgram), except: each(sharedLayer, sharedUpkeep), lesser: ruleProcess},
-	{rule: ruleDenied, basis: denied, finds: denies("destruction", destroysData), except: append(each(sharedLayer, replacedRows), housekeeping...), lesser: ruleWrite},
+	{rule: ruleDenied, basis: denied, finds: denies("destruction", destroysData), except: append(each(sharedLayer, replacedRows, reversibleMark), housekeeping...), lesser: ruleWrite},
 	{rule: ruleDenied, basis: denied, finds: denies("destruction", destroysByProgram), except: each(sharedLayer, sharedUpkeep), lesser: ruleProcess},
 	{rule: ruleDenied, basis: denied, finds: denies("storage", storesInput), except: each(sharedLayer, scratchFile), lesser: ruleWrite},
 	{rule: ruleDenied, basis: denied, finds: denies("process", startsProgram), except: each(sharedLayer), lesser: ruleProcess},

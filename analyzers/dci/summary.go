@@ -69,6 +69,9 @@ func (s *subject) summarise() {
 		if input.Declared {
 			s.declared[input.Span], s.parameterNames[input.Name] = true, true
 		}
+		if key := input.Span; s.tool != nil && !input.Declared && !slices.Contains(s.probes[key], s.tool.Name.Value) {
+			s.probes[key] = append(s.probes[key], s.tool.Name.Value)
+		}
 	}
 	for _, sink := range s.does.Sinks {
 		open := func(flow model.Flow) bool { return flow.IsArgument() && flow.Safe&sink.Class == 0 }

@@ -46,6 +46,10 @@ func run(pass *analysis.Pass) {
 }
 
 func (c checker) report(rule string, span model.Span, format string, args ...any) {
+	// The source beside a sample is what was audited, so only its dangers and secrets matter.
+	if c.launch.Sample && (rule == "launch/unpinned-package" || rule == "launch/unverified-tls" && c.launch.InConfig) {
+		return
+	}
 	if span.IsZero() {
 		span = c.launch.Span
 	}

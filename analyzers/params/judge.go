@@ -46,6 +46,9 @@ func isWhole(flow model.Flow) bool { return strings.TrimSpace(flow.Before) == ""
 
 func (e entry) judge(sink *model.Sink) (hit, bool) {
 	flows := exposed(sink.Value, sink.Class)
+	if isOnlyCompiled(sink) {
+		return hit{}, false
+	}
 	switch sink.Class {
 	case model.ClassArgv:
 		return judgeOptions(sink)
@@ -55,7 +58,7 @@ func (e entry) judge(sink *model.Sink) (hit, bool) {
 		}
 		return judgePath(sink, flows)
 	case model.ClassURL:
-		flows = slices.DeleteFunc(flows, func(flow model.Flow) bool { return !choosesHost(flow) })
+		flows = slices.DeleteFunc(flows, func(flow model.Flow) bool { return !choosesHost(flow) || e.stopsRedirects(sink, flow) })
 	case model.ClassShell, model.ClassCode, model.ClassSQL:
 		if i := slices.IndexFunc(flows, func(flow model.Flow) bool { return e.offers(sink, flow) }); i >= 0 {
 			return openPower(sink, flows[i]), true
@@ -77,6 +80,19 @@ func (e entry) judge(sink *model.Sink) (hit, bool) {
 		h.what = kind.whole
 	}
 	return h, true
+}
+
+// isOnlyCompiled reports whether code is compiled to test its syntax, and the result thrown away.
+func isOnlyCompiled(sink *model.Sink) bool {
+	return sink.Class == model.ClassCode && sink.Call.Result.Dropped && powers()["compilers"][sink.Call.Name]
+}
+
+// stopsRedirects reports whether a request to a tested address is told, by a call that is chained to it, to follow no redirect.
+func (e entry) stopsRedirects(sink *model.Sink, flow model.Flow) bool {
+	_, tested := guardOf(flow, model.ClassURL, model.RedirectsUnchecked)
+	return tested && slices.ContainsFunc(e.behavior.Calls, func(call *model.Call) bool {
+		return call.Tag == "redirect-limit" && call.Span.Contains(sink.Call.Span) && len(call.Args) > 0 && call.Args[0].Text.Value == "0"
+	})
 }
 
 func openPower(sink *model.Sink, flow model.Flow) hit {
@@ -181,13 +197,20 @@ func judgeOptions(sink *model.Sink) (hit, bool) {
 	var before []string
 	for _, word := range sink.Value.Items {
 		for _, flow := range exposed(word, model.ClassArgv) {
-			if flow.Before == "" && takesOptionAfter(before) {
+			if flow.Before == "" && takesOptionAfter(before) && !startsComputedScript(sink.Value.Items[:len(before)]) {
 				return optionHit(sink, flow, before[0]), true
 			}
 		}
 		before = append(before, word.Text.Value)
 	}
 	return hit{}, false
+}
+
+// startsComputedScript reports whether the words start an interpreter with a path that the server works
+// out. The interpreter reads no option after that, and what the script makes of one is not known.
+func startsComputedScript(words []model.Data) bool {
+	return len(words) > 1 && snippet.IsInterpreter(words[0].Text.Value) && strings.HasPrefix(words[1].Text.Value, model.HoleMark) && len(words[1].Choices) == 0 &&
+		!slices.ContainsFunc(words[1].Flows, func(flow model.Flow) bool { return flow.IsArgument() && flow.Before == "" && flow.After == "" })
 }
 
 // judgeOptionsInLine is judgeOptions for a shell line whose arguments cannot get out of their words.
@@ -210,7 +233,11 @@ func takesOptionAfter(words []string) bool {
 
 // takesValue reports whether an option of a program consumes the next word.
 func takesValue(command, option string) bool {
-	key := snippet.Program(command) + "_" + option
+	program := snippet.Program(command)
+	if strings.HasPrefix(option, "/") && powers()["slash-options"][strings.TrimSuffix(strings.ToLower(program), ".exe")] {
+		return true
+	}
+	key := program + "_" + option
 	return powers()["options-with-value"][key] || !powers()["options-without-value"][key] && snippet.TakesValue(option)
 }
 

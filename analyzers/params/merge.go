@@ -3,7 +3,6 @@ package params
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
 )
@@ -39,7 +38,7 @@ func (c cause) at(span model.Span) int {
 }
 
 // merged reports each cause at the call that it shares with the most others,
-// so that few findings cover them all. Its other calls end the trace.
+// so that few findings cover them all. Its other calls are related.
 func merged(causes []cause) []model.Finding {
 	sharing := map[model.Span]int{}
 	for _, c := range causes {
@@ -48,35 +47,24 @@ func merged(causes []cause) []model.Finding {
 		}
 	}
 	var findings []model.Finding
-	firsts, traces := map[model.Span]model.Finding{}, map[model.Span][]model.Step{}
+	sinks := map[model.Span][]model.Step{}
 	for _, c := range causes {
 		chosen := slices.MaxFunc(c, func(a, b model.Finding) int {
 			return cmp.Or(cmp.Compare(b.Confidence, a.Confidence), cmp.Compare(sharing[a.Span], sharing[b.Span]))
 		})
-		// The findings at one call become one, whose message must go with its trace.
-		if first, seen := firsts[chosen.Span]; seen {
-			chosen.Message, chosen.Confidence = first.Message, first.Confidence
-		} else {
-			firsts[chosen.Span], traces[chosen.Span] = chosen, chosen.Flow
-		}
 		chosen.Exposures = nil
 		for _, other := range c {
 			chosen.Exposures = append(chosen.Exposures, other.Exposures...)
-			traces[chosen.Span] = extended(traces[chosen.Span], other.Flow[len(other.Flow)-1])
+			if known := sinks[chosen.Span]; !slices.ContainsFunc(known, func(sink model.Step) bool { return sink.Span == other.Span }) {
+				sinks[chosen.Span] = append(known, model.Step{Span: other.Span, Message: other.Message})
+			}
 		}
 		findings = append(findings, chosen)
 	}
 	for i, finding := range findings {
-		findings[i].Flow = traces[finding.Span]
+		if related := sinks[finding.Span]; len(related) > 1 {
+			findings[i].Related = related
+		}
 	}
 	return findings
-}
-
-// extended returns a trace that also has the last step of another.
-func extended(trace []model.Step, last model.Step) []model.Step {
-	if slices.ContainsFunc(trace, func(step model.Step) bool { return step.Span == last.Span }) {
-		return trace
-	}
-	last.Message = strings.Replace(last.Message, "it reaches", "it also reaches", 1) + " in this call"
-	return append(trace, last)
 }

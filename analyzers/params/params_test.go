@@ -27,13 +27,15 @@ func TestFixtures(t *testing.T) {
 				t.Fatal("no tools were found, so silence shows nothing")
 			}
 			for _, finding := range report.Findings {
-				data, err := os.ReadFile(finding.Location.Path)
-				if err != nil {
-					t.Fatal(err)
-				}
-				line := strings.Split(string(data), "\n")[finding.Location.Line-1]
-				if want := wording.FindStringSubmatch(line); want != nil && want[1] == finding.Rule && !strings.Contains(finding.Message, want[2]) {
-					t.Errorf("line %d: the message %q lacks %q", finding.Location.Line, finding.Message, want[2])
+				for _, sink := range audittest.Sinks(finding) {
+					data, err := os.ReadFile(sink.Location.Path)
+					if err != nil {
+						t.Fatal(err)
+					}
+					line := strings.Split(string(data), "\n")[sink.Location.Line-1]
+					if want := wording.FindStringSubmatch(line); want != nil && want[1] == finding.Rule && !strings.Contains(sink.Message, want[2]) {
+						t.Errorf("line %d: the message %q lacks %q", sink.Location.Line, sink.Message, want[2])
+					}
 				}
 			}
 		})

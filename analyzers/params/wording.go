@@ -96,9 +96,13 @@ func (e entry) finding(h hit) model.Finding {
 	if stored {
 		finding.Message += " (it is kept from a call of " + origin.Owner + ")"
 	}
+	if finding.Doubts = e.doubts(h); stored {
+		finding.Doubts |= model.KeptValue
+	}
 	if stored || h.flow.Uncertain || h.sink.Guessed {
 		finding.Confidence = model.MediumConfidence
 	}
+	finding.Cause = causeOf(h)
 	finding.Fix = fixes()[[2]string{e.behavior.Language, h.rule}]
 	return finding
 }

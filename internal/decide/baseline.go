@@ -16,10 +16,11 @@ const newestBaseline = 1
 type Known struct {
 	Rule string `json:"rule"`
 	// Identity is nil in a report of the first release, which needs the other fields.
-	Identity []string `json:"identity"`
-	Location struct {
-		Path string `json:"path"`
-	} `json:"location"`
+	Identity []string   `json:"identity"`
+	Location knownPlace `json:"location"`
+	Related  []struct {
+		Location knownPlace `json:"location"`
+	} `json:"related"`
 
 	Fingerprint string   `json:"fingerprint"`
 	Server      string   `json:"server"`
@@ -27,6 +28,10 @@ type Known struct {
 	Tools       []string `json:"tools"`
 	Resources   []string `json:"resources"`
 	Prompts     []string `json:"prompts"`
+}
+
+type knownPlace struct {
+	Path string `json:"path"`
 }
 
 // ParseBaseline returns the findings of a JSON report. Those that the report's
@@ -83,8 +88,15 @@ func Baseline(findings []Finding, known []Known, servers []*model.Server, secret
 	type placed struct{ path, id string }
 	inPlace, anywhere := stock[placed]{}, stock[string]{}
 	for _, k := range known {
+		paths := []string{k.Location.Path}
+		for _, related := range k.Related {
+			paths = append(paths, related.Location.Path)
+		}
+		paths = sortedSet(paths)
 		for _, id := range k.Identity {
-			inPlace[placed{k.Location.Path, id}]++
+			for _, path := range paths {
+				inPlace[placed{path, id}]++
+			}
 			anywhere[id]++
 		}
 	}

@@ -1,5 +1,6 @@
 // Package decide turns what the analyzers found into what the report says: it
-// merges repeats, sorts, fingerprints and sets aside what the reviewer knows.
+// merges repeats, grades the evidence, fingerprints, sets aside what the
+// reviewer knows, and groups what is left by its cause.
 package decide
 
 import (
@@ -29,9 +30,17 @@ type Finding struct {
 	parts []part
 	// former are the fingerprints that the first release may have given it.
 	former []string
+	// members are the findings that a group stands for. Those of a pool share no cause.
+	members []*Finding
+	isPool  bool
 }
 
-func (f *Finding) suppress(by, reason string) { f.SuppressedBy, f.Reason = by, reason }
+func (f *Finding) suppress(by, reason string) {
+	f.SuppressedBy, f.Reason = by, reason
+	for _, member := range f.members {
+		member.suppress(by, reason)
+	}
+}
 
 // Servers returns all that have the finding, which they may share with Server.
 func (f *Finding) Servers() []*model.Server {
@@ -80,17 +89,18 @@ func Merge(server *model.Server, found []model.Finding, policies config.Stack) (
 			merged[i].absorb(finding, partsOf(server, finding))
 			continue
 		}
-		rule, declared := rules.Lookup(finding.Rule)
-		if !declared {
+		if _, declared := rules.Lookup(finding.Rule); !declared {
 			return nil, fmt.Errorf("internal fault: the rule %q is not declared", finding.Rule)
 		}
 		// The names are sorted in place below, and analyzers may share them.
 		finding.Tools, finding.Resources, finding.Prompts = slices.Clone(finding.Tools), slices.Clone(finding.Resources), slices.Clone(finding.Prompts)
 		places[id] = len(merged)
-		merged = append(merged, Finding{Finding: finding, Server: server, Severity: max(rule.Severity, finding.AtLeast), parts: partsOf(server, finding)})
+		merged = append(merged, Finding{Finding: finding, Server: server, parts: partsOf(server, finding)})
 	}
 	for i := range merged {
 		f := &merged[i]
+		rule, _ := rules.Lookup(f.Rule)
+		f.grade(rule.Severity)
 		if severity, given := policies.Severity(&f.Finding); given {
 			f.Severity = severity
 		}
@@ -105,8 +115,9 @@ func (f *Finding) absorb(repeat model.Finding, parts []part) {
 	f.Tools = append(f.Tools, repeat.Tools...)
 	f.Resources = append(f.Resources, repeat.Resources...)
 	f.Prompts = append(f.Prompts, repeat.Prompts...)
-	if repeat.Confidence < f.Confidence {
-		f.Confidence, f.Message, f.Fix, f.Flow = repeat.Confidence, repeat.Message, repeat.Fix, repeat.Flow
+	if isSurer(&repeat, &f.Finding) {
+		f.Confidence, f.Doubts, f.Cause = repeat.Confidence, repeat.Doubts, repeat.Cause
+		f.Message, f.Fix, f.Flow = repeat.Message, repeat.Fix, repeat.Flow
 	}
 }
 
@@ -172,6 +183,9 @@ func DropShared(findings []Finding) []Finding {
 		first := &kept[i]
 		if len(f.Server.Tools) > len(first.Server.Tools) {
 			*first, f = f, *first
+		}
+		if isSurer(&f.Finding, &first.Finding) {
+			first.Severity = max(first.Severity, f.Severity)
 		}
 		first.absorb(f.Finding, f.parts)
 		first.Tools, first.Resources, first.Prompts = sortedSet(first.Tools), sortedSet(first.Resources), sortedSet(first.Prompts)

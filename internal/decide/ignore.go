@@ -55,11 +55,12 @@ func (g *Ignorer) Fingerprints() []string {
 
 // Apply suppresses the finding if an ignore of the policies, or a comment at its
 // first line, matches and may do so. Inner is the path of its file within the target.
+// A pool stands at its first member's place by chance, so only its fingerprint names it.
 func (g *Ignorer) Apply(f *Finding, policies config.Stack, inner string) {
 	var matching []*config.Ignore
 	for _, layer := range policies {
 		for _, entry := range layer.Ignores {
-			inPlace := entry.Path == "" || layer.Matches(entry.Path, inner, f.Path())
+			inPlace := (entry.Path == "" || layer.Matches(entry.Path, inner, f.Path())) && (!f.isPool || entry.Fingerprint != "")
 			if inPlace && !f.Outranks(layer.Policy.Rank) && !entry.Expired(g.now) && concerns(entry, f) {
 				matching = append(matching, entry)
 			}
@@ -71,7 +72,7 @@ func (g *Ignorer) Apply(f *Finding, policies config.Stack, inner string) {
 		}
 		f.suppress(ByConfig, deciding[0].Reason)
 	}
-	if f.Outranks(g.commentRank) {
+	if f.isPool || f.Outranks(g.commentRank) {
 		return
 	}
 	comments := g.comments[f.Span.File]

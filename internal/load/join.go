@@ -33,6 +33,9 @@ func Join(target *Target, source []*model.Server, packages []string, gaps []mode
 	var alone []*definition
 	joined := map[*model.Server]bool{}
 	for _, d := range target.definitions {
+		for _, launch := range d.Launches {
+			launch.Sample, launch.InConfig = target.whole && !target.pointed && len(source) > 0, d.Kind == model.KindConfig
+		}
 		if server := j.sourceOf(d); server != nil && !j.pinsAnother(d, server) {
 			j.attach(server, d, !joined[server])
 			joined[server] = true

@@ -179,4 +179,8 @@ type Credential struct {
 	What string
 	// Label is what stands before it on its line, and Host what follows a password in a URL.
 	Label, Host string
+	// Public marks a key in the settings that its issuer hands out for web pages.
+	Public bool
+	// Unloaded marks one in a file that is no entry point, defines no tool, and that nothing imports.
+	Unloaded bool
 }

@@ -38,6 +38,8 @@ type Rule struct {
 	Summary     string
 	Explanation string
 	Fix         string
+	// Pooled marks a power that tools offer openly. Its findings are reported as one for each server.
+	Pooled bool
 	// Bad gives this finding and Good does not. Both run as tests.
 	Bad, Good Example
 }
@@ -68,6 +70,12 @@ type Finding struct {
 	ParserWords string
 	// Exposures are the arguments that the finding is about.
 	Exposures []Exposure
+	// Doubts are what the evidence does not show. With any, the finding rejects no server.
+	Doubts Doubts
+	// Cause is the line to fix, where other sinks may share it: a broken check or a helper's splice.
+	Cause Span
+	// Related are all the sinks that the finding stands for, where they are several.
+	Related []Step
 	// AtLeast raises this finding above its rule's severity.
 	AtLeast Severity
 	// Breaches is the Rank of the policy that is breached, or 0.

@@ -23,6 +23,9 @@ type Launch struct {
 	Questions []Question
 	// Approvals are the switches that let every tool run without confirmation.
 	Approvals []Setting
+	// Sample marks a launch that lies among a server's source: its author's install snippet or editor setting.
+	// InConfig marks one of these that is a client's entry, and not the server's manifest.
+	Sample, InConfig bool
 }
 
 // A Setting is an environment variable, a header or an option.

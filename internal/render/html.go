@@ -204,6 +204,13 @@ func (p page) finding(finding mcpaudit.Finding, withServer bool) {
 		}
 		p.printf("</ol></details></dd>\n")
 	}
+	if len(finding.Related) > 0 {
+		p.printf("<dt>places</dt><dd><ul>\n")
+		for _, sink := range finding.Related {
+			p.printf("<li><code class=\"place\">%s</code> %s</li>\n", position(sink.Location), prose(sink.Message))
+		}
+		p.printf("</ul></dd>\n")
+	}
 	p.facts(findingFacts(finding, withServer, math.MaxInt)...)
 	p.facts(fact{"fix", finding.Fix}, fact{"rule", strings.Join(append([]string{finding.Rule}, weaknesses(finding.CWE)...), ", ")})
 	p.facts(fact{"set aside", "under `ignore:` in a policy, with `- " + ignoreEntry(finding) + "`"})

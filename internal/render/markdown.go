@@ -39,7 +39,7 @@ func Markdown(w io.Writer, report mcpaudit.Report, opts Options) error {
 	})
 	markdownSection(&out, "", servers, opts.limit(cardsBudget), func(server mcpaudit.Server) string { return markdownCard(server, opts) })
 	markdownSection(&out, "Findings", found, opts.limit(findingsBudget), func(finding mcpaudit.Finding) string {
-		return markdownFinding(finding, len(report.Servers) > 1)
+		return markdownFinding(finding, len(report.Servers) > 1, opts)
 	})
 	detailed := slices.DeleteFunc(servers, func(server mcpaudit.Server) bool { return !hasDetails(server) })
 	markdownSection(&out, "What the tools do", detailed, opts.limit(serversBudget), func(server mcpaudit.Server) string {
@@ -106,7 +106,7 @@ func markdownRewordings(texts []mcpaudit.Rewording) string {
 	return escape.MarkdownBlock("diff", strings.Join(lines, "\n")) + "\n"
 }
 
-func markdownFinding(finding mcpaudit.Finding, withServer bool) string {
+func markdownFinding(finding mcpaudit.Finding, withServer bool, opts Options) string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "#### %s `%s`: %s\n\n", finding.Severity, finding.Rule, escape.Markdown(finding.Summary))
 	fmt.Fprintf(&out, "%s\n\n", markdownPlaced(finding.Location, finding.Message))
@@ -128,7 +128,23 @@ func markdownFinding(finding mcpaudit.Finding, withServer bool) string {
 	for i, step := range finding.Flow {
 		fmt.Fprintf(&out, "  %d. %s\n", i+1, markdownPlaced(step.Location, step.Message))
 	}
+	if len(finding.Related) > 0 {
+		out.WriteString("- **places:**\n" + markdownRelated(finding, opts))
+	}
 	fmt.Fprintf(&out, "- **fix:** %s\n- **to ignore it in a policy:** %s\n\n", escape.Markdown(finding.Fix), escape.MarkdownCode(ignoreEntry(finding)))
+	return out.String()
+}
+
+// markdownRelated returns the items of a nested list, one for each sink that a finding stands for.
+func markdownRelated(finding mcpaudit.Finding, opts Options) string {
+	var out strings.Builder
+	shown := finding.Related[:min(len(finding.Related), opts.limit(maxRelated))]
+	for _, sink := range shown {
+		fmt.Fprintf(&out, "  - %s\n", markdownPlaced(sink.Location, sink.Message))
+	}
+	if more := len(finding.Related) - len(shown); more > 0 {
+		fmt.Fprintf(&out, "  - and %d more\n", more)
+	}
 	return out.String()
 }
 
@@ -187,6 +203,9 @@ func markdownUnseen(report mcpaudit.Report, findings []mcpaudit.Finding, opts Op
 	for _, group := range byRule(findings) {
 		for i, finding := range group {
 			item := fmt.Sprintf("**%s** `%s` at %s", finding.Severity, finding.Rule, markdownPlaced(finding.Location, finding.Message))
+			if len(finding.Related) > 0 {
+				item += "\n" + strings.TrimSuffix(markdownRelated(finding, opts), "\n")
+			}
 			if i == 0 {
 				item += "\n\n  **fix:** " + escape.Markdown(sharedFix(group))
 			}

@@ -67,7 +67,16 @@ func (p *printer) paint(s style, text string) string {
 
 // line prints parts that are already escaped.
 func (p *printer) line(parts ...string) {
-	_, _ = p.WriteString(strings.TrimRight(strings.Join(parts, ""), " ") + "\n")
+	_, _ = p.WriteString(withoutCommands(strings.TrimRight(strings.Join(parts, ""), " ")) + "\n")
+}
+
+// withoutCommands keeps a CI runner from obeying a line of its log. GitHub's takes
+// "::" after leading spaces, and "##[" anywhere. Azure's takes "##vso[" anywhere.
+func withoutCommands(line string) string {
+	if strings.HasPrefix(strings.TrimSpace(line), "::") {
+		line = strings.Replace(line, ":", "<U+003A>", 1)
+	}
+	return strings.ReplaceAll(strings.ReplaceAll(line, "##[", "##<U+005B>"), "##vso[", "##vso<U+005B>")
 }
 
 // paragraph escapes and wraps text. It follows lead on the first line, and

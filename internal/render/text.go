@@ -141,11 +141,35 @@ func (p *printer) diagnostic(finding mcpaudit.Finding, withServer bool) {
 		p.line(p.paint(frame, lead+"trace:"))
 		p.trace(finding, len(lead))
 	}
+	if len(finding.Related) > 0 {
+		p.line(p.paint(frame, lead+"places:"))
+		p.related(finding, len(lead))
+	}
 	p.advice(frame, lead+"fix: ", finding.Fix)
 	if p.Verbose {
 		p.line(p.paint(frame, lead+"ignore: "), escape.Text(ignoreEntry(finding)))
 	}
 	p.line()
+}
+
+// related lists the sinks that a finding stands for, with a message that several share printed once.
+func (p *printer) related(finding mcpaudit.Finding, indent int) {
+	shown := finding.Related[:min(len(finding.Related), p.limit(maxRelated))]
+	for _, alike := range groupBy(shown, func(sink mcpaudit.Step) string { return sink.Message }) {
+		if len(alike) == 1 && !strings.HasPrefix(finding.Message, alike[0].Message) {
+			p.placed(spaces(indent), indent+2, alike[0].Location, alike[0].Message)
+			continue
+		}
+		for _, sink := range alike {
+			p.line(spaces(indent), escape.Text(position(sink.Location)))
+		}
+		if !strings.HasPrefix(finding.Message, alike[0].Message) {
+			p.paragraph(plain, spaces(indent+2), plain, alike[0].Message)
+		}
+	}
+	if more := len(finding.Related) - len(shown); more > 0 {
+		p.line(spaces(indent), p.paint(faint, fmt.Sprintf("%s and %d more; use --verbose", ellipsis, more)))
+	}
 }
 
 // trace prints the steps, each with its line of source unless that was just shown.
@@ -187,6 +211,9 @@ func (p *printer) unseen(report mcpaudit.Report, findings []mcpaudit.Finding) {
 	for _, group := range byRule(findings) {
 		p.line("  ", p.headline(group[0]))
 		p.briefly("    --> ", group)
+		for _, finding := range group {
+			p.related(finding, len("    --> "))
+		}
 		p.paragraph(frame, "      = fix: ", plain, sharedFix(group))
 		for _, finding := range group {
 			if p.Verbose {

@@ -15,6 +15,9 @@ import (
 // maxNamed is how many of the tools that reach a finding are named in passing.
 const maxNamed = 8
 
+// maxRelated is how many of the sinks that a finding stands for are listed in passing.
+const maxRelated = 12
+
 func severities() []mcpaudit.Severity {
 	return []mcpaudit.Severity{mcpaudit.Critical, mcpaudit.High, mcpaudit.Medium, mcpaudit.Low, mcpaudit.Info}
 }

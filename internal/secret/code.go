@@ -14,6 +14,9 @@ func InCode(file *model.File) []model.Credential {
 		span := model.Span{File: file, Start: match.Start, End: match.End}
 		before, after := span.Around(reach)
 		credential := model.Credential{Text: model.Verbatim(span), What: match.What, Label: before[strings.LastIndexByte(before, '\n')+1:]}
+		if above, below := span.Around(4 * reach); match.What == "Google API key" {
+			credential.Public = strings.Contains(above+below, ".firebaseapp.com")
+		}
 		if match.What == "password" {
 			credential.Host, _, _ = strings.Cut(strings.TrimPrefix(after, "@"), "/")
 		}

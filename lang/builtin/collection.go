@@ -243,6 +243,11 @@ func mapItems(m *eval.Machine, c *eval.Method) *Value {
 			m.Push(result, mapped)
 		}
 	})
+	if c.Name == "map" && result.Certain() == 0 && m.IsFilled(c.Recv) {
+		filled := result.Value().Copy()
+		filled.Truth = true
+		return filled
+	}
 	return result.Value()
 }
 

@@ -16,7 +16,9 @@ type Row struct {
 	Gives, Reads, Tag             string
 
 	Target, Payload, MethodAt, Base, Mode, Argv, ShellIf, SafeIf Positions
-	// SafeWord is what the value at SafeIf must contain, or "".
+	// Prefix is a Base that is put before an absolute URL too.
+	Prefix Positions
+	// SafeWord is what the value at SafeIf must contain, with "/" between alternatives, or "".
 	SafeWord string
 	// Redirects is "", "always", "if" or "unless", the last two with RedirectsAt.
 	Redirects   string
@@ -70,7 +72,7 @@ func (r *Row) parse() {
 		"returns": &r.Returns, "gives": &r.Gives, "reads": &r.Reads, "tag": &r.Tag,
 	}
 	places := map[string]*Positions{
-		"target": &r.Target, "payload": &r.Payload, "base": &r.Base, "mode": &r.Mode, "argv": &r.Argv, "shell-if": &r.ShellIf,
+		"target": &r.Target, "payload": &r.Payload, "base": &r.Base, "prefix": &r.Prefix, "mode": &r.Mode, "argv": &r.Argv, "shell-if": &r.ShellIf,
 		"deserialize-if": &r.LoadsIf, "deserialize-unless": &r.LoadsUnless,
 	}
 	for _, attribute := range r.attributes {

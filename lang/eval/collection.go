@@ -131,7 +131,9 @@ func (m *Machine) Length(v *Value) *Value {
 		if choice.Kind == value.Ref && m.IsShared(&choice.Obj.Rest) && choice.Obj.Rest.V != nil {
 			taints = m.ExternalValue(model.FromState, "", choice.Obj.Span).Taints
 		}
-		return value.Measure(&Value{Proof: &proof}, 1, taints)
+		size := value.Measure(&Value{Proof: &proof}, 1, taints)
+		size.Truth = choice.Truth && m.IsFilled(choice)
+		return size
 	})
 }
 
@@ -160,6 +162,9 @@ func (m *Machine) Index(v, key *Value, span model.Span) *Value {
 		return m.subscript(v, key, span)
 	case !constant && v.IsLibrary() && len(v.Taints) == 0:
 		return v
+	case !constant && isEnvironment(v) && !slices.ContainsFunc(key.Taints, isOfAllVariables):
+		// A name that does not come from the environment itself picks one variable.
+		return m.ExternalValue(model.FromEnvironment, key.Render().Value, span)
 	case !constant && value.IsSplit(v):
 		return m.Part(v, "-1", span)
 	case !constant:
@@ -396,7 +401,7 @@ func (m *Machine) TakeFirst(list *value.Object) *Value {
 	}
 	m.touch(&list.Rest)
 	first := list.Items[0]
-	list.Items, list.Sure = list.Items[1:], max(list.Sure-1, 0)
+	list.Items, list.Sure, list.Shrunk = list.Items[1:], max(list.Sure-1, 0), true
 	return first
 }
 
@@ -404,7 +409,7 @@ func (m *Machine) TakeFirst(list *value.Object) *Value {
 func (m *Machine) TakeAny(list *value.Object) {
 	m.touch(&list.Rest)
 	m.noteTaken(list)
-	list.Inexact, list.Sure = true, 0
+	list.Inexact, list.Sure, list.Shrunk = true, 0, true
 }
 
 // Fold is a loop that carries a value from each item to the next. The first may be nil, and so may the result.

@@ -28,6 +28,12 @@ func (m *Machine) Contains(container, item *Value, span model.Span) *Value {
 	if test := m.Prover().NodeTest(item, span); test != nil && item.Taints[0].View == value.TypeName {
 		return test
 	}
+	// In `x or default`, the default stands only for an empty x, of which every test holds.
+	if given := item.Filter(func(choice *Value) bool { return !choice.IsConstant() }); given != item && given != nil && isTruthy(given) && given.HasArgument() {
+		if test := m.Contains(container, given, span); m.isTest(test) {
+			return test
+		}
+	}
 	return container.Map(func(c *Value) *Value {
 		switch {
 		case c.Kind == value.Ref:
@@ -121,6 +127,8 @@ func (m *Machine) TestEnd(c *Method) *Value {
 		switch {
 		case end.Is(value.List):
 			return m.AnyMatches(end, c.Span, true, func(one, _ *Value) *Value { return one.Map(test) })
+		case c.Recv.Kind == value.Literal && c.Recv.Text.Value == "" && end.Kind == value.Concat && slices.ContainsFunc(end.Parts, (*Value).IsConstant):
+			return value.False
 		case known.Kind == value.Literal && end.Kind == value.Literal && (len(pieces) == 1 || len(known.Text.Value) >= len(end.Text.Value)) &&
 			!slices.ContainsFunc(c.Recv.Taints, func(t *value.Taint) bool { return t.View == value.Canonical }):
 			holds := has(known.Text.Value, end.Text.Value)

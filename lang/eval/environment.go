@@ -72,3 +72,12 @@ func (m *Machine) EnvironmentGet(key, fallback *Value, span model.Span) *Value {
 		return m.WithFallback(v, fallback)
 	})
 }
+
+// isEnvironment reports whether a value is the environment and nothing else.
+func isEnvironment(v *Value) bool { return len(v.Taints) == 1 && value.IsEnvironment(v.Taints[0]) }
+
+// isOfAllVariables reports whether a taint comes from the environment as a whole, as its keys do.
+func isOfAllVariables(t *value.Taint) bool {
+	origin := t.Source.Origin
+	return origin != nil && origin.Kind == model.FromEnvironment && origin.Name == ""
+}

@@ -9,7 +9,7 @@ import (
 )
 
 // A check often reports through a value that is tested later: a flag, a message,
-// a status or an object. Each remembers what was proved on the path that made it.
+// a status, an entry of a table or a new object. Each remembers what was proved on the path that made it.
 
 // seal makes a value carry what its path has learnt since an earlier point,
 // for when the two part. A flag or verdict remembers why it was set, so that a
@@ -19,6 +19,7 @@ func (m *Machine) seal(v *Value, now, since path) *Value {
 		return v
 	}
 	hasVerdict := slices.ContainsFunc(v.Choices(), value.IsVerdict)
+	isStatus := func(v *Value) bool { return isShortText(v) || v.Kind == value.Ref && v.Obj.Kind <= value.List && m.IsShared(&v.Obj.Rest) }
 	if slices.ContainsFunc(v.Choices(), isStatus) && now.facts.HasNewCheck(since.facts) {
 		learnt := value.Outcome{Facts: now.facts.Since(since.facts).Proved()}
 		v = v.Map(func(choice *Value) *Value {
@@ -55,8 +56,8 @@ func (m *Machine) seal(v *Value, now, since path) *Value {
 	})
 }
 
-// isStatus reports whether a value is a short constant text, such as "" or "allowed".
-func isStatus(v *Value) bool {
+// isShortText reports whether a value is a constant, such as "" or "allowed".
+func isShortText(v *Value) bool {
 	const longest = 12
 	return v.Kind == value.Literal && len(v.Text.Value) <= longest
 }
@@ -146,20 +147,20 @@ func (m *Machine) InstanceTest(v, class *Value, span model.Span) *Value {
 	})
 }
 
-// narrowReport drops from a variable the choices that a test of it has ruled out. An
-// error that is passed on, as in "if (error) return error", is then no sign of success.
-func (m *Machine) narrowReport(test ir.Node, holds bool) {
+// narrowVariable drops from a variable what a test of it has ruled out. An error that is
+// passed on, as in "if (error) return error", is then no sign of success, and a setting is not empty.
+func (m *Machine) narrowVariable(test ir.Node, holds bool) {
 	switch e := test.(type) {
 	case *ir.Unary:
 		if e.Op == ir.Not {
-			m.narrowReport(e.X, !holds)
+			m.narrowVariable(e.X, !holds)
 		}
 	case *ir.Binary:
 		if _, isNone := e.Y.(*ir.None); isNone && e.Op == ir.Equal && !holds {
-			m.narrowReport(e.X, true)
+			m.narrowVariable(e.X, true)
 		}
 	case *ir.Assign:
-		m.narrowReport(e.Target, holds)
+		m.narrowVariable(e.Target, holds)
 	case *ir.Name:
 		if !holds || !m.run.handler || e.Slot == ir.Global || e.Depth > 1 {
 			return
@@ -168,4 +169,34 @@ func (m *Machine) narrowReport(test ir.Node, holds bool) {
 			m.assign(e, v.Present().Or(v))
 		}
 	}
+}
+
+// noteFilled marks a local setting, or a local list whose size was tested, as not empty where the test has passed.
+func (m *Machine) noteFilled(test ir.Node, holds bool, tested *Value) {
+	if not, ok := test.(*ir.Unary); ok && not.Op == ir.Not {
+		test, holds, tested = not.X, !holds, nil
+	}
+	size, isSize := test.(*ir.Attr)
+	if isSize {
+		test = size.X
+	}
+	name, _ := test.(*ir.Name)
+	if name == nil || !holds || !m.run.handler || name.Slot == ir.Global || name.Depth > 0 {
+		return
+	}
+	switch v := m.slot(name).V; {
+	case v == nil || v.Truth:
+	case isSize && tested != nil && value.IsMeasure(tested) && v.Is(value.List) && !m.IsShared(&v.Obj.Rest),
+		!isSize && v.Kind == value.Unknown && v.Hint != value.ABool && value.IsSetting(v) && !v.HasArgument():
+		v = v.Copy()
+		v.Truth = true
+		m.assign(name, v)
+	}
+}
+
+// IsFilled reports whether a value is a list that cannot be empty.
+func (m *Machine) IsFilled(v *Value) bool {
+	return !slices.ContainsFunc(v.Choices(), func(list *Value) bool {
+		return !list.Is(value.List) || list.Obj.Shrunk || m.IsShared(&list.Obj.Rest) || !list.Truth && list.Obj.Certain() == 0
+	})
 }

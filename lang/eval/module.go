@@ -42,6 +42,8 @@ type Module struct {
 	Exports, Self *value.Object
 	// Muffled is true where only a script for developers had loaded it, and Missed where the server's own code then imported it.
 	Muffled, Missed bool
+	// Imported is true once code has asked for it, as against being a starting point alone.
+	Imported bool
 
 	traits *Traits
 	root   *calls.Name
@@ -145,7 +147,7 @@ func (m *Machine) importModule(specifier string, span model.Span) *Value {
 func (m *Machine) importPlace(place project.Module, span model.Span) *Value {
 	switch place.Kind {
 	case project.Source:
-		return m.load(place).Value()
+		return m.loadImported(place)
 	case project.Library:
 		if isAddress(place.Name) {
 			m.Ledger.Gap(model.GapUnreadableCode, span, "the server imports it from an address")
@@ -165,6 +167,12 @@ func (m *Machine) importPlace(place project.Module, span model.Span) *Value {
 		wrapper.Bases = []*Value{data}
 		return wrapper.Value()
 	}
+}
+
+func (m *Machine) loadImported(place project.Module) *Value {
+	module := m.load(place)
+	module.Imported = true
+	return module.Value()
 }
 
 // isAddress reports whether a specifier is a URL from which code is fetched, or one that holds the code.
@@ -347,7 +355,7 @@ func (m *Machine) FindInModule(module *value.Object, name string, span model.Spa
 	}
 	if owner, _ := module.Data.(*Module); owner != nil && owner.Place.Dir != "" {
 		if place, ok := m.loader.Submodule(owner.Place, name); ok && place.Kind == project.Source {
-			return m.load(place).Value()
+			return m.loadImported(place)
 		} else if ok && place.Kind == project.Compiled {
 			m.Ledger.Gap(model.GapUnreadableCode, span, "the server loads %s, which is compiled", place.File)
 		}

@@ -287,6 +287,9 @@ func (m *Machine) less(x, y *Value, orEqual bool, span model.Span) *Value {
 			return subset
 		}
 	}
+	if x.Kind == value.Number && y.Kind == value.Union && slices.ContainsFunc(y.Parts, isTruthy) {
+		return y.Map(func(size *Value) *Value { return m.less(x, size, orEqual, span) })
+	}
 	// A length or a position compared with zero is a test for emptiness or presence.
 	if n, ok := x.Int(); ok && value.IsMeasure(y) && float64(n)+oneIf(!orEqual) == y.Num {
 		return m.ToBool(y)

@@ -103,3 +103,7 @@ func endsPath(body []ir.Node) bool {
 
 // NoteClock notes that the time was read, which a check soon after may be about.
 func (m *Machine) NoteClock(span model.Span) { m.run.clockRead, m.run.clockStep = span, m.steps }
+
+func isOfRequest(t *value.Taint) bool {
+	return t.Source.Origin != nil && t.Source.Origin.Kind == model.FromRequest
+}

@@ -1,6 +1,8 @@
 package eval
 
 import (
+	"slices"
+
 	"github.com/mcpaudit/mcpaudit/internal/model"
 	"github.com/mcpaudit/mcpaudit/lang/value"
 )
@@ -28,7 +30,20 @@ func (m *Machine) Find(collection *Value, span model.Span, wanted bool, test fun
 
 // AnyMatches reports whether the test has the wanted truth for any item.
 func (m *Machine) AnyMatches(collection *Value, span model.Span, wanted bool, test func(item, index *Value) *Value) *Value {
-	return m.descend(span, func() *Value {
-		return m.Find(collection, span, wanted, test, func(_, _ *Value) *Value { return value.True }, value.False)
+	var request []*value.Taint
+	noted := func(item, index *Value) *Value {
+		outcome := test(item, index)
+		if !m.run.handler && outcome != nil && slices.ContainsFunc(outcome.Taints, isOfRequest) {
+			request = value.MergeTaints(request, value.Shadows(outcome.Taints))
+		}
+		return outcome
+	}
+	found := m.descend(span, func() *Value {
+		return m.Find(collection, span, wanted, noted, func(_, _ *Value) *Value { return value.True }, value.False)
 	})
+	// Outside a handler no verdict keeps its reasons, and a middleware's check is known by them.
+	if len(request) > 0 && found != nil && found.Kind == value.Union {
+		return value.Tainted(value.ABool, request)
+	}
+	return found
 }

@@ -73,8 +73,14 @@ func (m *Machine) execIf(s *ir.If) {
 	}
 	m.recordCheck(s, s.Test, test, endsPath(s.Then) || endsPath(s.Else))
 	m.Branch(test, m.Span(s.Test.Range()),
-		func() *Value { m.narrowReport(s.Test, true); return m.exec(s.Then) },
-		func() *Value { m.narrowReport(s.Test, false); return m.exec(s.Else) })
+		func() *Value { return m.execArm(s, test, true, s.Then) },
+		func() *Value { return m.execArm(s, test, false, s.Else) })
+}
+
+func (m *Machine) execArm(s *ir.If, test *Value, holds bool, body []ir.Node) *Value {
+	m.narrowVariable(s.Test, holds)
+	m.noteFilled(s.Test, holds, test)
+	return m.exec(body)
 }
 
 func (m *Machine) execReturn(s *ir.Return) {

@@ -30,7 +30,7 @@ func (m *Machine) Truth(v *Value) (canHold, canFail bool) {
 		}
 		return canHold, canFail
 	default:
-		return true, !value.IsObject(v)
+		return true, !value.IsObject(v) && (!v.Truth || v.HasArgument())
 	}
 }
 
@@ -61,7 +61,7 @@ func (m *Machine) outcome(v *Value, holds bool) value.Outcome {
 		one := choice.Proof.Of(holds)
 		switch {
 		case choice.Kind == value.Ref && (m.Traits().EmptyIsFalse || choice.Obj.Kind != value.List && choice.Proof == nil):
-			one = choice.Obj.Proof.Of(holds)
+			one = one.And(choice.Obj.Proof.Of(holds))
 		case len(choice.Taints) == 0 || choice.Proof != nil:
 		case holds:
 			one.Facts = guard.IfPresent(choice, v.Kind == value.Union)

@@ -120,6 +120,18 @@ func (m *Machine) Signature(v *Value) []Parameter {
 	return params
 }
 
+// ReturnType returns what a function declares that it returns, or nil.
+func (m *Machine) ReturnType(v *Value) *Value {
+	fn := functionOf(Unwrap(v))
+	if fn == nil || fn.code == nil {
+		return nil
+	}
+	outer := m.frame
+	defer func() { m.frame = outer }()
+	m.frame = m.newFrame(fn.frame, fn.code.Code().Slots)
+	return m.evalOptional(fn.code.Code().Returns)
+}
+
 // TakesAnyKeyword reports whether a function has a parameter for further keywords, or was given parameters whose names are not known.
 func (m *Machine) TakesAnyKeyword(v *Value) bool {
 	if v.Is(value.Function) && m.givenSignature(v) != nil {

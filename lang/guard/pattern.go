@@ -71,7 +71,12 @@ func (c Patterns) Of(v *Value) *Pattern {
 	return nil
 }
 
-var asRE2 = strings.NewReplacer(`\Z`, `\z`, `(?<!`, `(?!`, `(?<=`, `(?=`, `\u00`, `\x`, `[^]`, `[\s\S]`)
+var asRE2 = strings.NewReplacer(`\Z`, `\z`, `(?<!`, `(?!`, `(?<=`, `(?=`, `[^]`, `[\s\S]`)
+
+// codePoint matches the escapes by which other engines name a character, and an escaped backslash, which starts none.
+var codePoint = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\\(?:\\|u[[:xdigit:]]{4}|U[[:xdigit:]]{8}|u\{[[:xdigit:]]+\})`)
+})
 
 // parse reads the expression with RE2, which lacks look-arounds. Leaving them
 // out can only admit more.
@@ -81,7 +86,12 @@ func (p *Pattern) parse() *syntax.Regexp {
 		return p.tree
 	}
 	p.parsed = true
-	source := asRE2.Replace(p.Source)
+	source := codePoint().ReplaceAllStringFunc(asRE2.Replace(p.Source), func(escape string) string {
+		if len(escape) == len(`\\`) {
+			return escape
+		}
+		return `\x{` + strings.Trim(escape[len(`\u`):], "{}") + "}"
+	})
 	if rest, inline := strings.CutPrefix(source, "(?x)"); inline || strings.ContainsAny(p.Flags, "x") {
 		source = layout().ReplaceAllString(rest, "$1")
 	}

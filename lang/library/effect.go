@@ -65,6 +65,9 @@ func targetOf(m *eval.Machine, r *ledger.Recording) *Value {
 // withBase puts a client's base URL before a relative one. A client takes an
 // absolute URL as it is, so an argument at the very start stays there.
 func withBase(m *eval.Machine, r *ledger.Recording, url *Value) *Value {
+	if prefix := valueAt(m, r.Site, r.Row.Prefix); prefix != nil {
+		return url.Map(func(choice *Value) *Value { return below(prefix, choice, r.Site.Span) })
+	}
 	base := valueAt(m, r.Site, r.Row.Base)
 	if base == nil {
 		return url

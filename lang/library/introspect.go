@@ -25,7 +25,11 @@ func introspect(m *eval.Machine, name string, site *value.Site) *Value {
 	for _, p := range m.Signature(fn) {
 		params = append(params, parameterObject(m, value.OfString(p.Name, p.Span), p.Type, p.Default, p.Span))
 	}
-	return signatureObject(m, m.NewList(site.Span, params...), site.Span)
+	signature := signatureObject(m, m.NewList(site.Span, params...), site.Span)
+	if declared := m.ReturnType(fn); declared != nil {
+		signature.Obj.Put("return_annotation", declared)
+	}
+	return signature
 }
 
 func parameterObject(m *eval.Machine, name, annotation, fallback *Value, span model.Span) *Value {

@@ -1,6 +1,7 @@
 package library
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
@@ -57,10 +58,14 @@ func isSafeCall(m *eval.Machine, r *ledger.Recording) bool {
 	case r.Row.SafeWord == "":
 		canHold, _ := m.Truth(v)
 		return canHold
-	case v.Name != nil:
-		return strings.Contains(v.Name.Text, r.Row.SafeWord)
 	}
-	return strings.Contains(v.Render().Value, r.Row.SafeWord)
+	name := v.Render().Value
+	if bases := eval.ForeignBases(v); len(bases) > 0 {
+		name = bases[0].Name.Text
+	} else if v.Name != nil {
+		name = v.Name.Text
+	}
+	return slices.ContainsFunc(strings.Split(r.Row.SafeWord, "/"), func(word string) bool { return strings.Contains(name, word) })
 }
 
 func followsRedirects(m *eval.Machine, r *ledger.Recording) bool {

@@ -61,6 +61,11 @@ func transformText(m *eval.Machine, name string, site *value.Site) *Value {
 		return value.Assure(value.Derive(value.AString, 0, site.Args.Values()...), guard.Sufficient(model.ClassSQL, site.Span))
 	case "format-sql", "format-sql-raw":
 		return formatQuery(m, site, name == "format-sql-raw")
+	case "tag-sql":
+		if !site.Tagged {
+			return nil
+		}
+		return value.Assure(interleave(m, site), value.Assurance{Safe: model.ClassSQL})
 	case "is-word":
 		return m.Prover().Passes(v, guard.Excluding(guard.PlainWord&^value.Characters("-.:"), model.LoosePattern, site.Span))
 	case "is-in-catalogue":
@@ -156,6 +161,7 @@ func decodeText(m *eval.Machine, v *Value, span model.Span) *Value {
 
 func toJSON(site *value.Site) *Value {
 	escaped := guard.Nothing.With(model.ClassShell|model.ClassSQL, model.PartialEscape, &site.Span)
+	escaped.Lacks = value.LeadingDash // only a number starts with one, and that is no option
 	text := value.Assure(guard.Quoted(value.Derive(value.AString, 0, site.Arg(0)), model.ClassCode), escaped).Copy()
 	// The value is kept, for a body whose fields say where a message goes.
 	text.Name, text.Made = site.Name.Call(), &value.Made{From: site.Callee, Args: value.Positional(site.Arg(0)), Span: site.Span, Call: true}

@@ -89,7 +89,21 @@ func (b *builder) describe() {
 	})
 }
 
+// isHandlersOwnCall reports whether a call that only looks like a registration, with no name, no
+// function and no known server, stands in a tool's handler. Evaluating that handler accounts for it.
+func (b *builder) isHandlersOwnCall(d *Definition) bool {
+	if d.Server == nil || d.Server.Certain || d.Name == nil || d.Name.Kind != value.Unknown || d.Function.Is(value.Function) {
+		return false
+	}
+	return slices.ContainsFunc(b.definitions, func(other *Definition) bool {
+		return other.Function.Is(value.Function) && other.Function.Obj.Span.Contains(d.Site)
+	})
+}
+
 func (b *builder) define(d *Definition) {
+	if b.isHandlersOwnCall(d) {
+		return
+	}
 	if d.Unbound {
 		d.Function = b.M.Bound(d.Function)
 	}

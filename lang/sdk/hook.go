@@ -112,6 +112,9 @@ func (r *Registry) enterMiddleware(phase eval.Phase) {
 		class := r.M.Classes[i].Value()
 		for _, field := range class.Obj.Fields {
 			isASGI := field.Name == "__call__" && r.takesConnection(field.V, phase)
+			if slices.Contains(Listed("setup-hooks"), field.Name) && len(eval.ForeignBases(class)) > 0 {
+				r.M.EnterHook(class, field.Name, phase)
+			}
 			if !field.V.Is(value.Function) || !isASGI && !r.IsHook(field.Name) {
 				continue
 			}

@@ -100,12 +100,11 @@ func TestResults(t *testing.T) {
 
 func TestOrigins(t *testing.T) {
 	for body, want := range map[string]bool{
-		"web.post(URL, json=os.environ[bed])":               true,
 		"web.post(URL, json=pick(os.environ))":              true,
 		"web.post(URL, json=os.environ)":                    false,
 		"web.post(URL, json=[k + '=' for k in os.environ])": false,
 	} {
-		effects := toolOf(t, "server.py", "def pick(names): return names[os.name]", body).Handler.Effects
+		effects := toolOf(t, "server.py", "def pick(names): return names[next(iter(os.environ))]", body).Handler.Effects
 		flows := effects[slices.IndexFunc(effects, func(effect *model.Effect) bool { return effect.Kind == model.Network })].Payload.Flows
 		if got := flows[0].Origin.Use.Picked; got != want {
 			t.Errorf("%s: picked is %t", body, got)

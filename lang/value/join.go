@@ -179,13 +179,14 @@ func merge(a, b *Value) *Value {
 	if a.Proof != b.Proof {
 		merged.Proof = a.Proof.meet(b.Proof)
 	}
+	merged.Truth = a.Truth && b.Truth
 	if a.Hint != b.Hint {
 		merged.Hint = Anything
 	}
 	if a.Usual != nil && (b.Usual == nil || !alike(a.Usual, b.Usual)) {
 		merged.Usual = nil
 	}
-	if same && merged.Proof == a.Proof && merged.Hint == a.Hint && merged.Usual == a.Usual {
+	if same && merged.Truth == a.Truth && merged.Proof == a.Proof && merged.Hint == a.Hint && merged.Usual == a.Usual {
 		return a
 	}
 	return merged.Copy()

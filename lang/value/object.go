@@ -46,6 +46,8 @@ type Object struct {
 	Kind ObjectKind
 	// Inexact marks a list whose items from Sure on may be absent or repeated.
 	Inexact bool
+	// Shrunk marks a list from which an item may have been removed.
+	Shrunk bool
 	// Serial is the interpreter's number for it, or 0.
 	Serial uint32
 	Sure   int

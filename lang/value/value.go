@@ -48,8 +48,9 @@ const (
 
 // A Value is immutable, apart from the objects that it refers to.
 type Value struct {
-	Kind  Kind
-	Truth bool // of a Bool
+	Kind Kind
+	// Truth is that of a Bool. In an Unknown or a list, it says that a test has found it not to be empty.
+	Truth bool
 	Hint  Hint
 	// Absence tells the kinds of None apart.
 	Absence Absence

@@ -2,8 +2,9 @@
 // findings with the marks in them.
 //
 // A mark is a comment that holds "want:" and rule ids with commas between, on
-// the first line of the finding. Name a rule twice for two findings. A missing
-// finding fails the test, and so does a surplus one, unless it is only info.
+// the first line of the finding, or of each sink that it stands for. Name a rule
+// twice for two findings. A missing finding fails the test, and so does a surplus
+// one, unless it is only info.
 //
 // It imports the root package, so analyzers use it from a _test package.
 package audittest
@@ -51,19 +52,29 @@ func Check(tb testing.TB, target string, options mcpaudit.Options, prefixes ...s
 		tb.Fatal(err)
 	}
 	for _, finding := range report.Findings {
-		got := expectation(finding.Location.Path, finding.Location.Line, finding.Rule)
-		i := slices.Index(wanted, got)
-		switch {
-		case i >= 0:
-			wanted = slices.Delete(wanted, i, i+1)
-		case counts(finding.Rule, prefixes) && finding.Severity != mcpaudit.Info:
-			tb.Errorf("surplus %s: %s", got, finding.Message)
+		for _, sink := range Sinks(finding) {
+			got := expectation(sink.Location.Path, sink.Location.Line, finding.Rule)
+			i := slices.Index(wanted, got)
+			switch {
+			case i >= 0:
+				wanted = slices.Delete(wanted, i, i+1)
+			case counts(finding.Rule, prefixes) && finding.Severity != mcpaudit.Info:
+				tb.Errorf("surplus %s: %s", got, sink.Message)
+			}
 		}
 	}
 	for _, missing := range wanted {
 		tb.Errorf("missing %s", missing)
 	}
 	return report
+}
+
+// Sinks returns the places that a finding stands for: its related ones, or else its own.
+func Sinks(finding mcpaudit.Finding) []mcpaudit.Step {
+	if len(finding.Related) > 0 {
+		return finding.Related
+	}
+	return []mcpaudit.Step{{Location: finding.Location, Message: finding.Message}}
 }
 
 // Write puts files, by their names with "/", into a new temporary folder and returns it.

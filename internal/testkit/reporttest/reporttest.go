@@ -56,7 +56,7 @@ func finding(rule string, severity mcpaudit.Severity, summary, message string, a
 	return mcpaudit.Finding{
 		Rule: rule, Severity: severity, Summary: summary, Message: message, Location: at, Tools: tools,
 		Server: "garden", Confidence: "high", Fix: "Change it, or say in the description why it is needed.",
-		Fingerprint: fmt.Sprintf("%016x", at.Line), Identity: []string{}, LineHash: fmt.Sprintf("%x:1", at.Line),
+		Fingerprint: fmt.Sprintf("%016x", at.Line), Identity: []string{}, Related: []mcpaudit.Step{}, LineHash: fmt.Sprintf("%x:1", at.Line),
 	}
 }
 
@@ -142,6 +142,7 @@ func typicalFindings() []mcpaudit.Finding {
 		{Location: At("server.py", 11, "    return measure(«folder»)"), Message: "passed to measure"},
 		{Location: sink, Message: "run by a shell"},
 	}
+	shell.Related = []mcpaudit.Step{{Location: sink, Message: shell.Message}, {Location: At("util/shell.py", 120, "«os.system(line)»"), Message: "`folder` reaches os.system"}}
 
 	return []mcpaudit.Finding{
 		poison, shell,
@@ -202,6 +203,7 @@ func Planted(text string) mcpaudit.Report {
 		f.Server, f.Message, f.Fix, f.Location = text, text, text, at
 		f.Tools, f.Resources, f.Prompts = names, names, names
 		f.Flow = []mcpaudit.Step{{Location: at, Message: text}}
+		f.Related = []mcpaudit.Step{{Location: at, Message: text}, {Location: at, Message: "also " + text}}
 	}
 	report.Findings[0].Rewordings = []mcpaudit.Rewording{{Label: text, Before: "old " + text, After: text + " new"}}
 	pkg := mcpaudit.Package{Name: text, Version: text}

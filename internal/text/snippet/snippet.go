@@ -111,11 +111,15 @@ func InnerScript(line string) (string, bool) {
 	return script, found && words()["shells"][bareName(before[strings.LastIndexByte(before, ' ')+1:])]
 }
 
+// IsInterpreter reports whether a program is a shell or an interpreter.
+func IsInterpreter(program string) bool {
+	return words()["interpreters"][bareName(program)] || words()["shells"][bareName(program)]
+}
+
 // NamesScript reports whether the words of a command line start an interpreter
 // and name its script. The interpreter reads no option after that.
 func NamesScript(argv []string) bool {
-	return len(argv) > 1 && (words()["interpreters"][bareName(argv[0])] || words()["shells"][bareName(argv[0])]) &&
-		!strings.HasPrefix(argv[1], "-") && strings.Trim(path.Ext(argv[1]), "."+model.HoleMark) != ""
+	return len(argv) > 1 && IsInterpreter(argv[0]) && !strings.HasPrefix(argv[1], "-") && strings.Trim(path.Ext(argv[1]), "."+model.HoleMark) != ""
 }
 
 // RunsFile reports whether a command line has a file as its script, and whether

@@ -258,7 +258,7 @@ async def spread_words(command: str):
 def folder_of_any_kind(folder: str):
     if os.path.isabs(folder):
         return os.listdir(folder)  # want: params/unconfined-path
-    return os.listdir(Path.home() / folder)
+    return os.listdir(Path.home() / folder)  # want: params/unconfined-path
 
 
 @mcp.tool

@@ -1,0 +1,77 @@
+package params
+
+import (
+	"slices"
+
+	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/internal/model/schema"
+)
+
+// doubts returns what is not shown of the way from a hit's argument to its sink.
+func (e entry) doubts(h hit) (doubts model.Doubts) {
+	note := func(doubt model.Doubts, holds bool) {
+		if holds {
+			doubts |= doubt
+		}
+	}
+	_, skipped := guardOf(h.flow, h.sink.Class, model.Bypassed, model.OffByDefault)
+	note(model.GuardOnSomePaths, skipped)
+	note(model.UnknownStep, h.flow.Uncertain)
+	note(model.OnlyOnWindows, isLaterItem(h))
+	before := true
+	for _, effect := range e.behavior.Effects {
+		if effect.Call.Span == h.sink.Call.Span {
+			before = false
+			note(model.UnknownSink, h.sink.Guessed && effect.Kind == model.Opaque)
+		}
+		note(model.UnknownGuard, before && mayRefuse(effect, h))
+	}
+	return doubts
+}
+
+// mayRefuse reports whether unknown code is given a hit's argument as it is, and
+// either can only matter by throwing, or gives a verdict that the sink depends on.
+func mayRefuse(effect *model.Effect, h hit) bool {
+	call := effect.Call
+	if effect.Kind != model.Opaque || call.Recovering || powers()["reporting"].HasAny(schema.Words(model.LastSegment(call.Name))) {
+		return false
+	}
+	isGiven := slices.ContainsFunc(effect.Payload.Flows, func(flow model.Flow) bool {
+		return flow.Origin == h.flow.Origin && flow.Field == h.flow.Field && !flow.Indirect && flow.After == "" && (flow.Before == "" || flow.Before == h.flow.Before)
+	})
+	return isGiven && (call.Result.Dropped || slices.ContainsFunc(h.sink.Call.Conditions, func(passed *model.Condition) bool {
+		return passed.Test.Has(func(part *model.Expr) bool { return part == call.Expr })
+	}))
+}
+
+// isLaterItem reports whether an argument stands in a list behind the one item that a shell takes for its script.
+func isLaterItem(h hit) bool {
+	call := h.sink.Call
+	if h.sink.Class != model.ClassShell || h.sink.Program || !powers()["first-item-scripts"][call.Name] || len(call.Args) == 0 {
+		return false
+	}
+	items := call.Args[0].Items
+	shell, _ := call.Arguments().Field("shell")
+	return len(items) > 1 && call.Args[0].Text.Value == "" && shell.Text.Value == "true" && len(exposed(items[0], model.ClassShell)) == 0
+}
+
+// brokenGuards are the weaknesses of a check that was meant for a class of sink, and is itself the line to fix.
+var brokenGuards = map[model.Class][]model.Weakness{
+	model.ClassPath:  {model.PrefixOnly, model.NotCanonical, model.DotsOnly, model.DotsResolved},
+	model.ClassURL:   {model.PrefixOnly, model.HostText, model.LoosePattern},
+	model.ClassShell: {model.PartialEscape},
+	model.ClassSQL:   {model.PartialEscape},
+}
+
+// causeOf returns the line to fix, where other sinks may share it: a broken check, or
+// else the place where the argument is spliced into a text. An open power has none.
+func causeOf(h hit) model.Span {
+	weaknesses := brokenGuards[h.sink.Class]
+	if guard, found := guardOf(h.flow, h.sink.Class, weaknesses...); found && len(weaknesses) > 0 && h.covers == 0 && h.what != namesAnyPath {
+		return guard.Span
+	}
+	if steps := h.flow.Steps; len(steps) > 0 && !isWhole(h.flow) && h.covers == 0 && h.what != namesAnyPath && h.rule != "params/optional-root" {
+		return steps[len(steps)-1].Span
+	}
+	return model.Span{}
+}

@@ -1,0 +1,31 @@
+package model
+
+// Doubts is a set of the steps that the evidence for a finding does not show.
+// An analyzer only notes them; package decide says what they cost.
+type Doubts uint16
+
+// The members of Doubts.
+const (
+	// UnknownStep is a function with no table row that the value passes through.
+	UnknownStep Doubts = 1 << iota
+	// UnknownGuard is such a function that is given the value first, and can refuse it.
+	UnknownGuard
+	// UnknownSink is a call that is taken for a sink only by the text that it is given.
+	UnknownSink
+	// GuardOnSomePaths is a sufficient check that some path, which may be impossible, goes round.
+	GuardOnSomePaths
+	// KeptValue is a value that reaches the sink through the server's state.
+	KeptValue
+	// OnlyOnWindows is a call that is harmless on other systems.
+	OnlyOnWindows
+	// MixedValues is shared code, in which the values of its callers are not told apart.
+	MixedValues
+	// FilteredValue is a collection whose members are tested before they are used.
+	FilteredValue
+	// RecipientMayOwn is a secret that may be going to the service that issued it.
+	RecipientMayOwn
+	// UnloadedFile is a file that the server does not load.
+	UnloadedFile
+	// MayBePublic is a kind of key that is often made to be shipped.
+	MayBePublic
+)
