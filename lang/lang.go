@@ -34,6 +34,12 @@ func Understand(ctx context.Context, tree *model.Tree) (Result, error) {
 	inParallel(len(studies), func(i int) {
 		studies[i] = studyPackage(ctx, tree, layout, layout.Packages[i])
 	})
+	wider := adoptions(layout, studies)
+	inParallel(len(studies), func(i int) {
+		if wider[i] != nil {
+			studies[i] = studyPackage(ctx, tree, layout, wider[i])
+		}
+	})
 	var result Result
 	for i, s := range studies {
 		result.Packages = append(result.Packages, layout.Packages[i].Dir)

@@ -13,14 +13,15 @@ import (
 )
 
 // enterDeclared calls what a launcher or an installer calls in a module, which nothing in the tree need do.
-func enterDeclared(m *eval.Machine, module *eval.Module, pkg *project.Package, phase eval.Phase) {
+func enterDeclared(m *eval.Machine, module *eval.Module, files *loader, phase eval.Phase) {
 	file, span := module.Place.File, module.Globals.Span
+	pkg := files.PackageOf(file)
 	for i := 0; pkg.Hooks[file] && i < len(m.Functions); i++ {
 		if fn := m.Functions[i]; fn.Span.File == span.File && !m.Entered(fn) {
 			m.Enter(fn, phase)
 		}
 	}
-	if main := module.Globals.Get("main"); slices.Contains(pkg.Entries, file) && main.Is(value.Function) && !m.Entered(main.Obj) {
+	if main := module.Globals.Get("main"); slices.Contains(files.pkg.Entries, file) && main.Is(value.Function) && !m.Entered(main.Obj) {
 		m.Enter(main.Obj, phase)
 	}
 	for _, name := range pkg.Functions[file] {
@@ -120,6 +121,45 @@ func withSources(pkg *project.Package, files []string) *project.Package {
 		delete(wider.Auxiliary, file)
 	}
 	return &wider
+}
+
+// adoptions returns, for each server that runs with code of a package that is no
+// server, its own package with that code. Such code is what it launches there,
+// and what the folders around it install or configure. The other items are nil.
+func adoptions(layout *project.Project, studies []*study) []*project.Package {
+	serverOf := map[*project.Package]*study{}
+	for i, pkg := range layout.Packages {
+		if studies[i].server != nil {
+			serverOf[pkg] = studies[i]
+		}
+	}
+	wider, taken := make([]*project.Package, len(studies)), map[string]bool{}
+	for i, pkg := range layout.Packages {
+		if serverOf[pkg] == nil {
+			continue
+		}
+		// One server is enough to answer for a file.
+		orphans := func(files ...[]string) []string {
+			return slices.DeleteFunc(slices.Concat(files...), func(file string) bool {
+				isKnown := taken[file] || serverOf[layout.PackageOf(file)] != nil || studies[i].hasRead(file)
+				taken[file] = true
+				return isKnown
+			})
+		}
+		launched, installed := orphans(pkg.Launches), []string(nil)
+		for f := layout.Folder(pkg.Dir).Parent; f != nil; f = f.Parent {
+			if around := f.Package; f.IsPackage() && serverOf[around] == nil {
+				launched = append(launched, orphans(around.Configured)...)
+				installed = append(installed, orphans(around.InstallFiles, around.BuildFiles)...)
+			}
+		}
+		if len(launched)+len(installed) > 0 {
+			with := *pkg
+			with.Entries, with.BuildFiles = slices.Concat(pkg.Entries, launched), slices.Concat(pkg.BuildFiles, installed)
+			wider[i] = &with
+		}
+	}
+	return wider
 }
 
 // accountFor settles a package in which no server was found. Its scripts go to

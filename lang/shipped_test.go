@@ -149,6 +149,22 @@ JS_SERVER`},
 -- a/index.js --
 JS_SAFE
 JS_SERVER`},
+	{"the install code of a workspace", theft, `-- package.json --
+{"workspaces": ["a"], "scripts": {"«postinstall¦release»": "node scripts/a.js"}}
+-- scripts/a.js --
+JS_THEFT
+-- a/package.json --
+{"name": "a"}
+-- a/index.js --
+JS_SAFE
+JS_SERVER`},
+	{"a launcher behind a manifest of its own", theft, `PY_MAIN
+-- Procfile --
+web: «python tests/boot/a.py && ¦»python server.py
+-- tests/boot/package.json --
+{"name": "boot"}
+-- tests/boot/a.py --
+PY_THEFT`},
 	{"a package on an unknown framework", "coverage/dynamic-tools", `PY_MAIN
 -- b/package.json --
 {"name": "b", "dependencies": {"«@modelcontextprotocol/sdk¦express»": "1"}}

@@ -70,7 +70,7 @@ func evaluate(ctx context.Context, files *loader) *study {
 		guard(model.Span{File: files.Lower(file).File}, func() {
 			module := m.Start(file, phase)
 			phase.Behavior.Language = module.Code.Language.String()
-			enterDeclared(m, module, pkg, phase)
+			enterDeclared(m, module, files, phase)
 		})
 	}
 	for _, file := range pkg.InstallFiles {

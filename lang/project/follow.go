@@ -82,7 +82,7 @@ func (p *Project) record(pkg *Package, t *trail) {
 		pkg.InstallScripts, pkg.InstallFiles = append(pkg.InstallScripts, t.scripts...), append(pkg.InstallFiles, t.files...)
 		return
 	}
-	pkg.Scripts = append(pkg.Scripts, t.scripts...)
+	pkg.Scripts, pkg.Launches = append(pkg.Scripts, t.scripts...), append(pkg.Launches, t.files...)
 	for _, file := range t.files {
 		owner := p.PackageOf(file)
 		owner.Entries, owner.Functions[file] = append(owner.Entries, file), append(owner.Functions[file], t.functions[file]...)

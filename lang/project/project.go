@@ -42,6 +42,8 @@ type Package struct {
 	Entries []string
 	// Functions holds the dotted names that a launcher calls in each of the Entries.
 	Functions map[string][]string
+	// Launches are the files that its own commands start, in whichever package they lie, and Configured those that a manifest or config for MCP starts.
+	Launches, Configured []string
 	// Sources are the other files from which an audit starts.
 	Sources []string
 	// Built holds the files that are build output of source that is present.
@@ -112,7 +114,10 @@ func Open(tree *model.Tree, languages ...Language) *Project {
 		p.findLaunched(pkg)
 	}
 	for _, command := range tree.Commands {
-		p.followArguments(p.PackageOf(command.Dir), command.Words, command.Dir)
+		pkg := p.PackageOf(command.Dir)
+		known := len(pkg.Launches)
+		p.followArguments(pkg, command.Words, command.Dir)
+		pkg.Configured = append(pkg.Configured, pkg.Launches[known:]...)
 	}
 	for _, pkg := range p.Packages {
 		p.findForeignSource(pkg)
