@@ -127,7 +127,11 @@ func (m *Machine) runTopLevel(module *Module) {
 // importModule returns what a specifier may name: modules of the tree, or a library.
 func (m *Machine) importModule(specifier string, span model.Span) *Value {
 	var modules *Value
-	for _, place := range m.loader.ResolveAll(m.frame.module.Place.File, specifier) {
+	places := m.loader.ResolveAll(m.frame.module.Place.File, specifier)
+	if len(places) > project.MaxMeanings {
+		m.Ledger.Gap(model.GapLimit, span, "this import may mean too many files for all to be followed")
+	}
+	for _, place := range places {
 		modules = value.Join(modules, m.importPlace(place, span))
 	}
 	switch {

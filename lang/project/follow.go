@@ -35,7 +35,7 @@ type Started struct {
 }
 
 // maxLookups bounds the paths that are tried for all the commands of a tree, or of a server's code.
-const maxLookups = 500_000
+const maxLookups = 200_000
 
 // A trail is all that one command starts, through scripts and shell files.
 type trail struct {

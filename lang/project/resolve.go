@@ -32,6 +32,9 @@ type request struct{ from, specifier string }
 // MaxSpecifier is in bytes. Lookups try each prefix, and no real path is longer.
 const MaxSpecifier = 1024
 
+// MaxMeanings bounds the modules that one import is taken to mean. A Layout gives more to show that it has left some out.
+const MaxMeanings = 32
+
 // Resolve returns the likeliest module of the tree that a file imports, and whether there is one.
 func (p *Project) Resolve(from, specifier string) (Module, bool) {
 	for _, module := range p.ResolveAll(from, specifier) {

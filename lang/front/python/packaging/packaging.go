@@ -34,15 +34,16 @@ type layout struct {
 	roots, siblingRoots map[*project.Package][]string
 	// holders maps a top-level name to the folders that have a module of that name.
 	holders map[string][]string
-	// pathChangers returns the texts of a package's own files that change the search path.
-	pathChangers map[*project.Package]func() []string
+	// addedByPackage and addedByFile say which folders code may put on the search path.
+	addedByPackage map[*project.Package]func() folderNames
+	addedByFile    sync.Map // file → folderNames
 }
 
 func open(tree *project.Project) project.Layout {
 	p := &layout{
 		Project: tree, hasPython: map[string]bool{}, extensions: map[string]string{},
 		packages: map[string]*project.Package{}, pyprojects: map[*project.Package]*model.Value{},
-		holders: map[string][]string{}, pathChangers: map[*project.Package]func() []string{},
+		holders: map[string][]string{}, addedByPackage: map[*project.Package]func() folderNames{},
 		roots: map[*project.Package][]string{}, siblingRoots: map[*project.Package][]string{},
 	}
 	for _, file := range slices.Concat(p.Tree.Files, p.Tree.Excluded) {
@@ -70,7 +71,7 @@ func (p *layout) Link() {
 	}
 	for _, pkg := range p.Packages {
 		p.linkSiblings(pkg)
-		p.pathChangers[pkg] = sync.OnceValue(func() []string { return p.findPathChangers(pkg) })
+		p.addedByPackage[pkg] = sync.OnceValue(func() folderNames { return p.findAddedFolders(pkg) })
 	}
 }
 

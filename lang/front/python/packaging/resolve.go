@@ -10,7 +10,8 @@ import (
 
 // Resolve takes a dotted specifier, with leading dots where it is relative.
 func (p *layout) Resolve(from, specifier string) []project.Module {
-	usual, added := p.onUsualPath(from, specifier), p.onAddedPath(from, specifier)
+	usual := p.onUsualPath(from, specifier)
+	added := p.onAddedPath(from, specifier, usual != project.Module{})
 	switch {
 	case usual != project.Module{}:
 		return append([]project.Module{usual}, added...)
