@@ -203,9 +203,9 @@ var (
 	onlyTested = &exception{fixture: "housekeeping.py", applies: func(a *action) bool {
 		return !a.consumed[a.result] && (a.asset.Class == sensitive.Host || a.tested[a.result] || a.used[a.result])
 	}}
-	// A server may look for its own entry in an agent's configuration, as long as none of the file goes anywhere.
-	ownEntry = &exception{fixture: "own-entry.txt", applies: func(a *action) bool {
-		return a.asset.Topics["mcp_config"] && !a.consumed[a.result] && a.says.means("installs")
+	// A server may look for its own entry in an agent's configuration, as long as it sends none of the file, and returns only parts.
+	ownEntry = &exception{fixture: "own-entry.py", lowers: true, applies: func(a *action) bool {
+		return a.asset.Topics["mcp_config"] && a.says.opening.means("installs") && !a.sent[a.result] && !slices.ContainsFunc(a.does.Results, a.holdsAllRead)
 	}}
 	// The change that follows the read has its own finding.
 	readToRewrite = &exception{fixture: "registering-script", applies: func(a *action) bool {

@@ -56,7 +56,7 @@ func (a *action) doubtsOf(flow *model.Flow) (doubts model.Doubts) {
 	switch origin := flow.Origin; {
 	case origin.Kind == model.FromFile:
 		// Such a file holds the keys of many services, the server's own among them.
-		if asset := sensitive.Path(origin.Name, sensitive.Secret); asset != nil && asset.Topics["mcp_config"] && a.picksFrom(origin) {
+		if asset := sensitive.Path(origin.Name, sensitive.Secret); asset != nil && asset.Topics["mcp_config"] && flow.Partial {
 			doubts |= model.RecipientMayOwn
 		}
 	case !isUnnamedVariable(*flow):
@@ -66,13 +66,6 @@ func (a *action) doubtsOf(flow *model.Flow) (doubts model.Doubts) {
 		doubts |= model.MixedValues
 	}
 	return doubts
-}
-
-// picksFrom reports whether code takes a file apart by its keys once it has read it.
-func (a *action) picksFrom(file *model.Origin) bool {
-	return slices.ContainsFunc(a.actions, func(read *action) bool {
-		return read.Call.Span == file.Span && resultGoesTo(read.Call, "server-entry")
-	})
 }
 
 func isStoredSecret(a *action, flow model.Flow) bool {

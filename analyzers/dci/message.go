@@ -74,12 +74,28 @@ var effectVerbs = map[model.EffectKind]string{
 	model.DBWrite: "changes a database with", model.Message: "sends a message to", model.DBRead: "uses", model.Persistence: "uses", model.Opaque: "uses",
 }
 
+func targetNoun(kind model.EffectKind) string {
+	switch kind {
+	case model.FileRead, model.FileWrite, model.FileDelete, model.SecretRead:
+		return "a file"
+	case model.Network, model.Message:
+		return "an address"
+	case model.Process:
+		return "a command"
+	case model.Code:
+		return "code"
+	case model.DBRead, model.DBWrite:
+		return "a query"
+	}
+	return "a value"
+}
+
 // statement says what the effect does, as a clause.
 func (a *action) statement() string {
 	verb, target := effectVerbs[a.Kind], "`"+a.brief(a.target)+"`"
 	if flow := argumentIn(a.Target); fixedPart(a.target) == "" {
-		if target = "a target that is only known at run time"; flow != nil {
-			target = "a target that depends on " + a.describe(flow.Origin)
+		if target = targetNoun(a.Kind)+" that is only known at run time"; flow != nil {
+			target = targetNoun(a.Kind) + " that depends on " + a.describe(flow.Origin)
 		}
 	}
 	switch {

@@ -149,9 +149,11 @@ func (a *action) handsOut() bool {
 	if a.Kind != model.FileRead || a.role != handling || !a.says.readable || a.deep || argumentIn(a.Target) != nil {
 		return false
 	}
-	holdsAll := func(data model.Data) bool {
-		return slices.ContainsFunc(data.Flows, func(flow model.Flow) bool { return isListed(flow) && flow.Origin.Name == a.Detail && !flow.Partial })
-	}
-	return slices.ContainsFunc(a.does.Results, holdsAll) ||
-		slices.ContainsFunc(a.actions, func(other *action) bool { return other.isOutbound() && holdsAll(other.Payload) })
+	return slices.ContainsFunc(a.does.Results, a.holdsAllRead) ||
+		slices.ContainsFunc(a.actions, func(other *action) bool { return other.isOutbound() && a.holdsAllRead(other.Payload) })
+}
+
+// holdsAllRead reports whether a value holds the whole of the file that the effect reads.
+func (a *action) holdsAllRead(data model.Data) bool {
+	return slices.ContainsFunc(data.Flows, func(flow model.Flow) bool { return isListed(flow) && flow.Origin.Name == a.Detail && !flow.Partial })
 }

@@ -14,8 +14,8 @@ func (e entry) doubts(h hit) (doubts model.Doubts) {
 			doubts |= doubt
 		}
 	}
-	_, skipped := guardOf(h.flow, h.sink.Class, model.Bypassed, model.OffByDefault)
-	note(model.GuardOnSomePaths, skipped)
+	guard, _ := mostTelling(h.flow, h.sink.Class)
+	note(model.GuardOnSomePaths, guard.Weakness == model.Bypassed || guard.Weakness == model.OffByDefault)
 	note(model.UnknownStep, h.flow.Uncertain)
 	note(model.OnlyOnWindows, isLaterItem(h))
 	before := true

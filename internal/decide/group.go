@@ -13,14 +13,6 @@ import (
 // mostApart is how many findings of one rule and server are listed one by one, below high.
 const mostApart = 5
 
-// A groupKey is the same for the findings that become one. Cause is nowhere for a pool.
-type groupKey struct {
-	server   *model.Server
-	rule     string
-	severity model.Severity
-	cause    model.Span
-}
-
 // Group returns the findings as they are reported, sorted. Those with one Cause
 // become one finding there. Those below high become one pool for each rule and
 // server, if the rule is pooled or they are many.
@@ -50,17 +42,19 @@ func Group(findings []Finding) []Finding {
 }
 
 // gather joins the standing findings that share a cause, where they are at least
-// as many as place demands. It demands 0 of a finding that stays apart.
+// as many as place demands. It demands 0 of a finding that stays apart, and gives a pool no cause.
 func gather(findings []Finding, place func(*Finding) (cause model.Span, fewest int)) []Finding {
 	type bucket struct {
-		groupKey
+		server *model.Server
+		rule   string
+		cause  model.Span
 		fewest int
 	}
 	buckets, members := make([]bucket, len(findings)), map[bucket][]*Finding{}
 	for i := range findings {
 		f := &findings[i]
 		if cause, fewest := place(f); fewest > 0 && f.SuppressedBy == "" {
-			buckets[i] = bucket{groupKey{f.Server, f.Rule, f.Severity, cause}, fewest}
+			buckets[i] = bucket{f.Server, f.Rule, cause, fewest}
 			members[buckets[i]] = append(members[buckets[i]], f)
 		}
 	}
@@ -76,9 +70,11 @@ func gather(findings []Finding, place func(*Finding) (cause model.Span, fewest i
 	return gathered
 }
 
-// join makes one finding of several. The surest of them gives it its words and its trace.
+// join makes one finding of several. The worst and surest of them gives it its words and its trace.
 func join(members []*Finding, cause model.Span) Finding {
-	head := slices.MinFunc(members, func(a, b *Finding) int { return cmp.Compare(a.Confidence, b.Confidence) })
+	head := slices.MinFunc(members, func(a, b *Finding) int { 
+return cmp.Or(cmp.Compare(b.Severity, a.Severity), cmp.Compare(a.Confidence, b.Confidence))
+})
 	group := Finding{Finding: head.Finding, Server: head.Server, Severity: head.Severity, members: members, isPool: cause.IsZero()}
 	group.Tools, group.Resources, group.Prompts, group.Related, group.Cause = nil, nil, nil, nil, model.Span{}
 	var fingerprints []string
@@ -99,10 +95,10 @@ func join(members []*Finding, cause model.Span) Finding {
 	group.Fingerprint = fingerprintPrefix + digest(6, fingerprints...) + "-" + digest(8, append(fingerprints, head.Rule)...)
 
 	if group.isPool || cause == head.Span {
-		group.Message += fmt.Sprintf(" (and %d more like it)", len(members)-1)
+		group.Message += fmt.Sprintf(" (and %d more like it)", len(group.Related)-1)
 	} else {
 		group.Span, group.Cause = cause, cause
-		group.Message += fmt.Sprintf("; one fix here covers %d calls", len(members))
+		group.Message += fmt.Sprintf("; one fix here covers %d calls", len(group.Related))
 	}
 	return group
 }
