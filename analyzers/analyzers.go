@@ -1,6 +1,6 @@
 // Package analyzers lists the checks. Each family of rules has a package below
-// it, and package analysis says what an analyzer is. None of them is a stable
-// API: programs use the root package.
+// it, and package analysis says what an analyzer is. All of them are free to
+// change in any release: programs use the root package.
 package analyzers
 
 import (

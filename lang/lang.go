@@ -1,5 +1,8 @@
 // Package lang works out, from source alone, which servers a tree holds, which
 // tools they offer and what each handler does. It never runs the code.
+//
+// This package and those below it are free to change in any release: programs
+// use the root package.
 package lang
 
 import (

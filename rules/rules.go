@@ -1,5 +1,8 @@
 // Package rules declares every rule once, and embeds the knowledge tables that
 // the engine and the analyzers read.
+//
+// The ids of the rules stay. This package and those below it are free to change
+// in any release: programs use the root package.
 package rules
 
 import (

@@ -53,6 +53,7 @@ func layoutOf(text string) *layout {
 	if l.verb == "" {
 		return l
 	}
+	text = snippet.BlankQuery(text)
 	if match := tableName.FindStringSubmatch(text); match != nil {
 		l.table = strings.ToLower(match[1])
 	}

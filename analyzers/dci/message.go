@@ -94,7 +94,7 @@ func targetNoun(kind model.EffectKind) string {
 func (a *action) statement() string {
 	verb, target := effectVerbs[a.Kind], "`"+a.brief(a.target)+"`"
 	if flow := argumentIn(a.Target); fixedPart(a.target) == "" {
-		if target = targetNoun(a.Kind)+" that is only known at run time"; flow != nil {
+		if target = targetNoun(a.Kind) + " that is only known at run time"; flow != nil {
 			target = targetNoun(a.Kind) + " that depends on " + a.describe(flow.Origin)
 		}
 	}

@@ -8,6 +8,8 @@ import (
 	"sync"
 	"unicode/utf8"
 
+	"github.com/hbollon/go-edlib"
+
 	"github.com/mcpaudit/mcpaudit/internal/model"
 	"github.com/mcpaudit/mcpaudit/internal/shell/runner"
 )
@@ -121,15 +123,5 @@ func bare(name string) string {
 
 // isOneSlip reports whether one character was added, dropped or changed, or two were swapped.
 func isOneSlip(a, b string) bool {
-	if a == b || len(a) > len(b)+utf8.UTFMax {
-		return false
-	}
-	x, y := []rune(a), []rune(b)
-	for len(x) > 0 && len(y) > 0 && x[0] == y[0] {
-		x, y = x[1:], y[1:]
-	}
-	for len(x) > 0 && len(y) > 0 && x[len(x)-1] == y[len(y)-1] {
-		x, y = x[:len(x)-1], y[:len(y)-1]
-	}
-	return len(x) <= 1 && len(y) <= 1 || len(x) == 2 && len(y) == 2 && x[0] == y[1] && x[1] == y[0]
+	return len(a) <= len(b)+utf8.UTFMax && len(b) <= len(a)+utf8.UTFMax && edlib.OSADamerauLevenshteinDistance(a, b) == 1
 }

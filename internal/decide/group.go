@@ -72,9 +72,9 @@ func gather(findings []Finding, place func(*Finding) (cause model.Span, fewest i
 
 // join makes one finding of several. The worst and surest of them gives it its words and its trace.
 func join(members []*Finding, cause model.Span) Finding {
-	head := slices.MinFunc(members, func(a, b *Finding) int { 
-return cmp.Or(cmp.Compare(b.Severity, a.Severity), cmp.Compare(a.Confidence, b.Confidence))
-})
+	head := slices.MinFunc(members, func(a, b *Finding) int {
+		return cmp.Or(cmp.Compare(b.Severity, a.Severity), cmp.Compare(a.Confidence, b.Confidence))
+	})
 	group := Finding{Finding: head.Finding, Server: head.Server, Severity: head.Severity, members: members, isPool: cause.IsZero()}
 	group.Tools, group.Resources, group.Prompts, group.Related, group.Cause = nil, nil, nil, nil, model.Span{}
 	var fingerprints []string

@@ -2,45 +2,24 @@ package render
 
 import (
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
-	"golang.org/x/text/width"
+	"github.com/clipperhouse/displaywidth"
 )
 
 // The functions here measure and cut escaped text in terminal columns.
 
 const ellipsis = "…"
 
-func runeColumns(r rune) int {
-	if r < utf8.RuneSelf {
-		return 1
-	}
-	if unicode.In(r, unicode.Mn, unicode.Me) {
-		return 0
-	}
-	if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
-		return 2
-	}
-	return 1
-}
-
-func columns(s string) int {
-	n := 0
-	for _, r := range s {
-		n += runeColumns(r)
-	}
-	return n
-}
+func columns(s string) int { return displaywidth.String(s) }
 
 // fitting returns the length in bytes of the longest start of s that fits.
-func fitting(s string, room int) int {
-	for i, r := range s {
-		if room -= runeColumns(r); room < 0 {
-			return i
+func fitting(s string, room int) (end int) {
+	for clusters := displaywidth.StringGraphemes(s); clusters.Next(); end += len(clusters.Value()) {
+		if room -= clusters.Width(); room < 0 {
+			break
 		}
 	}
-	return len(s)
+	return end
 }
 
 // clipEnd shortens s to room columns, keeping its start.
@@ -57,13 +36,10 @@ func clipStart(s string, room int) string {
 	if excess <= 0 {
 		return s
 	}
-	for i, r := range s {
-		if excess < 0 {
-			return ellipsis + s[i:]
-		}
-		excess -= runeColumns(r)
+	for clusters := displaywidth.StringGraphemes(s); excess >= 0 && clusters.Next(); excess -= clusters.Width() {
+		s = s[len(clusters.Value()):]
 	}
-	return ellipsis
+	return ellipsis + s
 }
 
 // breakLine cuts one line of at most room columns from s: after a space if

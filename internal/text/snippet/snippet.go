@@ -8,6 +8,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/DataDog/go-sqllexer"
+
 	"github.com/mcpaudit/mcpaudit/internal/model"
 	"github.com/mcpaudit/mcpaudit/rules/table"
 )
@@ -170,18 +172,27 @@ func OpenQuote(text string) string {
 	return text[open : open+1]
 }
 
-// queryWords returns the words of a query in upper case, without its comments.
-func queryWords(query string) []string {
-	var all []string
-	for line := range strings.Lines(query) {
-		line, _, _ = strings.Cut(line, "--")
-		for before, rest, found := strings.Cut(line, "/*"); found; before, rest, found = strings.Cut(line, "/*") {
-			_, rest, _ = strings.Cut(rest, "*/")
-			line = before + " " + rest
+// BlankQuery returns a query with spaces in place of its comments, and of its
+// strings unless a value is spliced into them. Every byte keeps its offset.
+func BlankQuery(query string) string {
+	var blanked strings.Builder
+	for lexer := sqllexer.New(query); ; {
+		token := lexer.Scan()
+		isString := token.Type == sqllexer.STRING && !strings.Contains(token.Value, model.HoleMark)
+		switch {
+		case token.Value == "":
+			return blanked.String() + query[blanked.Len():]
+		case isString || token.Type == sqllexer.COMMENT || token.Type == sqllexer.MULTILINE_COMMENT:
+			blanked.WriteString(strings.Repeat(" ", len(token.Value)))
+		default:
+			blanked.WriteString(token.Value)
 		}
-		all = append(all, strings.FieldsFunc(strings.ToUpper(line), func(r rune) bool { return r != '_' && (r < 'A' || r > 'Z') })...)
 	}
-	return all
+}
+
+// queryWords returns the keywords and names of a query, in upper case.
+func queryWords(query string) []string {
+	return strings.FieldsFunc(strings.ToUpper(BlankQuery(query)), func(r rune) bool { return r != '_' && (r < 'A' || r > 'Z') })
 }
 
 // Verb returns the first word of a query, or "" where that is not a known verb.
