@@ -3,6 +3,7 @@ package files
 import (
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
@@ -66,19 +67,20 @@ const npmFolder = "package"
 
 // packedFolder returns the one top folder of a tarball that has a package.json, or "".
 // npm drops the first folder of every entry, whatever it is called.
-func (x *index) packedFolder(names []string) (top string) {
+func (x *index) packedFolder(names []string) string {
+	var tops []string
 	for _, name := range names {
 		if first, rest, _ := strings.Cut(name, "/"); x.isTar && rest == "package.json" {
-			if first == npmFolder {
-				return first
-			} else if top != "" {
-				top = "/"
-			} else {
-				top = first
-			}
+			tops = append(tops, first)
 		}
 	}
-	return strings.TrimPrefix(top, "/")
+	switch {
+	case slices.Contains(tops, npmFolder):
+		return npmFolder
+	case len(tops) == 1:
+		return tops[0]
+	}
+	return ""
 }
 
 // installedAs spells a name as the laxest file system does, and where a wheel's data goes.
