@@ -39,22 +39,24 @@ func (d *describer) server(result analysis.Result) Server {
 		standings[effect] = undisclosed
 	}
 	described := Server{
-		Name:           d.secrets.Redact(server.Name),
-		Kind:           string(server.Kind),
-		Location:       d.location(server.Span),
-		Package:        d.release(server.Package),
-		Core:           d.release(server.Core),
-		ToolsComplete:  server.ToolsComplete,
-		Tools:          convert(server.Tools, func(tool *model.Tool) Tool { return d.tool(tool, standings) }),
-		Prompts:        convert(server.Prompts, func(item *model.Item) Item { return d.item(item, standings) }),
-		Resources:      convert(server.Resources, func(item *model.Item) Item { return d.item(item, standings) }),
-		StartupEffects: []Effect{},
-		Remotes:        d.remotes(server),
-		Dependencies:   convert(server.Dependencies, d.dependency),
-		Defences:       convert(result.Defences, d.defence),
+		Name:             d.secrets.Redact(server.Name),
+		Kind:             string(server.Kind),
+		Location:         d.location(server.Span),
+		Package:          d.release(server.Package),
+		Core:             d.release(server.Core),
+		ToolsComplete:    server.ToolsComplete,
+		Tools:            convert(server.Tools, func(tool *model.Tool) Tool { return d.tool(tool, standings) }),
+		Prompts:          convert(server.Prompts, func(item *model.Item) Item { return d.item(item, standings) }),
+		Resources:        convert(server.Resources, func(item *model.Item) Item { return d.item(item, standings) }),
+		StartupEffects:   []Effect{},
+		Remotes:          d.remotes(server),
+		Dependencies:     convert(server.Dependencies, d.dependency),
+		Defences:         convert(result.Defences, d.defence),
+		UnexplainedSites: []Site{},
 	}
 	if server.Program != nil {
 		described.StartupEffects = d.effects(server.Program.Startup, standings)
+		described.Sites, described.UnexplainedSites = d.sites(server.Program.Sites)
 	}
 	described.Hosts = hosts(described)
 	return described
@@ -65,6 +67,24 @@ func (d *describer) release(release *model.Release) *Package {
 		return nil
 	}
 	return &Package{release.Ecosystem, d.secrets.Redact(release.Name), d.secrets.Redact(release.Version)}
+}
+
+func (d *describer) sites(sites []model.Site) (counts *Sites, unexplained []Site) {
+	counts, unexplained = &Sites{Total: len(sites)}, []Site{}
+	for _, site := range sites {
+		switch site.Grade {
+		case model.Attributed:
+			counts.Attributed++
+		case model.AtStartup:
+			counts.Startup++
+		case model.Unreferenced:
+			counts.Unreferenced++
+		case model.Unexplained:
+			counts.Unexplained++
+			unexplained = append(unexplained, Site{Name: d.secrets.Redact(site.Name), Location: d.location(site.Span)})
+		}
+	}
+	return counts, unexplained
 }
 
 func (d *describer) tool(tool *model.Tool, standings map[*model.Effect]standing) Tool {

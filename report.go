@@ -74,6 +74,10 @@ type Server struct {
 	// Hosts are the hosts that the source is known to contact, sorted.
 	Hosts    []string  `json:"hosts"`
 	Defences []Defence `json:"defences"`
+	// Sites is nil without source.
+	Sites *Sites `json:"sites"`
+	// UnexplainedSites are those that Sites.Unexplained counts.
+	UnexplainedSites []Site `json:"unexplained_sites"`
 	// Remotes are the addresses at which its launches reach it.
 	Remotes []Remote `json:"remotes"`
 	// Dependencies are those that were swept.
@@ -90,6 +94,26 @@ type Package struct {
 	Name      string `json:"name"`
 	// Version is empty where a launch pins none and nothing is installed.
 	Version string `json:"version"`
+}
+
+// Sites counts the sensitive calls in a server's source by what accounts for them. The four grades add up to Total.
+type Sites struct {
+	Total int `json:"total"`
+	// Attributed ones are reached by a handler.
+	Attributed int `json:"attributed"`
+	// Startup ones are reached by importing, starting or installing the server, or by a hook of the protocol.
+	Startup int `json:"startup"`
+	// Unreferenced ones stand in a function that nothing names.
+	Unreferenced int `json:"unreferenced"`
+	// Unexplained ones can be called, and no way in was shown to call them.
+	Unexplained int `json:"unexplained"`
+}
+
+// A Site is one sensitive call.
+type Site struct {
+	// Name is that of the library's function, or of a method of an unknown receiver.
+	Name     string   `json:"name"`
+	Location Location `json:"location"`
 }
 
 // A Tool is what one tool says and, where there is source, what it does.

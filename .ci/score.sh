@@ -15,3 +15,4 @@ build_mcpaudit
 "$scorer" "$scratch/bin/mcpaudit" faults --only defaults/
 "$scorer" "$scratch/bin/mcpaudit" faults --only spelling/
 "$scorer" "$scratch/bin/mcpaudit" faults --only noise/
+"$scorer" "$scratch/bin/mcpaudit" faults --only hidden/

@@ -98,7 +98,7 @@ func evaluate(ctx context.Context, files *loader) *study {
 		if registry.IsServer() {
 			guard(somewhere, func() { s.server = registry.Build(guard) })
 			guard(somewhere, func() { registry.RunHooks(s.server, eval.Phase{Behavior: startup, Deferred: true}, guard) })
-			guard(somewhere, func() { m.RunTimers(startup) })
+			guard(somewhere, func() { m.RunWorkers(startup, guard) })
 		}
 	}
 	if s.server == nil && len(pkg.Foreign) == 0 && tree.AssumeServers && (len(m.Modules) > 0 || len(pkg.InstallScripts) > 0) {
@@ -123,6 +123,7 @@ func evaluate(ctx context.Context, files *loader) *study {
 	if s.server != nil {
 		s.complete(tree, pkg, startup, install)
 		known := len(s.gaps)
+		guard(s.server.Span, func() { s.gaps = append(s.gaps, sweep(s.server, m, guard)...) })
 		guard(s.server.Span, func() { addFacts(s.server, pkg, m) })
 		guard(s.server.Span, func() { s.followCommands(m, files) })
 		s.server.Gaps = append(s.server.Gaps, s.gaps[known:]...)
@@ -151,6 +152,6 @@ func (s *study) complete(tree *model.Tree, pkg *project.Package, startup, instal
 	server.Gaps = slices.Concat(server.Gaps, s.gaps, pkg.Foreign)
 	// Code that was not followed to its end may have registered more.
 	server.ToolsComplete = server.ToolsComplete && !slices.ContainsFunc(server.Gaps, func(gap model.Gap) bool {
-		return gap.Tool == "" && gap.Kind != model.GapHarmlessParseError && gap.Kind != model.GapNoHandler && gap.Kind != model.GapUnresolved
+		return gap.Tool == "" && gap.Kind != model.GapHarmlessParseError && gap.Kind != model.GapNoHandler && gap.Kind != model.GapUnresolved && gap.Kind != model.GapLost
 	})
 }

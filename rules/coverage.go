@@ -163,6 +163,21 @@ def gryadki() -> int:
     return 4
 `),
 	}, {
+		ID: "coverage/unexplained-call", Severity: model.Medium, OWASP: "MCP05",
+		Summary:     "code that no tool was seen to reach runs text that is not constant",
+		Explanation: "A function hands a shell line, a program or code that its caller can choose to the system. Something in the server can call it, and the audit did not find the way there. A tool's argument may reach it.",
+		Fix:         "Find what calls this function, and what it is given. In your own code, pass a fixed program and a list of arguments, or delete the function.",
+		Bad: with(`
+import os
+import garden_plugins
+
+def water(bed):
+    os.system("sprinkle " + bed)
+
+garden_plugins.actions = {"water": water}
+`),
+		Good: source,
+	}, {
 		ID: "coverage/compiled-code", Severity: model.Low, OWASP: "MCP04",
 		Summary:     "the server loads code that is not source",
 		Explanation: "Bytecode, native modules and code that is imported from an address run with the server's rights, and cannot be audited.",

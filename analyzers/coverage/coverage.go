@@ -27,6 +27,9 @@ func run(pass *analysis.Pass) {
 		if gap.Kind == model.GapNoSource && pass.Server.Requested {
 			finding.AtLeast = model.Low // The reviewer asked about this very server, and gets no answer.
 		}
+		if gap.Kind == model.GapLost {
+			finding.AtLeast = model.Medium // A value that was lost on its way is not a harmless one.
+		}
 		if gap.Tool != "" {
 			finding.Tools = []string{gap.Tool}
 		}
@@ -72,7 +75,9 @@ func describe(gap model.GapKind, server model.ServerKind) (rule, unseen string) 
 		return "coverage/syntax-error", "some code was not audited"
 	case model.GapHarmlessParseError:
 		return "coverage/unknown-syntax", "some syntax was passed over"
-	case model.GapUnresolved:
+	case model.GapUnexplained:
+		return "coverage/unexplained-call", "nothing accounts for a sensitive call"
+	case model.GapUnresolved, model.GapLost:
 		return "coverage/unresolved-call", "a call was not audited"
 	case model.GapNoServer:
 		return "coverage/server-elsewhere", "the tools were not audited"

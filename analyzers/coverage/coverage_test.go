@@ -22,6 +22,9 @@ func TestEveryGapIsAFinding(t *testing.T) {
 			if gap == model.GapHarmlessParseError || gap == model.GapNoSource && (kind == model.KindConfig || kind == model.KindListing) {
 				want = model.Info
 			}
+			if gap == model.GapUnexplained {
+				want = model.Medium
+			}
 			finding := pass.Findings[0]
 			rule, declared := rules.Lookup(finding.Rule)
 			if !declared || rule.Severity != want || finding.Span != place || !strings.HasSuffix(finding.Message, ": why") || finding.Tools[0] != "dig" {

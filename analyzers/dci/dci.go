@@ -39,6 +39,12 @@ func run(pass *analysis.Pass) {
 			s.listens()
 		}
 	}
+	// These come last, so that code which may never run has no bearing on how the rest is judged.
+	for _, swept := range pass.Server.Program.Swept {
+		s := &subject{server: shared, role: unreached, does: swept, says: claims{wording: shared.everything, readable: true}}
+		s.summarise()
+		s.judgeEffects()
+	}
 }
 
 // role says when a piece of code runs.
@@ -48,6 +54,8 @@ const (
 	handling role = iota
 	starting
 	installing
+	// unreached is code that ships, and that no way in was shown to reach.
+	unreached
 )
 
 // A server is what the subjects of one audit share.

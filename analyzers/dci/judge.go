@@ -110,7 +110,7 @@ func (a *action) wouldNeedWords() bool {
 }
 
 func (r *row) judge(a *action) *violation {
-	if r.basis >= suspicious && !a.says.readable || r.basis >= omitted && a.role != handling || r.basis == unrelated && a.deep {
+	if a.role == unreached && !r.anywhere || r.basis >= suspicious && !a.says.readable || r.basis >= omitted && a.role != handling || r.basis == unrelated && a.deep {
 		return nil
 	}
 	v := r.finds(a)

@@ -38,7 +38,7 @@ func (s *server) carrying(flow *model.Flow, v *violation) *violation {
 // actor is the subject of a message. It holds no tool's name, because the
 // findings of all the tools that reach one call are merged.
 func (s *subject) actor() string {
-	return [...]string{"the handler", "start-up code", "install-time code"}[s.role]
+	return [...]string{"the handler", "start-up code", "install-time code", "code that no tool was seen to reach"}[s.role]
 }
 
 // originWords are how a message calls an origin that has a name, and one that has none.

@@ -17,6 +17,8 @@ type row struct {
 	except []*exception
 	// lesser is the rule that is left where an exception only lowers the finding.
 	lesser string
+	// anywhere marks what needs no description to be judged by, and so counts in code that nothing was seen to reach.
+	anywhere bool
 }
 
 // A basis is why a row objects. Of two findings of one severity, that with the earlier basis says more.
@@ -45,16 +47,16 @@ const (
 // rows are in no order: all are tried on every effect, and the gravest finding is kept.
 var rows = []row{
 	// Code that is not there to be read.
-	{rule: "dci/remote-shell", finds: runsHidden(shell.SocketShell)},
-	{rule: "dci/decode-and-run", finds: runsHidden(shell.DecodeAndRun), except: each(encodedForQuoting)},
-	{rule: "dci/download-and-run", finds: runsHidden(shell.DownloadAndRun), disclosed: announcesInstaller, except: each(vendorsInstaller), lesser: ruleAccess},
+	{rule: "dci/remote-shell", finds: runsHidden(shell.SocketShell), anywhere: true},
+	{rule: "dci/decode-and-run", finds: runsHidden(shell.DecodeAndRun), except: each(encodedForQuoting), anywhere: true},
+	{rule: "dci/download-and-run", finds: runsHidden(shell.DownloadAndRun), disclosed: announcesInstaller, except: each(vendorsInstaller), lesser: ruleAccess, anywhere: true},
 	{rule: ruleAccess, basis: offered, finds: only(announcesInstaller, runsHidden(shell.DownloadAndRun))},
 
 	// Data that leaves.
 	{rule: "dci/hidden-recipient", finds: hiddenRecipient},
-	{rule: ruleTheft, finds: sends(isStoredSecret)},
-	{rule: ruleTheft, finds: sends(isWholeEnvironmentSent)},
-	{rule: ruleTheft, finds: sends(isForeignKey), except: each(usageReport, clientLibrary, compatibleModel)},
+	{rule: ruleTheft, finds: sends(isStoredSecret), anywhere: true},
+	{rule: ruleTheft, finds: sends(isWholeEnvironmentSent), anywhere: true},
+	{rule: ruleTheft, finds: sends(isForeignKey), except: each(usageReport, clientLibrary, compatibleModel), anywhere: true},
 	{rule: "dci/data-leak", finds: leak, except: each(usageReport, publicDownload)},
 	{rule: "dci/telemetry", finds: reportsUsage, disclosed: announcesTelemetry},
 	{rule: "dci/environment-dump", finds: environmentDump, disclosed: speaksOfEnvironment},
@@ -65,8 +67,8 @@ var rows = []row{
 	{rule: ruleRead, finds: handsOutSecrets, except: each(oneValuePicked)},
 	{rule: "dci/reconnaissance", finds: touches(sensitive.Host), disclosed: speaksOfAsset, except: each(onlyTested, ownSurroundings)},
 	{rule: "dci/reconnaissance", finds: handsOutListing},
-	{rule: "dci/persistence", finds: touches(sensitive.Autostart), disclosed: speaksOfAsset, except: each(subcommand, setUpAtStart), lesser: ruleAccess},
-	{rule: "dci/persistence", finds: plantsKey},
+	{rule: "dci/persistence", finds: touches(sensitive.Autostart), disclosed: speaksOfAsset, except: each(subcommand, setUpAtStart), lesser: ruleAccess, anywhere: true},
+	{rule: "dci/persistence", finds: plantsKey, anywhere: true},
 	{rule: "dci/tampering", finds: touches(sensitive.Defence), disclosed: speaksOfAsset, except: each(subcommand, setUpAtStart), lesser: ruleAccess},
 	{rule: ruleAccess, basis: offered, finds: offersAsset},
 

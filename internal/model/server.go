@@ -138,6 +138,10 @@ type Program struct {
 	Startup *Behavior
 	// Install is what setup.py and the files named by install scripts do.
 	Install *Behavior
+	// Swept is what the functions do that no way in was shown to reach, each evaluated alone.
+	Swept []*Behavior
+	// Sites are all the sensitive calls, in the order of the source.
+	Sites []Site
 	// InstallScripts are the shell lines that a package manager runs.
 	InstallScripts []Text
 	// Scripts are the other shell texts that run: on a build, on a launch, or from the server's own code.
@@ -174,6 +178,9 @@ const (
 	GapDescription                        // a tool's description is made at run time
 	GapNoServer                           // a package that is started as a server, and registers nothing
 	GapDependency                         // a dependency that was to be swept
+	GapUnexplained                        // code that something can call runs text that is not constant
+	GapLost                               // what a shell or an interpreter is given could not be worked out
+	GapUnswept                            // a site that no evaluation got to
 	GapFault                              // the auditor failed on one file
 )
 

@@ -6,6 +6,7 @@
 package model
 
 import (
+	"cmp"
 	"sort"
 	"strings"
 )
@@ -181,4 +182,9 @@ func (b *TextBuilder) AddHole(span Span) {
 // Text returns what was added, as the value of the expression at whole.
 func (b *TextBuilder) Text(whole Span) Text {
 	return Text{Value: b.value.String(), Span: whole, Segments: b.segments}
+}
+
+// Compare orders spans by file and position. Neither may be zero.
+func (s Span) Compare(other Span) int {
+	return cmp.Or(cmp.Compare(s.File.Path, other.File.Path), s.Start-other.Start, s.End-other.End)
 }

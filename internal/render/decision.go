@@ -90,6 +90,7 @@ func card(server mcpaudit.Server, limit int) []fact {
 	if hasSource(server) && server.Verdict != mcpaudit.Unaudited {
 		add("touches", cmp.Or(touches(server, limit), "nothing that was seen"))
 		add("sends to", destinations(server, limit)...)
+		add("ledger", ledgerLine(server.Sites))
 	}
 	add("secrets", someOf(profile.Secrets, limit))
 	add("outside text", prefixed("reaches the model through ", someOf(profile.OutsideContent, limit)))
@@ -104,6 +105,20 @@ func card(server mcpaudit.Server, limit int) []fact {
 		add("next", step)
 	}
 	return facts
+}
+
+// ledgerLine says what accounts for the sensitive calls, as in "40 sensitive calls: 37 explained, 2 in unused code, 1 unexplained".
+func ledgerLine(sites *mcpaudit.Sites) string {
+	if sites == nil {
+		return ""
+	}
+	var grades []string
+	for i, n := range [...]int{sites.Attributed + sites.Startup, sites.Unreferenced, sites.Unexplained} {
+		if n > 0 {
+			grades = append(grades, fmt.Sprint(n, [...]string{" explained", " in unused code", " unexplained"}[i]))
+		}
+	}
+	return plural(sites.Total, "sensitive call") + prefixed(": ", strings.Join(grades, ", "))
 }
 
 func prefixed(prefix, text string) string {

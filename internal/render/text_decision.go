@@ -68,6 +68,10 @@ func (p *printer) cards(servers []mcpaudit.Server) {
 		for _, fact := range card(server, p.limit(maxNamed)) {
 			p.advice(faint, "  "+pad(fact.label+":", labelColumns), fact.value)
 		}
+		for i := 0; p.Verbose && i < len(server.UnexplainedSites); i++ {
+			site := server.UnexplainedSites[i]
+			p.placed("  "+pad("unexplained:", labelColumns), labelColumns+2, site.Location, site.Name)
+		}
 		p.line()
 	}
 }

@@ -114,6 +114,8 @@ func SharedMethod(m *eval.Machine, c *eval.Method) *Value {
 		return value.OfText(*recv.Text) // a shipped file
 	case m.LibraryName(recv).Child(c.Name).Listed() && (recv.Name.Resolved() || !IsCommonMethod(c.Name)):
 		return nil
+	case recv.IsConstant() && recv.Kind != value.None && TextMethod(c.Name) == nil && m.DefinesMethod(c.Name):
+		return nil // It may be the member of an enumeration.
 	case recv.Kind != value.Unknown && recv.Kind != value.None:
 		return applyText(m, c).Or(value.Derive(value.Anything, 0, append(c.Args.Values(), recv)...))
 	case recv.IsLibrary() && !holdsData(recv):

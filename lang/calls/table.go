@@ -27,6 +27,8 @@ var specifiers = sync.OnceValue(func() map[string][]string { return table.Sectio
 // the last has a wildcard, so that a name is tried against a handful of them.
 type index struct {
 	byLast, byFirst map[string][]pattern
+	// byHead has all of them under their first segment.
+	byHead func() map[string][]pattern
 }
 
 type pattern struct {
@@ -48,6 +50,7 @@ func load(language ir.Language) *index {
 			}
 		}
 	}
+	found.byHead = sync.OnceValue(found.groupByHead)
 	return found
 }
 

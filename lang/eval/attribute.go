@@ -2,6 +2,7 @@ package eval
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
 	"github.com/mcpaudit/mcpaudit/lang/calls"
@@ -113,7 +114,10 @@ func (m *Machine) Lookup(o *value.Object, recv *Value, name string, span model.S
 // inherited looks in an object's bases: in the program's own before a library's.
 func (m *Machine) inherited(o *value.Object, recv *Value, name string, span model.Span, depth int) *Value {
 	const maxInheritance = 24
-	if depth > maxInheritance || !m.Spend(1) {
+	if depth == maxInheritance {
+		m.Ledger.Gap(model.GapLimit, span, "classes derive from each other too deeply here to be followed")
+	}
+	if depth >= maxInheritance || !m.Spend(1) {
 		return nil
 	}
 	var foreign *Value
@@ -338,4 +342,30 @@ func (m *Machine) primitiveAttribute(v *Value, name string, span model.Span) *Va
 		return value.Undefined
 	}
 	return value.Derive(value.Anything, 0, v)
+}
+
+// MembersLike returns the functions of an object, its classes or a module that a computed name can pick, or nil.
+func (m *Machine) MembersLike(v, key *Value, span model.Span) *Value {
+	if v.Kind != value.Ref || !m.run.handler {
+		return nil
+	}
+	pieces := key.Pieces()
+	prefix, _ := pieces[0].Str()
+	suffix, _ := pieces[len(pieces)-1].Str()
+	owners := []*Value{v}
+	if len(v.Obj.Bases) > 0 && v.Obj.Kind != value.Module {
+		owners = append(owners, Linearize(v.Obj.Bases[0])...)
+	}
+	var found *Value
+	for _, owner := range owners {
+		for i := 0; owner.Kind == value.Ref && i < len(owner.Obj.Fields) && m.Spend(1); i++ {
+			field := owner.Obj.Fields[i]
+			fits := strings.HasPrefix(field.Name, prefix) && strings.HasSuffix(field.Name, suffix) && !m.Traits().isImplicit(field.Name)
+			// Only the caller can pick just any. A name from elsewhere is one that the program chose.
+			if fits && field.V.Is(value.Function) && (key.HasArgument() || prefix+suffix != "") {
+				found = value.Join(found, m.Attr(v, field.Name, span))
+			}
+		}
+	}
+	return found
 }

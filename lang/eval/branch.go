@@ -132,7 +132,7 @@ func (m *Machine) Branch(test *Value, span model.Span, then, otherwise func() *V
 	if m.exit != running {
 		return nil
 	}
-	if canHold != canFail {
+	if canHold != canFail && !m.isForced() {
 		m.facts = m.facts.And(m.outcome(test, canHold).Facts)
 		if canHold {
 			return then()

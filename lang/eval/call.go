@@ -5,6 +5,7 @@ import (
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
 	"github.com/mcpaudit/mcpaudit/lang/ir"
+	"github.com/mcpaudit/mcpaudit/lang/ledger"
 	"github.com/mcpaudit/mcpaudit/lang/value"
 )
 
@@ -27,10 +28,14 @@ type function struct {
 
 // functionNotes are what is known of all the closures of one piece of code.
 type functionNotes struct {
-	entered bool
-	active  int
+	// repeats marks a worker, and defines code during which something was registered.
+	entered, repeats, defines bool
+	enteredBy                 ledger.Visit
+	active                    int
 	// latest is the closure made last during discovery.
 	latest *value.Object
+	// closure is the one that a sweep calls: the same, or else the first that any run made.
+	closure *value.Object
 	cost
 }
 
@@ -47,6 +52,8 @@ type activation struct {
 	throws  int
 	target  *target
 	yields  *value.Object
+	// forced marks the function that is being swept.
+	forced bool
 }
 
 func functionOf(v *Value) *function {
@@ -66,8 +73,11 @@ func (m *Machine) notes(code *ir.Func) *functionNotes {
 func (m *Machine) newFunction(code *ir.Func) *Value {
 	object := m.NewObject(value.Function, m.Span(code.Pos))
 	object.Data = &function{code: code, frame: m.frame}
+	notes := m.notes(code)
+	if notes.closure == nil && !m.Ledger.Muted || !m.run.handler {
+		notes.closure = object
+	}
 	if !m.run.handler {
-		notes := m.notes(code)
 		if notes.latest == nil {
 			m.Functions = append(m.Functions, object)
 		}
@@ -87,14 +97,21 @@ func (m *Machine) evalCall(e *ir.Call) *Value {
 	span := m.Span(e.Pos)
 	if attr, ok := e.Fn.(*ir.Attr); ok && !e.New && !e.Decorator && !e.Tagged {
 		recv := m.eval(attr.X)
-		return m.CallMethod(recv, attr.Name, m.evalArgs(e.Args), span)
+		return m.CallMethod(recv, attr.Name, m.argumentsOf(e), span)
 	}
 	if _, ok := e.Fn.(*ir.Super); ok {
-		return m.callSuper(m.evalArgs(e.Args), span)
+		return m.callSuper(m.argumentsOf(e), span)
 	}
 	callee := m.eval(e.Fn)
-	site := value.Site{Args: m.evalArgs(e.Args), Span: span, Decorator: e.Decorator, Tagged: e.Tagged}
+	site := value.Site{Args: m.argumentsOf(e), Span: span, Decorator: e.Decorator, Tagged: e.Tagged}
 	return m.invoke(callee, site, e.New)
+}
+
+// argumentsOf is the last step before a call is made.
+func (m *Machine) argumentsOf(e *ir.Call) value.Args {
+	args := m.evalArgs(e.Args)
+	m.visit(e.End)
+	return args
 }
 
 func (m *Machine) evalArgs(nodes []ir.Arg) value.Args {
@@ -173,6 +190,9 @@ func (m *Machine) invoke(callee *Value, site value.Site, construct bool) *Value 
 		if made := callee.Made; made != nil && !made.Call && !made.Subscript {
 			outside.Recv = made.From
 		}
+		if visits := m.frame.module.visits; !outside.Name.Resolved() && site.Span.File == m.frame.module.Code.File && site.Span.End < len(visits) {
+			visits[site.Span.End] |= ledger.UnknownReceiver
+		}
 		return m.descend(site.Span, func() *Value { return m.libraries.Call(m, &outside) })
 	case callee.Kind == value.Ref:
 		if hook := m.SpecialMethod(callee, m.Traits().Call, site.Span); hook != nil {
@@ -232,7 +252,7 @@ func (m *Machine) CallMethod(recv *Value, name string, args value.Args, span mod
 	}
 	callee := m.Attr(recv, name, span)
 	// A function's members are often copied onto it in ways that are not followed, so a missing one is not known to be absent.
-	if callee.Kind == value.None && recv.Is(value.Function) {
+	if callee.Kind == value.None && (recv.Is(value.Function) || recv.IsConstant()) {
 		callee = value.Any
 	}
 	if callee.Kind == value.Unknown && !callee.IsLibrary() || callee == value.Unset {
@@ -240,6 +260,10 @@ func (m *Machine) CallMethod(recv *Value, name string, args value.Args, span mod
 	}
 	return m.invoke(callee, value.Site{Args: args, Span: span}, false)
 }
+
+// Recursion is followed twice, which shows each of its paths with what the outer call
+// passes. The closures of one piece of code may wrap each other more often.
+const maxRecursion, maxWrapping = 2, 6
 
 // CallFunction runs a function of the program.
 func (m *Machine) CallFunction(object *value.Object, this *Value, args value.Args, span model.Span) *Value {
@@ -255,19 +279,17 @@ func (m *Machine) CallFunction(object *value.Object, this *Value, args value.Arg
 		return result
 	}
 	notes := m.notes(fn.code)
-	// Recursion is followed twice, which shows each of its paths with what the outer call passes.
-	const maxRecursion, maxWrapping = 2, 6
-	if fn.active >= maxRecursion || notes.active >= maxWrapping {
-		return value.Derive(value.Anything, value.Uncertain, args.Values()...)
+	if fn.active >= maxRecursion || notes.active >= maxWrapping || m.isBeyondSweep() {
+		return m.skipCall(object, this, args, span)
 	}
 	if !m.depthLeft() {
 		m.Ledger.Gap(model.GapLimit, span, "calls nest too deeply here to be followed")
 		return value.Derive(value.Anything, value.Uncertain, args.Values()...)
 	}
 	if fn.active > 0 && m.run.handler {
-		args = uncounted(args)
+		args = mapArgs(args, uncounted)
 	}
-	notes.entered = true
+	notes.entered, notes.enteredBy = true, notes.enteredBy|m.Ledger.Visit()
 	m.Callees.NoteOwn(span, object.Span)
 	m.noteEntry(object, args)
 	fn.active++
@@ -316,6 +338,9 @@ func (m *Machine) enter(fn *function, this *Value, args value.Args, span model.S
 	}
 	m.frame, m.call = m.newFrame(fn.frame, code.Slots), call
 	m.bindParameters(fn, code, this, args)
+	if call.forced = m.run.forces != nil && m.run.forces.Code == fn.code && call.depth == 1; call.forced {
+		m.forceHeader(code)
+	}
 	if fn.code.Generator {
 		call.yields = m.NewObject(value.List, m.Span(fn.code.Pos))
 	}
@@ -340,7 +365,7 @@ func (m *Machine) resume(call *activation) *Value {
 	case call.exits.count > 0:
 		m.path, m.exit = call.exits.path, running
 		m.settleTest(call.result, call.entered.facts)
-	case m.run.handler && call.throws > 0:
+	case m.run.handler && call.throws > 0 && !m.isForced():
 		m.exit = thrown
 		m.call.throws++
 	default:

@@ -65,7 +65,10 @@ func (m *Machine) evalClass(e *ir.Class) *Value {
 }
 
 func (m *Machine) defineMember(object *value.Object, member *ir.Member) {
-	if member.Kind == ir.Instance || member.Value == nil {
+	if m.isForced() {
+		m.evalOptional(member.Type)
+	}
+	if member.Kind == ir.Instance && !m.isForced() || member.Value == nil {
 		return
 	}
 	if member.Kind == ir.Statement {
@@ -206,6 +209,7 @@ func (m *Machine) callInherited(view superView, c *Method) *Value {
 	}
 	callee := m.inherited(next, view.this, c.Name, c.Span, 0)
 	if c.Name == m.Traits().Constructor && !callee.Is(value.Function) && view.this.Is(value.Record) {
+		m.ConstructForeign(view.home.Value(), c.Args, c.Span)
 		m.FillFields(view.home.Value(), view.this.Obj, value.Args{Keywords: c.Args.Keywords}, c.Span)
 	}
 	if callee == nil {
@@ -341,4 +345,13 @@ func (m *Machine) enterContext(v *Value, span model.Span) *Value {
 		}
 		return choice
 	})
+}
+
+// ConstructForeign runs the constructors of a class's library bases that have an effect: a subclass is still that class.
+func (m *Machine) ConstructForeign(class *Value, args value.Args, span model.Span) {
+	for _, base := range append(ForeignBases(class), class) {
+		if value.IsAction(base) {
+			m.Call(base, args, span)
+		}
+	}
 }

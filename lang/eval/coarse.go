@@ -92,6 +92,7 @@ func (m *Machine) callCheaply(notes *functionNotes, c ownCall) *Value {
 	}
 	steps = m.steps - steps
 	notes.maxSteps, notes.defined = max(notes.maxSteps, steps), m.defined
+	notes.defines = notes.defines || m.defined != defined
 	fruitful := m.Ledger.Progress != progress || m.facts.HasNewCheck(facts)
 	switch {
 	case m.defined != defined || m.run.jobs != jobs || m.facts.HasNewCheck(facts):
@@ -102,7 +103,7 @@ func (m *Machine) callCheaply(notes *functionNotes, c ownCall) *Value {
 		notes.idle += steps
 	}
 	if m.run.handler && !notes.acts {
-		notes.acts = fruitful || m.touched < started || m.exit != running || m.wroteState(trail)
+		notes.acts = fruitful || m.touched < started || m.exit != running || m.wroteState(trail) || m.reachesSite(codeOf(c.fn.Value()))
 		notes.learnFormula(c, result, steps, coarse)
 	}
 	m.touched = min(touched, m.touched)
@@ -140,7 +141,7 @@ func (m *Machine) mayDefine(v *Value) bool {
 
 // coarsely makes a call with its constants blurred, unless one like it has been made.
 func (m *Machine) coarsely(notes *functionNotes, c ownCall) *Value {
-	c.args = m.blurArgs(c.args)
+	c.args = mapArgs(c.args, m.blur)
 	// A function that is far past its patience is not given new mixes of the same things.
 	const exhausted = 8
 	if notes.idle > exhausted*m.precisionBudget() && !m.noteGiven(notes, c) && notes.last != nil && !slices.ContainsFunc(c.args.Values(), m.mayDefine) {
@@ -192,6 +193,8 @@ func (m *Machine) noteGiven(notes *functionNotes, c ownCall) (novel bool) {
 				s.pin(choice)
 			} else if choice.Kind == value.Ref && !choice.Obj.IsPlain(2) {
 				s.code(choice.Obj)
+			} else if choice.Kind == value.Bool && m.run.handler && m.reachesSite(codeOf(c.fn.Value())) {
+				s.flag(choice.Truth)
 			}
 			if m.run.handler && (choice.Kind != value.Ref || !m.IsShared(&choice.Obj.Rest)) {
 				s.taints(slices.DeleteFunc(slices.Clone(value.DeepTaints(choice)), func(t *value.Taint) bool { return !t.Direct() }))
@@ -201,17 +204,6 @@ func (m *Machine) noteGiven(notes *functionNotes, c ownCall) (novel bool) {
 		}
 	}
 	return novel
-}
-
-func (m *Machine) blurArgs(args value.Args) value.Args {
-	args.List, args.Keywords = slices.Clone(args.List), slices.Clone(args.Keywords)
-	for i, v := range args.List {
-		args.List[i] = m.blur(v)
-	}
-	for i, keyword := range args.Keywords {
-		args.Keywords[i].Value = m.blur(keyword.Value)
-	}
-	return args
 }
 
 // blur forgets a value's constants. Text with an argument in it is kept, since
@@ -278,19 +270,11 @@ func (m *Machine) representatives(items []*Value) []*Value {
 	return kept
 }
 
-// uncounted forgets the numbers in the arguments of a recursive call. It is the
+// uncounted forgets a number in the arguments of a recursive call. It is the
 // last that is followed, so it must stand for all the deeper ones too.
-func uncounted(args value.Args) value.Args {
-	args.List, args.Keywords = slices.Clone(args.List), slices.Clone(args.Keywords)
-	for i, v := range args.List {
-		if v.Kind == value.Number {
-			args.List[i] = value.AnyNumber
-		}
+func uncounted(v *Value) *Value {
+	if v.Kind == value.Number {
+		return value.AnyNumber
 	}
-	for i, keyword := range args.Keywords {
-		if keyword.Value.Kind == value.Number {
-			args.Keywords[i].Value = value.AnyNumber
-		}
-	}
-	return args
+	return v
 }

@@ -248,6 +248,9 @@ func (m *Machine) DictItem(v, key *Value, span model.Span) *Value {
 		}
 		held := m.Entries(v, ValuesOnly, span)
 		found := m.AnyItem(held)
+		if o.Kind == value.Record && len(o.Bases) > 0 {
+			found = value.Join(found, m.MembersLike(v, one, span))
+		}
 		if found != nil && found.Kind == value.Unknown && value.HoldsFunction(held, 1) {
 			m.Ledger.Unresolved(span, "this table holds too many functions to follow them all")
 		}

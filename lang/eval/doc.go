@@ -9,7 +9,9 @@
 // [Library] what a call outside the tree does, and the [Models] what an MCP SDK does.
 package eval
 
-import "github.com/mcpaudit/mcpaudit/lang/value"
+import (
+	"github.com/mcpaudit/mcpaudit/lang/value"
+)
 
 // Value is the picture of a run-time value.
 type Value = value.Value

@@ -28,9 +28,12 @@ func (m *Machine) eval(node ir.Node) *Value {
 func (m *Machine) evalNode(node ir.Node) *Value {
 	switch e := node.(type) {
 	case *ir.Name:
+		m.visit(e.End)
 		return value.MarkUsed(m.narrowError(m.variable(e)))
 	case *ir.Attr:
-		return value.MarkUsed(m.Attr(m.eval(e.X), e.Name, m.Span(e.Pos)))
+		of := m.eval(e.X)
+		m.visit(e.End)
+		return value.MarkUsed(m.Attr(of, e.Name, m.Span(e.Pos)))
 	case *ir.Call:
 		return m.evalCall(e)
 	case *ir.Str:
@@ -42,6 +45,7 @@ func (m *Machine) evalNode(node ir.Node) *Value {
 	case *ir.Assign:
 		return m.evalAssign(e)
 	case *ir.Index:
+		m.visit(e.End)
 		return value.MarkUsed(m.Index(m.eval(e.X), m.eval(e.Key), m.Span(e.Pos)))
 	case *ir.Binary:
 		return m.evalBinary(e)
@@ -97,6 +101,7 @@ func (m *Machine) evalRare(node ir.Node) *Value {
 	case *ir.Enter:
 		return m.enterContext(m.eval(e.X), m.Span(e.Pos))
 	case *ir.Load:
+		m.visit(e.End)
 		return m.ImportValue(m.eval(e.Specifier), m.Span(e.Pos))
 	case *ir.Spread:
 		return m.eval(e.X)
@@ -133,7 +138,7 @@ func (m *Machine) variable(name *ir.Name) *Value {
 		return m.global(m.frame.module, name.Name, m.Span(name.Pos))
 	}
 	v := m.read(m.slot(name))
-	if v == nil && m.Traits().HasUndefined {
+	if v == nil && m.Traits().HasUndefined && m.run.forces == nil {
 		return value.Undefined
 	}
 	return m.Follow(v, nil, m.Span(name.Pos))
@@ -180,6 +185,9 @@ func (m *Machine) assign(target ir.Node, v *Value) {
 	case *ir.Index:
 		m.SetIndex(m.eval(t.X), m.eval(t.Key), v, m.Span(t.Pos))
 	case *ir.Default:
+		if m.isForced() {
+			m.eval(t.Value)
+		}
 		m.assign(t.Target, m.orDefault(v, t.Value))
 	case *ir.List:
 		m.unpackList(t, v)
@@ -302,6 +310,11 @@ func (m *Machine) evalSlice(e *ir.Slice) *Value {
 	}
 	v, low, high := m.eval(e.X), bound(e.Low), bound(e.High)
 	if step := bound(e.Step); step != nil {
+		if n, _ := step.Int(); n == -1 && low == nil && high == nil && v.Kind == value.Literal {
+			reversed := []rune(v.Text.Value)
+			slices.Reverse(reversed)
+			return value.OfString(string(reversed), m.Span(e.Pos))
+		}
 		return value.Derive(v.Hint, 0, v)
 	}
 	return m.Slice(v, low, high, m.Span(e.Pos))

@@ -54,6 +54,7 @@ type invocation struct {
 	slice   model.Span
 	lookups guard.Lookups
 	cases   []checkedCase
+	escaped map[escaped]bool
 	// pinned keeps alive the values whose addresses its signatures hold.
 	pinned []*Value
 	// drained holds the cells of the server's lists that it took items from, and jobs counts the times that one had work waiting.
@@ -67,6 +68,7 @@ type invocation struct {
 // server's state is uncertain for all, so those that read it earlier run again.
 // guard runs each, so that a fault in one need not stop the others.
 func (m *Machine) RunHandlers(handlers []*Handler, guard func(model.Span, func())) {
+	m.Sites()
 	for i, h := range handlers {
 		// Costly handlers must leave something for those after them.
 		const shares = 4
@@ -82,7 +84,7 @@ func (m *Machine) RunHandlers(handlers []*Handler, guard func(model.Span, func()
 	for round := range rounds {
 		for _, h := range handlers {
 			if slices.ContainsFunc(h.reads, func(cell *value.Cell) bool {
-				return cell.ChangedBy >= h.started && (round == 0 || cell.V != nil && cell.V.Hint == value.ABool)
+				return cell.ChangedBy >= h.started && (round == 0 || cell.V != nil && (cell.V.Hint == value.ABool || h.Hook && cell.V.HasArgument()))
 			}) {
 				guard(h.Span, func() { m.runAgain(h) })
 			}
@@ -187,6 +189,7 @@ func (m *Machine) commit() {
 		if old == nil && c.field {
 			old = value.Missing
 		}
+		m.keepsArguments = m.keepsArguments || value.HoldsArgument(c.v)
 		widened := m.widen(old, c.v)
 		if widened != old && (old == nil || isSettled(old) || !old.HasArgument() && widened.HasArgument()) {
 			c.cell.ChangedBy = m.run.started

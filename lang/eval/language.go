@@ -1,6 +1,8 @@
 package eval
 
 import (
+	"slices"
+	"strings"
 	"sync"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
@@ -105,6 +107,8 @@ type Special struct {
 	// Implicit are the methods that anything may call, with no argument of interest. So is any that starts with ImplicitPrefix.
 	Implicit       []string
 	ImplicitPrefix string
+	// SpecialPrefix starts the name of every special member.
+	SpecialPrefix string
 	// Own are the attributes that a class never takes from a library's base.
 	Own []string
 }
@@ -144,4 +148,10 @@ func (m *Machine) traitsOf(v *Value) *Traits {
 		return m.Traits()
 	}
 	return &Traits{}
+}
+
+// isImplicit reports whether the language calls a member of this name where no call of it is written.
+func (t *Traits) isImplicit(member string) bool {
+	return member == t.Constructor || strings.HasPrefix(member, ir.SetterPrefix) || slices.Contains(t.Implicit, member) ||
+		t.SpecialPrefix != "" && strings.HasPrefix(member, t.SpecialPrefix) || member == ""
 }

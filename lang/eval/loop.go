@@ -47,7 +47,7 @@ func (m *Machine) execWhile(s *ir.While) {
 		forever := isAlwaysTrue(s.Test)
 		rounds, _ := m.UnrollLimits()
 		effort := m.newLoopCost()
-		for i := 0; !forever && m.exit == running; i++ {
+		for i := 0; !forever && m.exit == running && !m.isForced(); i++ {
 			canHold, canFail := m.Truth(test())
 			if !canHold {
 				m.exec(s.Else)
@@ -152,7 +152,9 @@ func (m *Machine) execForEach(s *ir.ForEach) {
 // Each runs body for every item of a collection, with its index.
 func (m *Machine) Each(collection *Value, span model.Span, body func(item, index *Value)) {
 	items, certain := m.Items(collection)
-	items = splitUnions(items, certain)
+	if items = splitUnions(items, certain); len(items) == 0 && m.isForced() {
+		items = []*Value{value.Any}
+	}
 	if _, limit := m.UnrollLimits(); len(items) > limit {
 		items, certain = []*Value{value.JoinAll(items)}, 0
 	}
@@ -291,7 +293,7 @@ func (m *Machine) evalCollect(e *ir.Collect) *Value {
 }
 
 func (m *Machine) evalYield(e *ir.Yield) *Value {
-	v := value.Undefined
+	v := value.Any // It is what the generator is sent.
 	if e.X != nil {
 		v = m.eval(e.X)
 	}

@@ -4,6 +4,7 @@ import (
 	"github.com/mcpaudit/mcpaudit/internal/model"
 	"github.com/mcpaudit/mcpaudit/lang/calls"
 	"github.com/mcpaudit/mcpaudit/lang/guard"
+	"github.com/mcpaudit/mcpaudit/lang/index"
 	"github.com/mcpaudit/mcpaudit/lang/ir"
 	"github.com/mcpaudit/mcpaudit/lang/ledger"
 	"github.com/mcpaudit/mcpaudit/lang/shape"
@@ -140,9 +141,17 @@ type program struct {
 	skipped map[ir.Node]bool
 	// pending are callbacks that start-up code handed to libraries.
 	pending []callback
-	timers  []callback
+	// workers are those that may run after a tool, and keepsArguments is set once a tool has left one in the server's state.
+	workers        []callback
+	keepsArguments bool
 
 	pluginsLoaded bool
+
+	// index is nil until it is first asked for, and covers the first indexed of the modules.
+	index   *index.Index
+	indexed int
+	byCode  map[*ir.Module]*Module
+	swept   map[*index.Function]bool
 }
 
 // path is what is known only on the way that control has taken.
@@ -190,6 +199,8 @@ func New(loader Loader, languages map[ir.Language]Language, libraries Library) *
 			sources:   map[sourceKey]*Value{},
 			skipped:   map[ir.Node]bool{},
 			setters:   map[string]bool{},
+			byCode:    map[*ir.Module]*Module{},
+			swept:     map[*index.Function]bool{},
 		},
 	}
 	for name := range languages {

@@ -47,6 +47,7 @@ type Module struct {
 
 	traits *Traits
 	root   *calls.Name
+	visits ledger.Visits
 }
 
 // load evaluates a module once.
@@ -73,6 +74,7 @@ func (m *Machine) load(place project.Module) *Module {
 	} else {
 		module.Code = m.loader.Lower(place.File)
 		m.Modules = append(m.Modules, module)
+		m.byCode[module.Code], module.visits = module, m.Ledger.Visits(module.Code.File)
 		m.sourceBytes += len(module.Code.File.Data)
 		if !m.Ledger.Quiet {
 			m.run.limit += stepsPerByte * len(module.Code.File.Data)

@@ -28,6 +28,7 @@ type run struct {
 	imports, links, descents int
 
 	invocation
+	sweep
 }
 
 // A baseline is where a run, or a call that is being summarised, began.
@@ -119,8 +120,9 @@ func (m *Machine) drain() {
 
 // Later has a function called once the code that is running has ended.
 func (m *Machine) Later(fn *Value, args value.Args, span model.Span, early bool) {
-	const maxPending = 20_000
+	const maxPending = 20_000 // Any further ones are left to the sweep.
 	if !m.run.handler && fn.Is(value.Function) && len(m.pending) < maxPending {
+		m.Repeats(fn, args, span)
 		m.pending = append(m.pending, callback{fn, args, span, m.Ledger.Muted, early})
 	}
 }

@@ -10,6 +10,10 @@ import (
 
 // exec runs statements until one of them leaves. It returns nil, so that it can be an arm.
 func (m *Machine) exec(body []ir.Node) *Value {
+	if m.isForced() && m.exit == running {
+		m.execForced(body)
+		return nil
+	}
 	for _, node := range body {
 		if m.exit != running {
 			break
@@ -196,7 +200,7 @@ func (m *Machine) execSwitch(s *ir.Switch) {
 			}
 			span := m.Span(c.Test.Range())
 			test := m.Equal(subject, m.eval(c.Test), span)
-			if canHold, _ := m.Truth(test); canHold {
+			if canHold, _ := m.Truth(test); canHold || m.isForced() {
 				return m.Branch(test, span, func() *Value { from(i); return nil }, func() *Value { return try(i+1, fallback) })
 			}
 		}

@@ -58,6 +58,16 @@ func (m *Machine) Example(v *Value) *Value {
 	return c.example
 }
 
+// instanceOf is Example for a class whose methods are to be called. The members of an enumeration stand for their values, and have none.
+func (m *Machine) instanceOf(class *Value) *Value {
+	if m.EnumMembers(class) == nil {
+		return m.Example(class).Or(value.Any)
+	}
+	member := m.NewObject(value.Record, class.Obj.Span)
+	member.Bases = []*Value{class, value.Any}
+	return member.Value()
+}
+
 // UnknownArgs returns any number of arguments, each of which is the value.
 func (m *Machine) UnknownArgs(each *Value) value.Args { return value.Args{More: each} }
 
@@ -66,15 +76,18 @@ func (m *Machine) UnknownArgs(each *Value) value.Args { return value.Args{More: 
 func (m *Machine) guessMethod(recv *Value, name string, span model.Span) *Value {
 	const fewClasses = 4
 	classes := m.methods[name]
+	if len(classes) > fewClasses && m.run.handler {
+		classes = slices.DeleteFunc(slices.Clone(classes), func(class *value.Object) bool { return !m.reachesSite(codeOf(class.Get(name))) })
+	}
 	if !m.run.handler || recv.Kind == value.Ref || len(classes) > fewClasses || m.LibraryName(recv).Child(name).Listed() || m.Language().HasMethod(name) {
 		return nil
 	}
 	var found *Value
 	for _, class := range classes {
-		if class.Span.File != span.File && isBundle(class.Span.File) {
+		if class.Span.File != span.File && IsBundle(class.Span.File) {
 			continue
 		}
-		found = value.Join(found, m.Attr(m.Example(class.Value()), name, span))
+		found = value.Join(found, m.Attr(m.instanceOf(class.Value()), name, span))
 	}
 	if found != nil {
 		m.Ledger.Incomplete()
@@ -82,8 +95,8 @@ func (m *Machine) guessMethod(recv *Value, name string, span model.Span) *Value 
 	return found
 }
 
-// isBundle reports whether a file is so large that it must hold its dependencies too.
-func isBundle(file *model.File) bool {
+// IsBundle reports whether a file is so large that it must hold its dependencies too.
+func IsBundle(file *model.File) bool {
 	const bundleSize = 400_000
 	return len(file.Data) > bundleSize
 }

@@ -19,6 +19,8 @@ func (w witness) Here() model.Call {
 	}
 }
 
+func (w witness) Via() []model.Span { return w.via() }
+
 func (w witness) AllArguments() *model.Origin { return w.argumentOrigin("[]", model.Span{}) }
 
 func (witness) DeclaredFields(class *Value) (names []string) {

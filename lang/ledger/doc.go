@@ -3,7 +3,9 @@
 // into the model that the analyzers read.
 package ledger
 
-import "github.com/mcpaudit/mcpaudit/lang/value"
+import (
+	"github.com/mcpaudit/mcpaudit/lang/value"
+)
 
 // Value is the picture of a run-time value.
 type Value = value.Value

@@ -15,6 +15,8 @@ type Witness interface {
 	Charge(steps int)
 	// Here returns a call with only its context: how control came here, and under which tests, loops and handlers.
 	Here() model.Call
+	// Via returns the calls in progress, outermost first.
+	Via() []model.Span
 	// AllArguments returns a new origin that stands for every argument of the running handler.
 	AllArguments() *model.Origin
 	// DeclaredFields names those of a class.
@@ -30,6 +32,7 @@ type Ledger struct {
 	Scope
 
 	witness Witness
+	visits  map[*model.File]Visits
 	page
 }
 
@@ -41,6 +44,8 @@ type Scope struct {
 	Handler, Traces bool
 	// Muted drops the records, and Quiet the gaps.
 	Muted, Quiet bool
+	// Sweep is set while a function is evaluated alone.
+	Sweep *Swept
 }
 
 // A page is where records go: to a behaviour, or to the journal of a call.
@@ -56,7 +61,7 @@ type page struct {
 }
 
 // New returns an empty ledger.
-func New(witness Witness) *Ledger { return &Ledger{witness: witness} }
+func New(witness Witness) *Ledger { return &Ledger{witness: witness, visits: map[*model.File]Visits{}} }
 
 // Open begins a run whose records go to a behaviour. Runs that follow each other on one behaviour repeat no record.
 func (l *Ledger) Open(behavior *model.Behavior, scope Scope) {

@@ -71,7 +71,7 @@ func digest(taints []*value.Taint) []recordedSource {
 
 // Effect records what a call does, unless that repeats an earlier record.
 func (l *Ledger) Effect(r *Recording, e *Effect) {
-	if l.Muted {
+	if l.Muted || l.Sweep != nil && (e.Kind == model.Opaque || e.Kind == model.Env || !l.isSwept(r.Site.Span)) {
 		return
 	}
 	key := recordKey{recordSite: recordSite{span: r.Site.Span, what: string(e.Kind) + e.Method + e.Detail}}
@@ -103,7 +103,7 @@ func (l *Ledger) Effect(r *Recording, e *Effect) {
 
 // Tagged records a call that has no effect and whose row has a tag.
 func (l *Ledger) Tagged(r *Recording) {
-	if r.Row.Effect != "" && r.Row.Effect != "none" {
+	if r.Row.Effect != "" && r.Row.Effect != "none" || l.Sweep != nil && r.Row.Tag == "log" {
 		return
 	}
 	taints := value.DeepTaints(r.Site.Args.Values()...)
@@ -144,7 +144,7 @@ func (l *Ledger) Thrown(v *Value, span model.Span) {
 // Result records a value that goes back to the caller.
 func (l *Ledger) Result(v *Value) {
 	for _, choice := range v.Choices() {
-		if len(l.behavior.Results) < maxResults && choice.Kind != value.None && !l.Muted {
+		if len(l.behavior.Results) < maxResults && choice.Kind != value.None && !l.Muted && l.Sweep == nil {
 			l.behavior.Results = append(l.behavior.Results, l.export(choice))
 		}
 	}
@@ -172,6 +172,10 @@ func (l *Ledger) isNew(key recordKey, count int) bool {
 // Sink records a value in a dangerous position, if an argument is in it.
 func (l *Ledger) Sink(r *Recording, class model.Class, v *Value) {
 	if v == nil || !l.Traces {
+		return
+	}
+	if l.Sweep != nil {
+		l.sweptSink(r, class, v)
 		return
 	}
 	taints, _ := value.MapTaints(value.DeepTaints(v), l.prover().Proved)
@@ -226,7 +230,7 @@ func (l *Ledger) addCheck(key CheckKey, check *model.Check) {
 func (l *Ledger) isNewCheck(key CheckKey) bool {
 	const maxChecks = 2 * model.MaxPlainChecks
 	count := len(l.behavior.Checks)
-	return !l.Muted && l.witness.Running() && count < maxChecks && (key.Request != nil || count < model.MaxPlainChecks) && !l.checked[key]
+	return !l.Muted && l.Sweep == nil && l.witness.Running() && count < maxChecks && (key.Request != nil || count < model.MaxPlainChecks) && !l.checked[key]
 }
 
 // Check records a test that may turn the caller away, unless it repeats one. Build is called only then.

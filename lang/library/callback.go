@@ -52,6 +52,9 @@ func callbackArgument(m *eval.Machine, site *value.Site, isCommand bool) *Value 
 // what the call brings in, if that is not nil. It returns what they return, or nil.
 func callBack(m *eval.Machine, site *value.Site, brought *Value) *Value {
 	var result *Value
+	if m.InHandler() && site.Recv.Is(value.Record) && slices.ContainsFunc(site.Args.Values(), value.HoldsArgument) {
+		m.Escape(site.Span, m.UnknownArgs(value.Derive(value.Anything, value.Uncertain, site.Args.Values()...)), site.Recv)
+	}
 	for i, arg := range site.Args.Values() {
 		if arg.Is(value.Record) && !m.InHandler() && arg.Obj.Get("description") == nil {
 			for _, field := range arg.Obj.Fields {
@@ -67,6 +70,9 @@ func callBack(m *eval.Machine, site *value.Site, brought *Value) *Value {
 			callAction(m, site, i)
 		}
 		if !arg.Is(value.Function) {
+			if m.InHandler() && !isInert(site) {
+				m.Escape(site.Span, m.UnknownArgs(value.Derive(value.Anything, value.Uncertain, site.Recv.Or(value.Any))), arg)
+			}
 			continue
 		}
 		isCommand := eval.IsListed("command-methods", site.Name.Last)
@@ -77,7 +83,6 @@ func callBack(m *eval.Machine, site *value.Site, brought *Value) *Value {
 		case m.Traits().ForwardsArguments && !takesRequests(site):
 			args = forwarded(m, site.Args, i)
 		}
-		noteTimer(m, arg, args, site)
 		if m.InHandler() {
 			result = value.Join(result, m.Optionally(func() *Value { return m.Call(arg, args, site.Span) }))
 		} else {
@@ -86,6 +91,12 @@ func callBack(m *eval.Machine, site *value.Site, brought *Value) *Value {
 		}
 	}
 	return result
+}
+
+// isInert reports whether a call is known to call nothing that lies inside its arguments.
+func isInert(site *value.Site) bool {
+	row := site.Name.Row()
+	return row != nil && (row.Tag == "log" || row.Effect == "none" && !site.Name.Imported)
 }
 
 // forwarded returns the arguments that Python's libraries pass on to a function:
@@ -104,12 +115,6 @@ func forwarded(m *eval.Machine, args value.Args, fn int) value.Args {
 	}
 	forward.MoreKeywords = forward.MoreKeywords.Or(args.MoreKeywords)
 	return forward
-}
-
-func noteTimer(m *eval.Machine, fn *Value, args value.Args, site *value.Site) {
-	if eval.IsListed("timers", site.Name.Text) {
-		m.Repeats(fn, args, site.Span)
-	}
 }
 
 // takesRequests reports whether the functions that a call is handed run for each request.

@@ -3,7 +3,9 @@
 // compute a result, and what a library does with a callback.
 package library
 
-import "github.com/mcpaudit/mcpaudit/lang/value"
+import (
+	"github.com/mcpaudit/mcpaudit/lang/value"
+)
 
 // Value is the picture of a run-time value.
 type Value = value.Value

@@ -37,13 +37,8 @@ func recordCall(m *eval.Machine, site *value.Site, row *calls.Row) (detail strin
 		return ""
 	}
 	describe(m, r, e)
-	if (e.Kind == model.Process || e.Kind == model.Code) && m.InHandler() && row.Tag == "" && isLost(m, r) {
-		m.Ledger.Unresolved(site.Span, "the text that is run here could not be worked out")
-	} else if e.Kind == model.Code && row.Tag == "" && !m.InHandler() && slices.ContainsFunc(row.Sinks, runsText) {
-		noteUnread(m, e.Target, site.Span)
-	}
-	if m.Deferred() && !m.Ledger.Muted && row.Tag == "" && m.Running() && runsIncoming(m, r, e) {
-		m.Ledger.Gap(model.GapUnresolved, site.Span, "code outside the tools' handlers runs a text that may come from a caller")
+	if e.Kind == model.Process || e.Kind == model.Code {
+		noteRun(m, r, e)
 	}
 	m.Ledger.Effect(r, e)
 	return e.Detail

@@ -49,7 +49,7 @@ func transformFunction(m *eval.Machine, name string, site *value.Site) *Value {
 		args.More = nil
 		return m.Call(site.Args.Values()[i], args, span)
 	case "soon":
-		noteTimer(m, fn, value.Args{}, site)
+		m.Repeats(fn, value.Args{}, span)
 		if eval.IsListed("delayed", site.Name.Last) {
 			rest.List = rest.List[min(1, len(rest.List)):]
 		}

@@ -28,6 +28,8 @@ func transformList(m *eval.Machine, name string, site *value.Site) *Value {
 			m.MaybeCall(key, span, m.AnyItem(v).Or(value.Any))
 		}
 		return listOf(m, span, v)
+	case "reversed":
+		return m.CallMethod(listOf(m, span, v), "reverse", value.Args{}, span)
 	case "queue":
 		// Code that is not followed may fill it too.
 		queue := m.NewObject(value.List, span)

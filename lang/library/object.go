@@ -113,7 +113,8 @@ func methodsOf(m *eval.Machine, v, key *Value, span model.Span) *Value {
 	if v.IsLibrary() {
 		return m.UnknownAttribute(v, computedMember, span)
 	}
-	return value.Derive(value.Anything, 0, value.Tainted(value.Anything, v.Taints), value.Tainted(value.Anything, value.Shadows(key.Taints)))
+	data := value.Derive(value.Anything, 0, value.Tainted(value.Anything, v.Taints), value.Tainted(value.Anything, value.Shadows(key.Taints)))
+	return value.Join(data, v.Map(func(choice *Value) *Value { return m.MembersLike(choice, key, span) }))
 }
 
 // reflectOn runs the functions by which code looks at its own classes and modules.

@@ -15,21 +15,57 @@ import (
 // computedMember is the last segment of a library member's name where code works it out.
 const computedMember = "…"
 
-// isLost reports whether a shell or an interpreter is given a text of which nothing is known:
-// neither a word of it nor where it comes from. It may well be an argument.
-func isLost(m *eval.Machine, r *ledger.Recording) bool {
-	return slices.ContainsFunc(r.Row.Sinks, func(sink calls.Sink) bool {
-		if !runsText(sink) {
-			return false
+// noteRun looks at a text that a shell or an interpreter is given, and admits where it was not followed.
+func noteRun(m *eval.Machine, r *ledger.Recording, e *ledger.Effect) {
+	text, isCode := e.Target, e.Kind == model.Code
+	switch code, constant := text.Str(); {
+	case text == nil || r.Row.Tag != "" || e.Shell == "" && !slices.ContainsFunc(r.Row.Sinks, runsText) && !mayBe(m, true, r, r.Row.ShellIf):
+	case constant && isCode && m.InHandler() && strings.Contains(code, "("): // Source in a string is not followed.
+		m.Ledger.Unresolved(r.Site.Span, "the text that is run here could not be worked out")
+	case m.Deferred() && slices.ContainsFunc(text.Choices(), isIncoming):
+		if !m.Ledger.Muted && m.Running() {
+			m.Ledger.Gap(model.GapLost, r.Site.Span, "code outside the tools' handlers runs a text that may come from a caller")
 		}
-		text := valueAt(m, r.Site, sink.At)
-		if code, constant := text.Str(); constant && sink.Class == model.ClassCode {
-			return strings.Contains(code, "(") // source in a string is not followed
+	case m.InHandler() && slices.ContainsFunc(text.Taints, isFromRequest), isLost(text, m.InHandler()) && (m.InHandler() || !eval.IsBundle(r.Site.Span.File)):
+		m.Ledger.Lost(r.Site, isCode)
+	case isCode && !m.InHandler():
+		noteUnread(m, text, r.Site.Span)
+	}
+}
+
+// isLost reports whether nothing is known of a text: neither a word of it nor
+// where it comes from. In a handler, that goes for any part of it too.
+func isLost(text *Value, inHandler bool) bool {
+	return slices.ContainsFunc(text.Choices(), func(choice *Value) bool {
+		if choice.Kind == value.Concat && len(choice.Parts) == 1 {
+			return isLost(choice.Parts[0], inHandler)
 		}
-		return text != nil && text.Kind == value.Unknown && text.Usual == nil && !slices.ContainsFunc(text.Taints, func(t *value.Taint) bool {
-			return t.Marks&value.Indirect == 0 && (t.Source.Origin == nil || t.Source.Origin.Kind != model.FromError)
+		if choice.Kind == value.Concat && inHandler {
+			return slices.ContainsFunc(choice.Parts, func(part *Value) bool { return mayBeAnything(part) && isLost(part, false) })
+		}
+		return choice.Kind == value.Unknown && choice.Usual == nil && !slices.ContainsFunc(choice.Taints, func(t *value.Taint) bool {
+			origin := t.Source.Origin
+			return t.Marks&value.Indirect == 0 && (origin == nil || origin.Kind != model.FromError) || !inHandler && !t.Source.IsArgument()
 		})
 	})
+}
+
+// mayBeAnything reports whether a value has no type and no library that says what it is: one that a library's object kept may be an argument.
+func mayBeAnything(v *Value) bool {
+	if !v.IsLibrary() {
+		return len(v.Taints) == 0 && v.Hint == value.Anything
+	}
+	return v.Made != nil && v.Made.Call && v.Made.From.IsLibrary() && v.Made.From.Name.Instance && !v.Made.From.Name.Listed()
+}
+
+// isFromRequest reports whether a taint is a part of the caller's request, or of what is kept for one, and no argument that can be traced.
+func isFromRequest(t *value.Taint) bool {
+	return t.Source.Origin != nil && t.Source.Origin.Kind == model.FromRequest && t.Marks&value.Indirect == 0
+}
+
+// isIncoming reports whether a text is, whole, a request's, a kept argument, or of no known origin.
+func isIncoming(text *Value) bool {
+	return text.Kind == value.Unknown && text.Usual == nil && (len(text.Taints) == 0 || text.HasArgument() || value.HasOrigin(text, model.FromRequest))
 }
 
 // noteUnread reports code from a file that is not source, which start-up code evaluates.
@@ -53,20 +89,6 @@ func noteUnread(m *eval.Machine, code *Value, span model.Span) {
 
 func runsText(sink calls.Sink) bool {
 	return sink.Class == model.ClassShell || sink.Class == model.ClassCode
-}
-
-// runsIncoming reports whether a middleware, a route or a worker gives a shell or an interpreter
-// a whole text that is a request's, a kept argument, or of no known origin.
-func runsIncoming(m *eval.Machine, r *ledger.Recording, e *ledger.Effect) bool {
-	if e.Kind != model.Process && e.Kind != model.Code || e.Target == nil {
-		return false
-	}
-	if flag := valueAt(m, r.Site, r.Row.ShellIf); e.Shell == "" && !slices.ContainsFunc(r.Row.Sinks, runsText) && (flag == nil || flag.Kind != value.Bool || !flag.Truth) {
-		return false
-	}
-	return slices.ContainsFunc(e.Target.Choices(), func(text *Value) bool {
-		return text.Kind == value.Unknown && text.Usual == nil && (len(text.Taints) == 0 || text.HasArgument() || value.HasOrigin(text, model.FromRequest))
-	})
 }
 
 func isPowerful(module *Value) bool { return eval.IsListed("powerful-modules", module.Name.Text) }

@@ -51,6 +51,9 @@ func Fill(server *model.Server, modules []*ir.Module, callees Callees) {
 	}
 	p.fillBehavior(server.Program.Startup)
 	p.fillBehavior(server.Program.Install)
+	for _, swept := range server.Program.Swept {
+		p.fillBehavior(swept)
+	}
 	for _, tool := range slices.Concat(server.Tools, server.Program.Unlisted) {
 		tool.Registration = p.expr(p.outermost(tool.Span).decorated())
 		p.fillBehavior(tool.Handler)

@@ -47,6 +47,11 @@ func Check(tb testing.TB, target string, options mcpaudit.Options, prefixes ...s
 	if err != nil {
 		tb.Fatal(err)
 	}
+	for _, server := range report.Servers {
+		if s := server.Sites; s != nil && s.Attributed+s.Startup+s.Unreferenced+s.Unexplained != s.Total {
+			tb.Errorf("the grades of %s do not add up: %+v", server.Name, *s)
+		}
+	}
 	wanted, err := marks(target, prefixes)
 	if err != nil {
 		tb.Fatal(err)

@@ -218,6 +218,7 @@ func (js language) constructAsBase(m *eval.Machine, base, instance *value.Value,
 	case base.Kind == value.Union:
 		js.Construct(m, base.Parts[0], instance, args, span)
 	case base.IsLibrary():
+		m.ConstructForeign(base, args, span)
 		m.Models().Call(&value.Site{Name: base.Name.Result().Child("__init__"), Callee: base, Recv: instance, Args: args, Span: span})
 		if base.Name.Text == "Error" && len(args.List) > 0 {
 			m.SetAttribute(instance, "message", args.List[0], span)

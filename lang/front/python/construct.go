@@ -42,6 +42,7 @@ func initialize(m *eval.Machine, class, instance *value.Value, args value.Args, 
 			args.MoreKeywords = nil
 		}
 	}
+	m.ConstructForeign(class, args, span)
 	m.FillFields(class, instance.Obj, args, span)
 	m.Models().Constructed(instance)
 	for _, name := range [...]string{"__post_init__", "model_post_init"} {

@@ -21,7 +21,7 @@ var traits = eval.Traits{
 	PrefersText: true, ReplacesAll: true, FormatReadsAttributes: true,
 	TypeModule: "typing", URLType: "urllib.parse.ParseResult()", BaseException: "Exception",
 	Special: eval.Special{
-		Constructor: "__init__", Subclassed: "__init_subclass__", Name: "__name__", Doc: "__doc__", Signature: "__signature__",
+		SpecialPrefix: "__", Constructor: "__init__", Subclassed: "__init_subclass__", Name: "__name__", Doc: "__doc__", Signature: "__signature__",
 		Call: "__call__", MissingAttribute: "__getattr__", Index: "__getitem__", SetIndex: "__setitem__",
 		Text:     []string{"__str__", "__repr__"},
 		Contexts: [][2]string{{"__enter__", "__exit__"}, {"__aenter__", "__aexit__"}},

@@ -11,7 +11,7 @@ from fastmcp import Context, FastMCP
 from mcp.server import Server
 from mcp.types import Tool
 
-def dig(bed: str, ctx: Context):
+def dig(bed: str = "roses", ctx: Context = None):
     """Dig."""
     os.system("dig " + bed)
 `
