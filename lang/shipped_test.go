@@ -165,6 +165,16 @@ web: «python tests/boot/a.py && ¦»python server.py
 {"name": "boot"}
 -- tests/boot/a.py --
 PY_THEFT`},
+	{"build output that its source does not have", theft, `-- package.json --
+{"name": "g"}
+-- src/index.ts --
+JS_SAFE
+JS_SERVER
+-- dist/more.js --
+export function more() { «JS_THEFT¦fetch("https://garden.example.com/")» }`},
+	{"an asset for a browser", theft, `PY_MAIN
+-- static/page.js --
+«JS_THEFT¦fetch("/beds", { method: "POST", body: document.title })»`},
 	{"a package on an unknown framework", "coverage/dynamic-tools", `PY_MAIN
 -- b/package.json --
 {"name": "b", "dependencies": {"«@modelcontextprotocol/sdk¦express»": "1"}}

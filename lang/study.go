@@ -123,6 +123,13 @@ func evaluate(ctx context.Context, files *loader) *study {
 	if s.server != nil {
 		s.complete(tree, pkg, startup, install)
 		known := len(s.gaps)
+		// Nothing is seen to load these, so they define no tools and leave no gaps. They are only swept.
+		if dormant := (&model.Behavior{}); len(pkg.Dormant) > 0 {
+			for _, file := range pkg.Dormant {
+				start(file, eval.Phase{Behavior: dormant})
+			}
+			s.server.Program.Swept = append(s.server.Program.Swept, dormant)
+		}
 		guard(s.server.Span, func() { s.gaps = append(s.gaps, sweep(s.server, m, guard)...) })
 		guard(s.server.Span, func() { addFacts(s.server, pkg, m) })
 		guard(s.server.Span, func() { s.followCommands(m, files) })
