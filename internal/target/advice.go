@@ -7,6 +7,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/internal/secret"
 	"github.com/mcpaudit/mcpaudit/internal/shell/runner"
 )
 
@@ -50,7 +51,8 @@ func saveList(server *model.Server) string {
 		if remote.Transport == "sse" {
 			transport = "sse"
 		}
-		command := "npx " + inspector + " --cli " + quoted(remote.URL) + " --transport " + transport + " --method tools/list"
+		address := (*secret.Set)(nil).Setting("", remote.URL) // A short key is known only by its place, which quoting hides.
+		command := "npx " + inspector + " --cli " + quoted(address) + " --transport " + transport + " --method tools/list"
 		for _, header := range remote.Headers {
 			if runner.IsName(header) {
 				command += " --header " + quoted(header+": …")

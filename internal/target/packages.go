@@ -100,11 +100,11 @@ func (o *opener) resolve(t *Target, dir, ecosystem string, needed model.Requirem
 	return nil
 }
 
-// importShapes match the package in an import. They only choose what is worth a look, so a comment may match too.
+// importShapes match the package after the keyword of an import. They only choose what is worth a look, so a comment may match too.
 var importShapes = sync.OnceValue(func() map[string]*regexp.Regexp {
 	return map[string]*regexp.Regexp{
-		model.RegistryNPM:  regexp.MustCompile(`^(?:from|import|require(?:\.resolve)?)[\s(]*["'\x60]((?:@[\w.-]+/)?\w[\w.-]*)["'\x60/]`),
-		model.RegistryPyPI: regexp.MustCompile(`^(?:from|import)\s+(\w+)`),
+		model.RegistryNPM:  regexp.MustCompile(`^(?:\.resolve)?[\s(]*["'\x60]((?:@[\w.-]+/)?\w[\w.-]*)["'\x60/]`),
+		model.RegistryPyPI: regexp.MustCompile(`^\s+(\w+)`),
 	}
 })
 
@@ -119,8 +119,7 @@ func importsOf(server *model.Server) []model.Release {
 			ecosystem = model.RegistryPyPI
 		}
 		for _, keyword := range []string{"from", "import", "require"} {
-			for rest := file.Data; strings.Contains(rest, keyword); rest = rest[len(keyword):] {
-				rest = rest[strings.Index(rest, keyword):]
+			for _, rest, more := strings.Cut(file.Data, keyword); more; _, rest, more = strings.Cut(rest, keyword) {
 				match := importShapes()[ecosystem].FindStringSubmatch(rest[:min(len(rest), longestImport)])
 				if match == nil {
 					continue

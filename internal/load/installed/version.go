@@ -26,8 +26,8 @@ func Compare(ecosystem, a, b string) (int, bool) {
 // Satisfies reports whether a release is one that a launch may get when it asks for a version, a range or a tag.
 func Satisfies(release model.Release, asked string, isExact bool) bool {
 	if isExact {
-		order, comparable := Compare(release.Ecosystem, release.Version, asked)
-		return comparable && order == 0
+		order, ordered := Compare(release.Ecosystem, release.Version, asked)
+		return ordered && order == 0
 	}
 	constraint, err := systemOf(release.Ecosystem).ParseConstraint(asked)
 	return asked == "" || err != nil || constraint.Match(release.Version) // A tag may stand for any.

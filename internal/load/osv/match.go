@@ -123,8 +123,8 @@ func within(events []event, release model.Release) (inside bool, fixed string, k
 		case b.isOrigin():
 			return 1
 		}
-		order, comparable := installed.Compare(release.Ecosystem, a.version, b.version)
-		known = known && comparable
+		order, ordered := installed.Compare(release.Ecosystem, a.version, b.version)
+		known = known && ordered
 		return order
 	}
 	events = slices.DeleteFunc(slices.Clone(events), func(e event) bool { return e.kind == "limit" && e.version == "*" })
