@@ -123,7 +123,7 @@ func (d *describer) remotes(server *model.Server) []Remote {
 func (d *describer) dependency(dependency *model.Dependency) Dependency {
 	hasGap := func(part *model.Server) bool {
 		return slices.ContainsFunc(part.Gaps, func(gap model.Gap) bool {
-			return slices.Contains([]model.GapKind{model.GapUnreadFile, model.GapUnreadableCode, model.GapLimit, model.GapParseError, model.GapFault}, gap.Kind)
+			return slices.Contains([]model.GapKind{model.GapUnreadFile, model.GapUnreadableCode, model.GapLimit, model.GapParseError, model.GapUnswept, model.GapFault}, gap.Kind)
 		})
 	}
 	return Dependency{*d.release(&dependency.Release), !slices.ContainsFunc(dependency.Parts, hasGap)}

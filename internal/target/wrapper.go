@@ -99,6 +99,7 @@ func adopt(wrapper, core *model.Server) {
 	both.Startup, both.Install = together(own.Startup, both.Startup), together(own.Install, both.Install)
 	both.InstallScripts, both.Scripts = slices.Concat(own.InstallScripts, both.InstallScripts), slices.Concat(own.Scripts, both.Scripts)
 	both.Sources, both.Credentials = slices.Concat(own.Sources, both.Sources), slices.Concat(own.Credentials, both.Credentials)
+	both.Swept, both.Sites, both.Hooks = slices.Concat(own.Swept, both.Swept), slices.Concat(own.Sites, both.Sites), slices.Concat(own.Hooks, both.Hooks)
 	*wrapper.Program = both
 }
 
