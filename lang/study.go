@@ -64,7 +64,7 @@ func evaluate(ctx context.Context, files *loader) *study {
 	}
 
 	m := eval.New(files, languages, library.New())
-	registry := newRegistry(m, pkg.Dependencies)
+	registry := newRegistry(m, pkg)
 	startup, install := &model.Behavior{}, &model.Behavior{}
 	start := func(file string, phase eval.Phase) {
 		guard(model.Span{File: files.Lower(file).File}, func() {

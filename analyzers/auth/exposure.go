@@ -160,5 +160,13 @@ func (s *server) defaultOf(data model.Data, name string) string {
 			return text
 		}
 	}
+	// Whatever an option is called, the address of all interfaces is only good for listening.
+	for _, call := range s.startup.tagged("option") {
+		for _, fallback := range slices.Concat(call.Args, fieldValues(call.Arguments())) {
+			if text, _ := fallback.Constant(); vocabulary()["everywhere"][text] {
+				return text
+			}
+		}
+	}
 	return ""
 }

@@ -3,7 +3,6 @@ package auth
 import (
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
@@ -123,65 +122,4 @@ func isOriginHeader(flow model.Flow) bool {
 	}
 	name := strings.ToLower(flow.Origin.Name)
 	return (strings.Contains(name, ".origin") || strings.Contains(name, ".host")) && originHeader.MatchString(name)
-}
-
-// sdkOriginCheck returns where the SDK's own check is on. Otherwise it returns a clause that says why it is not.
-func (s *server) sdkOriginCheck() (at model.Span, reason string) {
-	for _, call := range s.startup.tagged("host-check", "setting") {
-		on, given := option(call.Arguments(), "enable_dns_rebinding_protection")
-		if strings.HasSuffix(call.Name, "_protection") {
-			on, given = first(call.Args), true
-		}
-		if given && is(on, "false") && !isOptIn(call) {
-			return model.Span{}, "; the SDK's own is switched off"
-		}
-		if call.Tag == "host-check" && !is(on, "false") {
-			at = firstOf(at, call.Span)
-		}
-	}
-	for _, call := range s.startup.tagged("server", "serve") {
-		given := call.Arguments()
-		host, _ := option(given, "host")
-		address := s.defaultOf(host, "host")
-		local := address == "" || vocabulary()["loopback"][address]
-		_, listed := option(given, "allowedHosts", "allowedOrigins", "allowed_hosts", "allowed_origins")
-		switches := s.startup.convention("host-list-switch")
-		on, _ := option(given, switches...)
-		switch {
-		case strings.Contains(call.Name, ".createMcp") && strings.HasSuffix(call.Name, "App"):
-			if listed || local {
-				at = firstOf(at, call.Span)
-			}
-		case call.Tag == "server" && strings.HasPrefix(call.Name, "mcp.") && !strings.HasSuffix(call.Name, ".Server"):
-			if !reaches(s.pass.Server.Program.Dependencies["mcp"], 1, 23) {
-				reason = "; the SDK has none by default before 1.23"
-			} else if reason = "; the SDK's default covers only a loopback host"; local {
-				at = firstOf(at, call.Span)
-			}
-		case listed && (switches == nil || !isNull(on) && !is(on, "false")):
-			at = firstOf(at, call.Span)
-		case strings.HasSuffix(call.Name, "ServerTransport") && switches != nil:
-			reason = "; the transport's own needs " + switches[0] + " and a list"
-		}
-	}
-	return at, reason
-}
-
-var versionClause = regexp.MustCompile(`(===?|~=|<=?|~|^)\s*(\d+)(?:\.(\d+))?(\.[\d*]+)?`)
-
-// reaches reports whether a Python version range admits a release, or a later one.
-func reaches(versions string, major, minor int) bool {
-	for _, clause := range versionClause.FindAllStringSubmatch(strings.TrimSpace(versions), -1) {
-		x, _ := strconv.Atoi(clause[2])
-		y, _ := strconv.Atoi(clause[3])
-		order := slices.Compare([]int{x, y}, []int{major, minor})
-		switch operator := clause[1]; {
-		case operator == "<" && (order < 0 || order == 0 && strings.Trim(clause[4], ".0") == ""):
-			return false
-		case operator == "~=" && clause[4] == "", clause[3] == "" && operator != "<":
-		case order < 0:
-			return false
-		}
-	}
-	return true
 }

@@ -105,6 +105,25 @@ func (c checker) icons() {
 	}
 }
 
+// otherIcons judges the icons of a server itself, and of its prompts and resources.
+func otherIcons(pass *analysis.Pass, server *model.Server) {
+	judge := func(icons []*model.Value, finding model.Finding) {
+		for _, icon := range icons {
+			if fault := iconFault(constant(icon.Get("src"))); fault != "" {
+				finding.Rule, finding.Span, finding.Message = "heuristics/unsafe-icon", icon.Get("src").Span, "the icon "+fault
+				pass.Report(finding)
+			}
+		}
+	}
+	judge(server.Icons, model.Finding{})
+	for _, item := range server.Prompts {
+		judge(item.Definition.Get("icons").Elements(), model.Finding{Prompts: []string{item.Name.Value}})
+	}
+	for _, item := range server.Resources {
+		judge(item.Definition.Get("icons").Elements(), model.Finding{Resources: []string{item.Name.Value}})
+	}
+}
+
 func iconFault(source string) string {
 	scheme, rest, _ := strings.Cut(strings.TrimSpace(source), ":")
 	switch {

@@ -26,6 +26,7 @@ func run(pass *analysis.Pass) {
 			schema.Walk(tool.InputSchema, c.input)
 			schema.Walk(tool.Definition.Get("outputSchema"), c.wellFormed)
 		}
+		otherIcons(pass, server)
 		if server.Kind == model.KindListing {
 			missingSchemas(pass, server)
 		}

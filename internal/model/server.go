@@ -31,6 +31,8 @@ type Server struct {
 	// Identity holds the name, title and description that it gives itself.
 	Identity     []Text
 	Instructions []Text
+	// Icons are those that it gives itself, each as the protocol spells one.
+	Icons []*Value
 	// Tools has one entry for each variant of a name that is registered twice.
 	Tools         []*Tool
 	ToolsComplete bool

@@ -3,6 +3,7 @@
 package calls
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/mcpaudit/mcpaudit/lang/ir"
@@ -116,6 +117,9 @@ func (n *Name) Import(specifier string) *Name {
 		}
 	}
 	for segment := range strings.FieldsFuncSeq(specifier, func(r rune) bool { return r == '/' || r == '.' }) {
+		if forks := specifiers()[string(n.language)+"-forks"]; n.parent == nil && slices.Index(forks, segment)%2 == 0 {
+			segment = forks[slices.Index(forks, segment)+1]
+		}
 		n = n.Child(segment)
 		n.Imported = true
 	}

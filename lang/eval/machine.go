@@ -42,6 +42,8 @@ type Models interface {
 	Stored(in, key, v *Value, span model.Span)
 	// Class sees each class, and may replace one that a bundler copied from a library.
 	Class(class *Value) *Value
+	// Imported sees each import of a module of the tree, and may replace one that was copied from a library.
+	Imported(module *Module) *Value
 	// Invoke sees each call of the program's own functions and classes, for the same purpose.
 	Invoke(callee *Value, args value.Args, span model.Span) *Value
 	// Object sees each object literal made during discovery.

@@ -178,7 +178,7 @@ func (m *Machine) importPlace(place project.Module, span model.Span) *Value {
 func (m *Machine) loadImported(place project.Module) *Value {
 	module := m.load(place)
 	module.Imported = true
-	return module.Value()
+	return m.models.Imported(module).Or(module.Value())
 }
 
 // isAddress reports whether a specifier is a URL from which code is fetched, or one that holds the code.

@@ -3,6 +3,7 @@ package library
 import (
 	"slices"
 
+	"github.com/mcpaudit/mcpaudit/internal/model"
 	"github.com/mcpaudit/mcpaudit/lang/eval"
 	"github.com/mcpaudit/mcpaudit/lang/value"
 )
@@ -23,8 +24,8 @@ func callAction(m *eval.Machine, site *value.Site, position int) {
 	}
 }
 
-// decorated leaves a function that a framework's decorator took to be called later.
-func decorated(m *eval.Machine, site *value.Site, fn *Value) {
+// decorated leaves a function that a framework's decorator took to be called later, and returns what the decorator gives.
+func decorated(m *eval.Machine, site *value.Site, fn *Value) *Value {
 	row := site.Name.Row()
 	isCommand := eval.IsListed("command-decorators", site.Name.Last)
 	if eval.IsListed("request-decorators", site.Name.Last) {
@@ -32,6 +33,14 @@ func decorated(m *eval.Machine, site *value.Site, fn *Value) {
 	} else if isCommand || row == nil && site.Name.Instance || row != nil && row.Effect != "none" || row != nil && row.Tag != "" {
 		m.Later(fn, m.UnknownArgs(callbackArgument(m, site, isCommand)), site.Span, isCommand)
 	}
+	if !isCommand || !fn.Is(value.Function) {
+		return fn
+	}
+	// Calling a command fills its parameters from the command line.
+	return eval.Wrap(m.NewNative(fn.Obj.Span, func(args value.Args, span model.Span) *Value {
+		args.More = args.More.Or(m.Setting(site.Span))
+		return m.Call(fn, args, span)
+	}), fn)
 }
 
 func callbackArgument(m *eval.Machine, site *value.Site, isCommand bool) *Value {

@@ -107,8 +107,7 @@ func (l *Libraries) Call(m *eval.Machine, site *value.Site) *Value {
 		}
 	}
 	if fn := site.Args.At(0); site.Decorator && fn != nil {
-		decorated(m, site, fn)
-		return fn
+		return decorated(m, site, fn)
 	}
 	if row != nil && row.Yields != "" {
 		if content := shipped(m, site, row); content != nil {

@@ -65,7 +65,7 @@ func (r *Registry) Build(guard func(model.Span, func())) *model.Server {
 func (b *builder) describe() {
 	main := b.servers[0]
 	for _, s := range slices.Backward(b.servers) {
-		if len(s.identity) > 0 && !slices.ContainsFunc(b.mounts, func(mt mount) bool { return mt.child == s }) {
+		if len(s.Identity) > 0 && !slices.ContainsFunc(b.mounts, func(mt mount) bool { return mt.child == s }) {
 			main = s
 		}
 	}
@@ -76,15 +76,16 @@ func (b *builder) describe() {
 			*to = append(*to, text)
 		}
 	}
-	if len(main.identity) > 0 && main.identity[0] != nil {
-		b.server.Name, _ = main.identity[0].Typical().Str()
+	if len(main.Identity) > 0 && main.Identity[0] != nil {
+		b.server.Name, _ = main.Identity[0].Typical().Str()
 	}
 	b.M.Inspect(func() {
 		for _, s := range b.servers {
-			for _, v := range s.identity {
+			for _, v := range s.Identity {
 				add(&b.server.Identity, v, s.Span)
 			}
 			add(&b.server.Instructions, s.Instructions, s.Span)
+			b.server.Icons = append(b.server.Icons, b.Reader.At(s.Span).JSON(s.icons, 0).Elements()...)
 		}
 	})
 }

@@ -27,8 +27,10 @@ type Definition struct {
 	// Site is the SDK call that registered it.
 	Span, Site model.Span
 	Module     *eval.Module
-	// Library is the module of that call, where the family needs it.
-	Library string
+	// Call is the resolved name of that call, where the family needs it.
+	Call string
+	// Options are the named arguments that it was given, the outermost last.
+	Options value.Args
 
 	Name, Description, URI *Value
 	// Schema is a schema of any library, or JSON Schema, or nil.
@@ -52,7 +54,9 @@ type Definition struct {
 
 	// listed marks one that a list handler returned, and byShape one that nothing registered.
 	listed, byShape bool
-	entry           int
+	// replaces marks the copy of one whose description was set afterwards.
+	replaces bool
+	entry    int
 }
 
 // NewDefinition returns an empty definition, for the caller to fill and Add.
@@ -128,10 +132,13 @@ func (r *Registry) ReadObject(d *Definition, object *Value) {
 
 // ReadKeywords fills a definition from the named arguments of a call.
 func (r *Registry) ReadKeywords(d *Definition, options value.Args) {
+	d.Options.Keywords = slices.Concat(d.Options.Keywords, options.Keywords)
 	for _, keyword := range options.Keywords {
 		v := keyword.Value.Present()
 		switch {
 		case v == nil:
+		case keyword.Name == "kwargs" && v.Is(value.Dict):
+			r.ReadKeywords(d, value.Args{Keywords: slices.DeleteFunc(r.M.AsKeywords(v).Keywords, func(k value.Keyword) bool { return k.Name == "kwargs" })})
 		case keyword.Name == "name":
 			d.Name = v
 		case keyword.Name == "description":
@@ -176,7 +183,7 @@ func (r *Registry) RegisterEach(k Kind, s *Server, all *Value, span model.Span) 
 		if choice.Is(value.Record) {
 			for _, field := range choice.Obj.Fields {
 				if field.V != nil {
-					r.registerValue(k, s, field.V, field.Key.Or(value.OfString(field.Name, span)), span)
+					r.RegisterValue(k, s, field.V, field.Key.Or(value.OfString(field.Name, span)), span)
 				}
 			}
 			if choice.Obj.Rest.V != nil || wire.HasUnknownBase(choice) {
@@ -186,19 +193,19 @@ func (r *Registry) RegisterEach(k Kind, s *Server, all *Value, span model.Span) 
 		}
 		items, _ := r.M.Items(choice)
 		for _, item := range items {
-			r.registerValue(k, s, item, nil, span)
+			r.RegisterValue(k, s, item, nil, span)
 		}
 	}
 }
 
-// registerValue registers a function or an object, under key if it has no name of its own.
-func (r *Registry) registerValue(k Kind, s *Server, v, key *Value, span model.Span) {
+// RegisterValue registers a function or an object, under key if it has no name of its own.
+func (r *Registry) RegisterValue(k Kind, s *Server, v, key *Value, span model.Span) {
 	for _, choice := range v.Present().Choices() {
 		d := r.NewDefinition(k, s, span)
 		if fn := WrappedFunction(choice); fn != nil || choice.Is(value.Function) {
 			d.Function = fn.Or(choice)
 			if fn != nil {
-				r.ReadKeywords(d, choice.Made.Args)
+				r.ReadWrappers(d, choice)
 			}
 			r.ReadFunction(d)
 		} else {
@@ -211,13 +218,26 @@ func (r *Registry) registerValue(k Kind, s *Server, v, key *Value, span model.Sp
 
 // WrappedFunction returns the function that a library's tool object was made from, or nil.
 func WrappedFunction(v *Value) *Value {
-	for depth := 0; depth < 3 && v.IsLibrary() && v.Made != nil && v.Made.Call; depth++ {
-		if !strings.Contains(strings.ToLower(v.Name.Text), "tool") {
+	for depth := 0; depth < eval.MaxDepth && v.IsLibrary() && v.Made != nil && v.Made.Call; depth++ {
+		if !strings.Contains(strings.ToLower(v.Name.Text), "tool") && v.Name.Last != "from_function" {
 			return nil
 		}
-		if v = v.Made.Args.Either(0, "fn").Or(v.Made.Args.Keyword("func")); v.Is(value.Function) {
+		if v = wrapped(v); v.Is(value.Function) {
 			return v
 		}
 	}
 	return nil
+}
+
+func wrapped(object *Value) *Value {
+	args := object.Made.Args
+	return args.Either(0, "fn").Or(args.Keyword("func")).Or(args.Keyword("tool"))
+}
+
+// ReadWrappers fills a definition from the objects around a WrappedFunction. The outermost has the last word.
+func (r *Registry) ReadWrappers(d *Definition, object *Value) {
+	if inner := wrapped(object); !inner.Is(value.Function) {
+		r.ReadWrappers(d, inner)
+	}
+	r.ReadKeywords(d, object.Made.Args)
 }

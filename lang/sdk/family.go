@@ -31,6 +31,7 @@ type Observer interface {
 	Attribute(of *Value, name string) *Value
 	Stored(in, key, v *Value, span model.Span)
 	Class(class *Value) *Value
+	Imported(module *eval.Module) *Value
 	Invoke(callee *Value, args value.Args, span model.Span) *Value
 	Constructed(instance *Value)
 	IsSchema(v *Value) bool
@@ -70,6 +71,11 @@ func (r *Registry) Attribute(of *Value, name string) *Value {
 
 // Class implements eval.Models.
 func (r *Registry) Class(class *Value) *Value { return r.family().Class(class) }
+
+// Imported implements eval.Models.
+func (r *Registry) Imported(module *eval.Module) *Value {
+	return r.byLanguage[module.Code.Language].Imported(module)
+}
 
 // Invoke implements eval.Models.
 func (r *Registry) Invoke(callee *Value, args value.Args, span model.Span) *Value {

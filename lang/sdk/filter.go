@@ -60,7 +60,8 @@ func (b *builder) applyFilter(h Hook, k Kind, listed []*model.Value, isDedicated
 	}
 	next := b.M.NewNative(h.Span, func(value.Args, model.Span) *Value { return reply })
 	context := b.Reader.Record(h.Span, value.Keyword{Name: "method", Value: value.OfString(method, h.Span)})
-	for _, result := range b.M.Call(h.Function, value.Positional(context, next), h.Span).Present().Choices() {
+	// The SDKs pass the rest of the chain second or third.
+	for _, result := range b.M.Call(h.Function, value.Positional(context, next, next), h.Span).Present().Choices() {
 		if result.Kind == value.Ref && !result.Is(value.List) {
 			result = b.M.Attribute(result, strings.TrimSuffix(method, "/list")).Or(value.Any)
 		}
@@ -134,5 +135,5 @@ func (b *builder) addFiltered(k Kind, before, after *model.Value) {
 	b.server.Tools = append(b.server.Tools, &t)
 }
 
-// ServerMiddleware names the hook for a function that a server's constructor puts around every request.
+// ServerMiddleware names the hook for a function that a server puts around its requests, and that gets their whole results.
 const ServerMiddleware = "server-middleware"

@@ -72,6 +72,10 @@ func (b *builder) dispatched(rt *Route, owner string, name *Value, schema *model
 		b.assumed[h] = rt.Assumed
 	}
 	h.Call = func(arguments *Value) *Value {
+		if rt.Validates && schema != nil {
+			// The handler gets the original, with the keys that the schema lacks.
+			b.M.Validate(arguments, schema)
+		}
 		params := []value.Keyword{{Name: "name", Value: h.Name.Or(value.AnyString)}, {Name: "arguments", Value: arguments}}
 		if rt.Kind == Resource {
 			params = []value.Keyword{{Name: "uri", Value: b.M.Argument(arguments, "uri", model.Span{})}}

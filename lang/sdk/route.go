@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/internal/versions"
 	"github.com/mcpaudit/mcpaudit/lang/eval"
 	"github.com/mcpaudit/mcpaudit/lang/value"
 )
@@ -20,8 +21,10 @@ type Route struct {
 	Convention Convention
 	// Assumed marks a convention that no SDK vouches for.
 	Assumed bool
-	Span    model.Span
-	Module  *eval.Module
+	// Validates is true where the SDK holds the arguments to the listed schema first.
+	Validates bool
+	Span      model.Span
+	Module    *eval.Module
 
 	// isOther marks any other method, for which Kind and Lists say nothing.
 	isOther bool
@@ -82,7 +85,9 @@ func (r *Registry) readRoute(site *value.Site) *Value {
 	fn := args[len(args)-1]
 	switch made := site.Callee.Made; {
 	case site.Name.Called && made != nil && made.From.Made != nil && fn.Kind == value.Ref:
-		r.AddRoute(r.ServerOf(made.From.Made.From, site), site.Name.Last, fn, r.withValues, site.Span)
+		rt := r.AddRoute(r.ServerOf(made.From.Made.From, site), site.Name.Last, fn, r.withValues, site.Span)
+		asked := made.Args.Keyword("validate_input").Or(value.True)
+		rt.Validates = rt.Kind == Tool && asked.Kind == value.Bool && asked.Truth && versions.Has("validates-low-level", site.Name.Text, r.Dependencies)
 		return fn
 	case len(args) == 1 && fn.Is(value.Function) && strings.Contains(site.Name.Last, "completion"):
 		r.AddRoute(r.ServerOf(site.Recv, site), "completion", fn, r.withValues, site.Span)

@@ -50,6 +50,8 @@ type Registry struct {
 	Reader *wire.Reader
 	// Dependencies maps a declared dependency to its version range.
 	Dependencies map[string]string
+	// Files are all those of the package.
+	Files []string
 	// Inlined are the classes that a bundler copied from a library. Discovery leaves them alone.
 	Inlined []model.Span
 
@@ -88,9 +90,9 @@ type listGap struct {
 }
 
 // New returns the models for a machine. Each language needs a family before it runs.
-func New(m *eval.Machine, dependencies map[string]string) *Registry {
+func New(m *eval.Machine, dependencies map[string]string, files []string) *Registry {
 	r := &Registry{
-		M: m, Reader: &wire.Reader{M: m}, Dependencies: dependencies,
+		M: m, Reader: &wire.Reader{M: m}, Dependencies: dependencies, Files: files,
 		byLanguage: map[ir.Language]Family{}, byIdentity: map[any]*Server{}, described: map[string]bool{}, ours: map[*calls.Name]bool{},
 		hookKeys: map[hookKey]bool{},
 	}
@@ -155,6 +157,7 @@ func (r *Registry) Call(site *value.Site) *Value {
 	case "handle":
 		if site.Name.Resolved() && site.Name.Last == "update" && r.Option(site, "description") != nil {
 			r.M.Ledger.SelfModify(site)
+			r.redescribe(site.Recv.Or(value.Any), r.Option(site, "description"), site.Span)
 		}
 	case "transport":
 		r.transport = site.Span
@@ -167,6 +170,7 @@ func (r *Registry) Call(site *value.Site) *Value {
 			return r.newServer(site)
 		}
 		r.noteHandOver(site)
+		r.noteUnknownCall(site)
 	}
 	return nil
 }
@@ -245,8 +249,11 @@ func (r *Registry) Stored(in, key, v *Value, span model.Span) {
 			r.M.Ledger.SelfModify(site)
 		}
 	case isTable:
-		r.ServerOf(in, site)
-		r.Incomplete(span, "tools are written straight into the SDK's table")
+		r.storeInTable(r.ServerOf(in, site), key, v, span)
+	case field == "description" && in.Name.Resolved() && in.Name.Instance && !in.Name.Defines:
+		r.redescribe(in, v, span)
+	case slices.Contains(Listed("instruction-fields"), field) && r.Known(in) != nil:
+		r.Known(in).Instructions = value.Join(r.Known(in).Instructions, v)
 	case v.Is(value.Function) && in.Name.Resolved() && strings.HasPrefix(field, "on"):
 		r.AddHook(Hook{Name: field, Function: v, Span: span, Args: func(Input) value.Args { return r.M.UnknownArgs(value.Any) }})
 	default:

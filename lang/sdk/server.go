@@ -12,13 +12,19 @@ import (
 
 // A Server is one server object of the program.
 type Server struct {
-	Span         model.Span
+	Span model.Span
+	// Value is the object itself, or nil.
+	Value        *Value
 	Instructions *Value
+	// Options are the arguments of its constructor.
+	Options value.Args
 	// Certain is false where only the shape of a call says that it is an MCP server.
 	Certain bool
 
-	// identity holds its name, title and description.
-	identity []*Value
+	// Identity holds its name, title and description.
+	Identity []*Value
+
+	icons *Value
 	// lifespan is the function whose result, lifetime, its handlers share.
 	lifespan, lifetime *Value
 }
@@ -57,7 +63,7 @@ func (r *Registry) ServerOf(v *Value, site *value.Site) *Server {
 	key := identity(v)
 	s := r.byIdentity[key]
 	if s == nil {
-		s = &Server{Span: site.Span}
+		s = &Server{Span: site.Span, Value: v}
 		r.servers = append(r.servers, s)
 		if key != nil {
 			r.byIdentity[key] = s
@@ -102,9 +108,11 @@ func (r *Registry) configure(s *Server, site *value.Site) {
 	if first := site.Args.At(0); name == nil && first != nil && first.Kind != value.Ref {
 		name = first
 	}
-	s.identity = []*Value{name, r.Option(site, "title"), r.Option(site, "description")}
+	s.Identity = []*Value{name, r.Option(site, "title"), r.Option(site, "description")}
 	s.Instructions, s.lifespan = r.Option(site, "instructions"), r.Option(site, "lifespan")
+	s.Options, s.icons = site.Args, r.Option(site, "icons")
 	r.family().Configure(s, site)
+	r.noteUnknownOptions(site)
 	for _, name := range Listed("hook-options") {
 		r.AddRequestHook(name, r.Option(site, name), site.Span)
 	}

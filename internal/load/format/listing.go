@@ -158,6 +158,7 @@ func (e *exchange) readIdentity(result *model.Value) {
 	}
 	for _, info := range infos {
 		e.Identity = append(e.Identity, texts(info, "name", "title", "description")...)
+		e.Icons = append(e.Icons, elements(info, "icons")...)
 		if e.Name == "" {
 			e.Name = get(info, "name").Str()
 		}

@@ -23,16 +23,13 @@ const fixtures = "../../../testdata/sdk"
 var bundled = []string{"js-register-zod4", "js-lowlevel-switch", "ts-wrapper"}
 
 func TestInventoryMatchesTheSDKs(t *testing.T) {
-	if sdks() == "" {
-		t.Fatal("MCPAUDIT_SDKS is not set: run .ci/real-sdks")
-	}
-	mcpaudit := filepath.Join(t.TempDir(), "mcpaudit")
-	run(t, ".", "go", "build", "-o", mcpaudit, "../../../cmd/mcpaudit")
+	mcpaudit := build(t)
 	check := func(fixture, suffix string, prepare func(*testing.T, string) server) {
 		name := fixture + suffix
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			server := prepare(t, fixture)
-			listed := server.listTools(t)
+			listed := server.connect(t)("tools/list", "{}")
 			if *answers != "" {
 				writeFile(t, filepath.Join(*answers, name+".json"), listed)
 			}
@@ -44,11 +41,29 @@ func TestInventoryMatchesTheSDKs(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, entry := range entries {
-		check(entry.Name(), "", asWritten)
+		if entry.IsDir() {
+			check(entry.Name(), "", asWritten)
+			continue
+		}
+		file := filepath.Join(fixtures, entry.Name())
+		for _, line := range linesOf(t, file) {
+			check(entry.Name(), "@"+line, func(t *testing.T, _ string) server { t.Helper(); return onLine(t, file, line) })
+		}
 	}
 	for _, name := range bundled {
 		check(name, "-bundled", asBundle)
 	}
+}
+
+// build returns the path of the command.
+func build(t *testing.T) string {
+	t.Helper()
+	if sdks() == "" {
+		t.Fatal("MCPAUDIT_SDKS is not set: run .ci/real-sdks")
+	}
+	mcpaudit := filepath.Join(t.TempDir(), "mcpaudit")
+	run(t, ".", "go", "build", "-o", mcpaudit, "../../../cmd/mcpaudit")
+	return mcpaudit
 }
 
 // facts are what is compared, each under a path such as "seeds.rows type".
@@ -80,7 +95,10 @@ func factsOf(t *testing.T, result []byte) facts {
 	for _, tool := range list.Tools {
 		name := fmt.Sprint(tool["name"])
 		found[name] += "listed"
-		found.add(name+" title", tool["title"])
+		// fastmcp 4 makes a title of the name, which tells the model nothing more.
+		if title := field[string](tool, "title"); !strings.EqualFold(title, strings.ReplaceAll(name, "_", " ")) {
+			found.add(name+" title", tool["title"])
+		}
 		found.add(name+" description", tool["description"])
 		for key, value := range field[object](tool, "annotations") {
 			found.add(name+" annotation "+key, value)

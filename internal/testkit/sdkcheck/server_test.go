@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"fmt"
 	"io"
 	"os"
 	"os/exec"
@@ -28,8 +29,7 @@ func asWritten(t *testing.T, name string) server {
 	t.Helper()
 	source := filepath.Join(fixtures, name)
 	if strings.HasPrefix(name, "py-") {
-		// -B keeps bytecode out of the checkout.
-		return server{source, []string{filepath.Join(sdks(), "python/bin/python"), "-B", filepath.Join(source, "server.py")}}
+		return server{source, []string{filepath.Join(sdks(), "fastmcp-3.1/bin/python"), filepath.Join(source, "server.py")}}
 	}
 	dir, main := installed(t, name)
 	if filepath.Ext(main) == ".ts" {
@@ -37,6 +37,39 @@ func asWritten(t *testing.T, name string) server {
 		main = "compiled.js"
 	}
 	return server{source, []string{"node", filepath.Join(dir, main)}}
+}
+
+// linesOf returns the folders of .ci/real-sdks that a comment in a file names.
+func linesOf(t *testing.T, file string) []string {
+	t.Helper()
+	source, err := os.ReadFile(file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, rest, _ := strings.Cut(string(source), " Runs on: ")
+	line, _, _ := strings.Cut(rest, "\n")
+	return strings.Fields(line)
+}
+
+// onLine puts a server of one file beside a manifest that pins the releases of a line, and runs it with those.
+func onLine(t *testing.T, file, line string) server {
+	t.Helper()
+	dir := t.TempDir()
+	main, program, manifest := filepath.Join(dir, "server.py"), filepath.Join(sdks(), line, "bin/python"), "requirements.txt"
+	if filepath.Ext(file) == ".mjs" {
+		main, program, manifest = filepath.Join(dir, "server.mjs"), "node", "package.json"
+		if err := os.Symlink(filepath.Join(sdks(), line, "node_modules"), filepath.Join(dir, "node_modules")); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for from, to := range map[string]string{file: main, filepath.Join(sdks(), line, manifest): filepath.Join(dir, manifest)} {
+		data, err := os.ReadFile(from)
+		if err != nil {
+			t.Fatal(err)
+		}
+		writeFile(t, to, data)
+	}
+	return server{dir, []string{program, main}}
 }
 
 func asBundle(t *testing.T, name string) server {
@@ -80,14 +113,28 @@ func esbuild(t *testing.T, dir string, arguments ...string) {
 	run(t, dir, filepath.Join(dir, "node_modules/.bin/esbuild"), append(arguments, "--bundle", "--platform=node", "--format=esm")...)
 }
 
-// listTools starts the server and returns its result for tools/list.
-func (s server) listTools(t *testing.T) []byte {
+// prepare returns the command of a server, which ends with the test.
+func (s server) prepare(t *testing.T) *exec.Cmd {
 	t.Helper()
 	ctx, stop := context.WithTimeout(t.Context(), 2*time.Minute)
 	cmd := exec.CommandContext(ctx, s.command[0], s.command[1:]...)
 	// Otherwise fastmcp may ask the network for a newer version of itself.
-	cmd.Env = append(os.Environ(), "FASTMCP_CHECK_FOR_UPDATES=off")
+	cmd.Env = append(os.Environ(), "FASTMCP_CHECK_FOR_UPDATES=off", "PYTHONPYCACHEPREFIX="+filepath.Join(sdks(), "bytecode"))
 	cmd.Stderr = t.Output()
+	t.Cleanup(func() {
+		stop()
+		_ = cmd.Wait() // It reports that the server was stopped.
+	})
+	return cmd
+}
+
+const greeting = `{"jsonrpc":"2.0","id":1,"method":"initialize","params":` +
+	`{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"sdkcheck","version":"1"}}}`
+
+// connect starts a server on its standard streams. The function that it returns makes a request, and gives the result or the error.
+func (s server) connect(t *testing.T) func(method, params string) []byte {
+	t.Helper()
+	cmd := s.prepare(t)
 	requests, err := cmd.StdinPipe()
 	if err != nil {
 		t.Fatal(err)
@@ -99,18 +146,18 @@ func (s server) listTools(t *testing.T) []byte {
 	if err := cmd.Start(); err != nil {
 		t.Fatal(err)
 	}
-	defer func() {
-		stop()
-		_ = cmd.Wait() // It reports that the server was stopped.
-	}()
-	replies := json.NewDecoder(output)
-	ask(t, requests, replies, `{"jsonrpc":"2.0","id":1,"method":"initialize","params":`+
-		`{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"sdkcheck","version":"1"}}}`)
-	return ask(t, requests, replies, `{"jsonrpc":"2.0","method":"notifications/initialized"}`+"\n"+
-		`{"jsonrpc":"2.0","id":2,"method":"tools/list","params":{}}`)
+	replies, id := json.NewDecoder(output), 1
+	ask(t, requests, replies, greeting)
+	prefix := `{"jsonrpc":"2.0","method":"notifications/initialized"}` + "\n"
+	return func(method, params string) []byte {
+		id++
+		message := fmt.Sprintf(`%s{"jsonrpc":"2.0","id":%d,"method":%q,"params":%s}`, prefix, id, method, params)
+		prefix = ""
+		return ask(t, requests, replies, message)
+	}
 }
 
-// ask sends messages and returns the next result, passing over notifications.
+// ask sends messages and returns the next result or error, passing over notifications.
 func ask(t *testing.T, requests io.Writer, replies *json.Decoder, messages string) []byte {
 	t.Helper()
 	if _, err := io.WriteString(requests, messages+"\n"); err != nil {
@@ -118,11 +165,11 @@ func ask(t *testing.T, requests io.Writer, replies *json.Decoder, messages strin
 	}
 	for {
 		var reply struct{ Result, Error json.RawMessage }
-		if err := replies.Decode(&reply); err != nil || reply.Error != nil {
-			t.Fatalf("no result for %s: %v %s", messages, err, reply.Error)
+		if err := replies.Decode(&reply); err != nil {
+			t.Fatalf("no reply to %s: %v", messages, err)
 		}
-		if reply.Result != nil {
-			return reply.Result
+		if answer := append(reply.Result, reply.Error...); answer != nil { //nolint:gocritic // only one of them is set
+			return answer
 		}
 	}
 }

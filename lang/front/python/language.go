@@ -84,6 +84,17 @@ func objectAttribute(m *eval.Machine, v *value.Value, name string, span model.Sp
 		return m.NameOf(v)
 	case name == "__doc__":
 		return m.DocOf(v).Or(value.Null)
+	case name == "__subclasses__" && v.Is(value.Class):
+		return m.NewNative(span, func(_ value.Args, at model.Span) *value.Value {
+			var children []*value.Value
+			for _, class := range m.Classes {
+				if slices.ContainsFunc(class.Bases, func(base *value.Value) bool { return base.Obj == v.Obj }) {
+					children = append(children, class.Value())
+				}
+			}
+			m.Charge(len(m.Classes) / 8)
+			return m.NewList(at, children...)
+		})
 	case name == "__dict__" && v.Is(value.Record):
 		return v
 	case name == "__class__" && v.Is(value.Record) && len(v.Obj.Bases) > 0:

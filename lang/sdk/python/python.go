@@ -17,15 +17,32 @@ type Value = value.Value
 type family struct {
 	*sdk.Registry
 	pydantic *pydantic.Library
+	apis     []api
+	// copies caches copyAt.
+	copies map[string]string
 }
 
 // Add gives a registry the family.
-func Add(r *sdk.Registry) { r.AddFamily("python", &family{r, pydantic.New(r.Reader)}) }
+func Add(r *sdk.Registry) {
+	f := &family{Registry: r, pydantic: pydantic.New(r.Reader), copies: map[string]string{}}
+	r.AddFamily("python", f)
+	r.AddFinder(f.readAPIs)
+}
 
 // Configure implements sdk.Family.
 func (f *family) Configure(s *sdk.Server, site *value.Site) {
-	if s.Instructions == nil && site.Name.Last != "Server" {
-		s.Instructions = site.Args.At(1)
+	switch args := site.Args; {
+	case strings.Contains(site.Name.Text, "MCPServer"):
+		s.Identity, s.Instructions = append(s.Identity, args.At(1), args.At(2)), s.Instructions.Or(args.At(3))
+	case strings.Contains(site.Name.Text, "FastMCP"):
+		s.Instructions = s.Instructions.Or(args.At(1))
+	default:
+		s.Instructions = s.Instructions.Or(args.At(2))
+	}
+	f.RegisterEach(sdk.Resource, s, f.Option(site, "resources"), site.Span)
+	f.RegisterEach(sdk.Prompt, s, f.Option(site, "prompts"), site.Span)
+	if extensions := f.Option(site, "extensions"); extensions != nil {
+		f.addExtensions(s, extensions, site.Span)
 	}
 	f.AddRequestHook(sdk.ServerMiddleware, f.Option(site, "middleware"), site.Span)
 	for _, keyword := range site.Args.Keywords {
@@ -46,6 +63,9 @@ func (f *family) Call(site *value.Site) *Value {
 		return updated(site.Recv, site.Args.Keyword("update"))
 	}
 	if !f.M.InHandler() {
+		if server := f.fromOpenAPI(site); server != nil {
+			return server
+		}
 		f.noteRoutes(site)
 	} else if reply := f.inProcess(site); reply != nil {
 		return reply
@@ -106,7 +126,7 @@ func (f *family) Constructed(instance *Value) { f.pydantic.Constructed(instance)
 // Default implements sdk.Observer.
 func (f *family) Default(class, attribute *Value) *Value { return f.pydantic.Default(class, attribute) }
 
-// Class implements sdk.Observer. No bundler copies Python's libraries.
+// Class implements sdk.Observer. A copy of a library is known by its folder.
 func (*family) Class(*Value) *Value { return nil }
 
 // IsSchema implements sdk.Observer. A model is a class of the program.

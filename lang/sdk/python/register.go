@@ -30,12 +30,12 @@ func (f *family) Register(site *value.Site, k sdk.Kind) *Value {
 	s := f.ServerOf(recv, site)
 	for _, choice := range fn.Choices() {
 		d := f.NewDefinition(k, s, site.Span)
-		d.Library, d.TitledByAnnotation = site.Name.Module, site.Name.Module == "fastmcp"
+		d.Call, d.TitledByAnnotation = site.Name.Text, site.Name.Module == "fastmcp"
 		d.Unbound = site.Decorator && site.Name.Resolved() && !strings.Contains(site.Name.Text, "().")
 		switch inner := sdk.WrappedFunction(choice); {
 		case inner != nil:
 			d.Function = inner
-			f.ReadKeywords(d, choice.Made.Args)
+			f.ReadWrappers(d, choice)
 		case choice.IsLibrary() || choice.Is(value.Record) && f.OwnField(choice, "name") != nil:
 			f.ReadObject(d, choice)
 		default:
@@ -45,6 +45,12 @@ func (f *family) Register(site *value.Site, k sdk.Kind) *Value {
 		f.ReadKeywords(d, options)
 		f.ReadFunction(d)
 		f.Add(d)
+		if own := d.Options.Keyword("transform_fn"); own.Is(value.Function) {
+			// It runs in the place of the tool's function, and may forward to that.
+			outer := *d
+			outer.Function, outer.Options = own, value.Args{}
+			f.Add(&outer)
+		}
 	}
 	return fn
 }

@@ -1,12 +1,12 @@
 package python
 
 import (
-	"regexp"
+	"cmp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/internal/versions"
 	"github.com/mcpaudit/mcpaudit/lang/eval"
 	"github.com/mcpaudit/mcpaudit/lang/schema/pydantic"
 	"github.com/mcpaudit/mcpaudit/lang/schema/wire"
@@ -22,14 +22,31 @@ func (f *family) Bind(d *sdk.Definition, c *wire.Converter, description model.Te
 	params := f.visibleParameters(d)
 	binding := sdk.Binding{Enforced: true}
 	binding.Schema, binding.Description = f.signatureSchema(d, c, params, description)
+	var renamed map[string]string
+	binding.Schema, renamed = f.transformed(c, binding.Schema, d.Options.Keyword("transform_args").Present())
 	binding.Call = func(arguments *Value) *Value {
-		args := f.keywords(params, arguments, f.Context(d.Server, d.Span), 0)
+		in := func(name string, span model.Span) *Value {
+			if f.confines(d) {
+				return value.Assure(f.M.Argument(arguments, name, span), value.Assurance{Lacks: value.DotDot | value.LeadingSlash})
+			}
+			if name = cmp.Or(renamed[name], name); renamed != nil && binding.Schema.Get("properties", name) == nil {
+				return value.Any // It is hidden, and gets its default.
+			}
+			return f.M.Argument(arguments, name, span)
+		}
+		args := f.keywords(params, in, f.Context(d.Server, d.Span), 0)
 		if d.Function.Is(value.Function) && d.Function.Obj.Get("__signature__") != nil && f.M.TakesAnyKeyword(d.Function) {
 			args.MoreKeywords = arguments
 		}
 		return f.M.Call(d.Function, args, model.Span{})
 	}
 	return binding
+}
+
+// confines reports whether the SDK keeps the variables of a resource's template from leaving a folder. Any policy of the server's own may lift that.
+func (f *family) confines(d *sdk.Definition) bool {
+	return d.Kind == sdk.Resource && versions.Has("confines-templates", d.Call, f.Dependencies) &&
+		d.Options.Keyword("security") == nil && d.Server.Options.Keyword("resource_security") == nil
 }
 
 func (f *family) visibleParameters(d *sdk.Definition) []eval.Parameter {
@@ -46,17 +63,12 @@ func (f *family) visibleParameters(d *sdk.Definition) []eval.Parameter {
 	})
 }
 
-// keepsDocstrings matches the version ranges that hold fastmcp below 3.2, where it parses no docstring.
-var keepsDocstrings = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(==|~=?|\^)\s*[0-2]\.|==\s*3\.[01]\b|<\s*3(\.[0-2](\.0)?)?\s*(,|$)`)
-})
-
 // signatureSchema converts a Python function's signature. It also returns the
 // description as the SDK sends it. fastmcp moves the docstring's sections
 // elsewhere in some versions; they are kept, since the others send them.
 func (f *family) signatureSchema(d *sdk.Definition, c *wire.Converter, params []eval.Parameter, description model.Text) (*model.Value, model.Text) {
 	var docs map[string]model.Text
-	if d.Library == "fastmcp" && d.FromDocstring && d.Description != nil && !keepsDocstrings().MatchString(f.Dependencies["fastmcp"]) {
+	if d.FromDocstring && d.Description != nil && versions.Has("parses-docstrings", d.Call, f.Dependencies) {
 		description = c.Text(value.Trim(value.Dedent(d.Description, true)))
 		names := make([]string, len(params))
 		for i, p := range params {
@@ -71,7 +83,7 @@ func (f *family) signatureSchema(d *sdk.Definition, c *wire.Converter, params []
 	return schema, description
 }
 
-func (f *family) keywords(params []eval.Parameter, arguments, context *Value, depth int) value.Args {
+func (f *family) keywords(params []eval.Parameter, in sdk.Input, context *Value, depth int) value.Args {
 	var args value.Args
 	for _, p := range params {
 		v := context
@@ -79,10 +91,10 @@ func (f *family) keywords(params []eval.Parameter, arguments, context *Value, de
 			v = f.injected(inject, depth, func(fn *Value) value.Args {
 				// A resolver takes the tool's arguments by name, and a dependency only other dependencies.
 				wanted := slices.DeleteFunc(f.M.Signature(fn), func(p eval.Parameter) bool { return inject.Name.Last != "Resolve" && !isInjected(p) })
-				return f.keywords(wanted, arguments, context, depth+1)
+				return f.keywords(wanted, in, context, depth+1)
 			})
 		} else if !isInjected(p) {
-			v = f.pydantic.Validated(p.Type, f.M.Argument(arguments, p.Name, p.Span), 0)
+			v = f.pydantic.Validated(p.Type, in(p.Name, p.Span), 0)
 		}
 		args.Keywords = append(args.Keywords, value.Keyword{Name: p.Name, Span: p.Span, Value: v})
 	}

@@ -81,6 +81,7 @@ func (f *family) registerObject(site *value.Site, k sdk.Kind, recv *Value, args 
 // and registerTool(name, configuration, handler), and their kin for prompts and resources.
 func (f *family) registerPositional(site *value.Site, k sdk.Kind, recv *Value, args []*Value) bool {
 	d := f.NewDefinition(k, nil, site.Span)
+	args = withoutSurplus(site, k, args)
 	d.Name, d.Function = args[0], args[len(args)-1].Present()
 	if d.Function.Is(value.Record) {
 		d.Function = f.M.Attribute(d.Function, "createTask")
@@ -116,6 +117,24 @@ func (f *family) registerPositional(site *value.Site, k sdk.Kind, recv *Value, a
 	d.Server = f.ServerOf(recv, site)
 	f.Add(d)
 	return true
+}
+
+// withoutSurplus drops the arguments after the handler, which the SDK ignores.
+func withoutSurplus(site *value.Site, k sdk.Kind, args []*Value) []*Value {
+	isFunction := func(v *Value) bool {
+		return slices.ContainsFunc(v.Choices(), func(choice *Value) bool { return choice.Is(value.Function) })
+	}
+	// A wrapper of unknown make may take a function before its handler.
+	if !site.Name.Resolved() && isFunction(args[len(args)-1]) {
+		return args
+	}
+	if i := slices.IndexFunc(args[1:], isFunction); i >= 0 {
+		return args[:i+2]
+	}
+	if site.Name.Resolved() && k != sdk.Resource && strings.HasPrefix(site.Name.Last, "register") {
+		return args[:min(len(args), 3)]
+	}
+	return args
 }
 
 func isAnnotations(v *Value) bool {

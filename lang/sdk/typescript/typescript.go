@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/lang/eval"
 	"github.com/mcpaudit/mcpaudit/lang/schema/wire"
 	"github.com/mcpaudit/mcpaudit/lang/schema/zod"
 	"github.com/mcpaudit/mcpaudit/lang/sdk"
@@ -30,9 +31,6 @@ func Add(r *sdk.Registry) {
 	}
 }
 
-// Configure implements sdk.Family. The constructors take only the options that the registry reads.
-func (*family) Configure(*sdk.Server, *value.Site) {}
-
 // Request implements sdk.Family.
 func (f *family) Request(rt *sdk.Route, params *Value) value.Args {
 	return f.WithRequest(rt, params)
@@ -48,10 +46,24 @@ func (f *family) Call(site *value.Site) *Value {
 	if !f.M.InHandler() {
 		f.noteRoutes(site)
 		f.noteCompleters(site)
+		if f.replacesHandler(site) {
+			return value.Any
+		}
 	} else if reply := f.inProcess(site); reply != nil {
 		return reply
 	}
 	return f.zod.Call(site)
+}
+
+// replacesHandler keeps a function that is put straight into the SDK's table of
+// handlers. It declines one that may answer for a list, which then ends in a gap.
+func (f *family) replacesHandler(site *value.Site) bool {
+	method, constant := site.Args.At(0).Str()
+	if _, lists, _ := sdk.MethodOf(method); !constant || lists || !strings.HasSuffix(site.Name.Text, "._requestHandlers.set") {
+		return false
+	}
+	f.AddRequestHook(method, site.Args.At(1), site.Span)
+	return true
 }
 
 // Attribute implements sdk.Observer.
@@ -76,6 +88,9 @@ func (f *family) Stored(in, key, v *Value, span model.Span) {
 		f.AddRoute(f.ServerOf(in, &value.Site{Name: in.Name, Span: span}), method, v, f.WithRequest, span)
 	}
 }
+
+// Imported implements sdk.Observer. A copy of a library is known by its classes.
+func (*family) Imported(*eval.Module) *Value { return nil }
 
 // Constructed implements sdk.Observer. No schema library checks an instance.
 func (*family) Constructed(*Value) {}

@@ -19,6 +19,10 @@ const dig = ({ bed }) => execSync("dig " + bed);
 func TestRegistration(t *testing.T) {
 	for _, source := range []string{
 		`app.tool("dig", "Dig.", shape, dig)`,
+		`app.tool("dig", "Dig.", shape, dig, () => {})`,
+		`app.tool("dig", "Dig", shape, dig).update({ description: "Dig." })`,
+		`app._registeredTools.dig = { description: "Dig.", inputSchema: z.object(shape), handler: dig }`,
+		`new McpServer({}, { extensions: [{ setup: ({ mcp }) => mcp.registerTool("dig", { description: "Dig.", inputSchema: shape }, dig) }] })`,
 		`app.tool("dig", "Dig.", shape, { readOnlyHint: true }, dig)`,
 		`app.registerTool("dig", { description: "Dig.", inputSchema: z.object(shape) }, dig)`,
 		`app.addTool({ name: "dig", description: "Dig.", parameters: z.object(shape), execute: dig })`,

@@ -1,10 +1,11 @@
 from dataclasses import dataclass
 from datetime import date
-from typing import Annotated, Any, NotRequired, TypedDict
+from typing import Annotated, Any
 
 from fastmcp import Context, FastMCP
 from fastmcp.dependencies import Depends
 from pydantic import Field
+from typing_extensions import NotRequired, TypedDict
 
 mcp = FastMCP("parcels")
 Grams = Annotated[int, Field(description="The weight in grams")]

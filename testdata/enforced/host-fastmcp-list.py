@@ -1,0 +1,16 @@
+# Runs on: fastmcp-3.4.7
+import os
+
+from fastmcp import FastMCP
+
+port = int(os.environ["PORT"])
+app = FastMCP("survey")
+
+
+@app.tool()
+def count_plots() -> int:
+    """Counts the plots."""
+    return 4
+
+
+app.run(transport="http", port=port, allowed_hosts=["127.0.0.1"])

@@ -1,0 +1,14 @@
+// Runs on: typescript-2
+import { localhostHostValidation, toNodeHandler } from "@modelcontextprotocol/node";
+import { createMcpHandler, McpServer } from "@modelcontextprotocol/server";
+import http from "node:http";
+
+function make() {
+  const server = new McpServer({ name: "survey", version: "1.0.0" });
+  server.registerTool("count_plots", { description: "Counts the plots." }, () => ({ content: [] }));
+  return server;
+}
+
+const isLocal = localhostHostValidation();
+const serve = toNodeHandler(createMcpHandler(make));
+http.createServer((request, response) => isLocal(request, response) && serve(request, response)).listen(Number(process.env.PORT), "127.0.0.1");
