@@ -53,13 +53,28 @@ func (s *server) tenants() outcome {
 				how = fmt.Sprintf("queried by argument %q", q.keys[0])
 			}
 			s.report(u, model.Finding{
-				Rule: "auth/missing-owner-filter", Span: firstOf(q.at(), q.call.Span), Confidence: model.MediumConfidence,
+				Rule: "auth/missing-owner-filter", Span: firstOf(q.at(), q.call.Span), Confidence: model.MediumConfidence, Doubts: s.doubtsOf(q),
 				Message: fmt.Sprintf("%s is %s without the filter on %s that another query puts on it", q.table, how, sibling.owner),
 				Flow:    append([]model.Step{{Span: firstOf(sibling.at(), sibling.call.Span), Message: "filtered here"}}, trace(q.call, "not filtered here")...),
 			})
 		}
 	}
 	return o
+}
+
+// doubtsOf returns what is not shown of one caller reaching another's rows by a query.
+func (s *server) doubtsOf(q query) (doubts model.Doubts) {
+	if first(q.call.Args).Text.HasHoles() && len(first(q.call.Args).Fields) == 0 && first(q.call.Args).Text.Value != model.HoleMark {
+		doubts |= model.UnknownText
+	}
+	knowsCallers := s.onNetwork() || slices.ContainsFunc(s.checks, func(c *check) bool { return model.DependsOn(c.Flows, model.FromRequest) }) ||
+		slices.ContainsFunc(s.units, func(u *unit) bool {
+			return slices.ContainsFunc(u.Effects, func(effect *model.Effect) bool { return model.DependsOn(flowsOf(effect.Call), model.FromRequest) })
+		})
+	if !knowsCallers {
+		doubts |= model.NoCallers
+	}
+	return doubts
 }
 
 // at returns the text of an SQL query, which tells it from the others that go through the same helper.

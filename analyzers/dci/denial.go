@@ -120,14 +120,38 @@ func denies(what string, contradicts func(*action) bool) finder {
 		}
 		v := a.violation("%s, but the definition says %s", a.statement(), claim.words)
 		v.Flow = append([]model.Step{{Span: claim.span, Message: "the claim"}}, v.Flow...)
+		v.Doubts = a.doubtsOfDenial(claim)
 		return v
 	}
+}
+
+// doubtsOfDenial returns what is not shown of an effect breaking a claim.
+func (a *action) doubtsOfDenial(claim denial) (doubts model.Doubts) {
+	if claim.isAnnotation && claim.what == "destruction" && a.Kind == model.Network && a.says.opening.means("deletes") {
+		doubts |= model.StatedOpenly
+	}
+	// A client's one method for all requests has an arm for each kind. If several are taken, the kind was lost on the way.
+	if a.Kind == model.Network && slices.ContainsFunc(a.actions, func(other *action) bool {
+		return other.Kind == model.Network && other.Method != a.Method && other.target == a.target && partsByTest(a.Call, other.Call)
+	}) {
+		doubts |= model.MixedValues
+	}
+	return doubts
+}
+
+// partsByTest reports whether two calls lie in the two arms of a test in shared code.
+func partsByTest(a, b *model.Call) bool {
+	return slices.ContainsFunc(a.Conditions, func(mine *model.Condition) bool {
+		return len(a.Via) > 1 && slices.ContainsFunc(b.Conditions, func(theirs *model.Condition) bool {
+			return mine.Span == theirs.Span && mine.Holds != theirs.Holds
+		})
+	})
 }
 
 // isMeantBy reports whether a denial speaks of the effect, and not of one other thing.
 func (a *action) isMeantBy(claim denial) bool {
 	switch words := strings.ToLower(claim.words); claim.what {
-	case "destruction":
+	case "destruction", "change":
 		// With "its plants are not removed", a tool that is there to delete only says what it spares. Fixture: hints.ts.
 		return !strings.Contains(words, "are not ") && !strings.Contains(words, "is not ") || !slices.Contains(senses()[a.says.verb], "deletes")
 	case "storage":

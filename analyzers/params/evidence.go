@@ -18,6 +18,10 @@ func (e entry) doubts(h hit) (doubts model.Doubts) {
 	note(model.GuardOnSomePaths, guard.Weakness == model.Bypassed || guard.Weakness == model.OffByDefault)
 	note(model.UnknownStep, h.flow.Uncertain)
 	note(model.OnlyOnWindows, isLaterItem(h))
+	// A program is one word. Many constants beside the argument are the other items of a list whose order was lost.
+	const manyWords = 3
+	note(model.MixedValues, h.sink.Program && len(h.sink.Value.Choices) >= manyWords)
+	note(model.UnknownWords, e.hook != "" && h.flow.Origin.Name == "arguments" && (h.sink.Class == model.ClassCode || h.flow.Before == ""))
 	before := true
 	for _, effect := range e.behavior.Effects {
 		if effect.Call.Span == h.sink.Call.Span {

@@ -90,7 +90,7 @@ func (e entry) finding(h hit) model.Finding {
 		finding.Flow = slices.Insert(finding.Flow, len(finding.Flow)-1, model.Step{Span: guard.Span, Message: reason})
 	}
 	if e.hook != "" {
-		finding.Message = strings.Replace(finding.Message, ", which the tool does not say", "", 1) + " (it comes with a request to " + e.hook + ")"
+		finding.Message = strings.Replace(finding.Message, ", which the tool does not say", "", 1) + "; the client sends it to the handler for `" + e.hook + "`"
 	}
 	stored := origin.Owner != "" && !slices.Contains(slices.Concat(finding.Tools, finding.Prompts, finding.Resources), origin.Owner)
 	if stored {

@@ -2,7 +2,7 @@ package model
 
 // Doubts is a set of the steps that the evidence for a finding does not show.
 // An analyzer only notes them; package decide says what they cost.
-type Doubts uint16
+type Doubts uint32
 
 // The members of Doubts.
 const (
@@ -18,12 +18,20 @@ const (
 	KeptValue
 	// OnlyOnWindows is a call that is harmless on other systems.
 	OnlyOnWindows
-	// MixedValues is shared code, in which the values of its callers are not told apart.
+	// MixedValues is shared code or a list, in which the values of several callers or positions are not told apart.
 	MixedValues
 	// FilteredValue is a collection whose members are tested before they are used.
 	FilteredValue
 	// RecipientMayOwn is a secret that may be going to the service that issued it.
 	RecipientMayOwn
+	// UnknownWords is code whose tool was not found, and which that tool may offer openly.
+	UnknownWords
+	// UnknownText is a query of which a part is computed.
+	UnknownText
+	// NoCallers is a server that is not seen to tell its callers apart.
+	NoCallers
+	// StatedOpenly is an effect that the description announces, and only an annotation plays down.
+	StatedOpenly
 	// UnloadedFile is a file that the server does not load.
 	UnloadedFile
 	// MayBePublic is a kind of key that is often made to be shipped.

@@ -19,7 +19,9 @@ func (m *Machine) seal(v *Value, now, since path) *Value {
 		return v
 	}
 	hasVerdict := slices.ContainsFunc(v.Choices(), value.IsVerdict)
-	isStatus := func(v *Value) bool { return isShortText(v) || v.Kind == value.Ref && v.Obj.Kind <= value.List && m.IsShared(&v.Obj.Rest) }
+	isStatus := func(v *Value) bool {
+		return isShortText(v) || v.Kind == value.Ref && v.Obj.Kind <= value.List && m.IsShared(&v.Obj.Rest)
+	}
 	if slices.ContainsFunc(v.Choices(), isStatus) && now.facts.HasNewCheck(since.facts) {
 		learnt := value.Outcome{Facts: now.facts.Since(since.facts).Proved()}
 		v = v.Map(func(choice *Value) *Value {
