@@ -127,6 +127,17 @@ func TestDefencesTable(t *testing.T) {
 	}
 }
 
+func TestUnbuiltCheckoutIsStartedAsItsAuthorDoes(t *testing.T) {
+	const guard = `app.use((req, res, next) => { if (req.headers.authorization !== process.env.DOOR_TOKEN) return res.sendStatus(401); next(); });`
+	report := audit(t, audittest.Write(t, map[string]string{
+		"package.json":     `{"name": "shed", "bin": "bin/shed.mjs", "scripts": {"dev": "tsx watch scripts/serve.ts"}}`,
+		"scripts/serve.ts": strings.Replace(nodeServer, "%s", guard, 1),
+	}))
+	if first := report.Servers[0].Defences[0]; first.State != "seen" {
+		t.Errorf("%s is %s", first.Name, first.State)
+	}
+}
+
 func TestStdioServersAreSpared(t *testing.T) {
 	for _, file := range []string{"listener-redirect.ts", "tenants-single-user.py"} {
 		report := audit(t, "../../testdata/auth/"+file)

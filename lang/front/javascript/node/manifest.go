@@ -61,6 +61,12 @@ func (p *layout) FindEntries(pkg *project.Package) {
 		}
 	}
 	p.followScripts(pkg)
+	// In a checkout that was not built, only the script for development says what the program is made from.
+	if len(pkg.Entries) == 0 && manifest.Get("bin") != nil {
+		for _, script := range p.scriptsNamed(pkg, "dev") {
+			p.Follow(pkg, project.Launch, script, pkg.Dir)
+		}
+	}
 	p.followGyp(pkg)
 }
 
