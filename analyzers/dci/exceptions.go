@@ -223,10 +223,10 @@ var (
 		return a.role == starting && !a.sent[a.result] && a.isSubcommand()
 	}}
 	// A word in some description does not announce a change at start-up, but makes it less strange. So does
-	// being a script apart from the tools, which registers the server with an agent.
+	// being a script or a function apart from the tools, which registers the server with an agent.
 	setUpAtStart = &exception{fixture: "registering-script", lowers: true, applies: func(a *action) bool {
 		isApart := !slices.ContainsFunc(a.pass.Server.Tools, func(tool *model.Tool) bool { return tool.Name.Span.File == outermost(a.Call).File })
-		return a.role != handling && a.says.covers(a.asset.Topics) || a.role == starting && a.asset.Topics["mcp_config"] && isApart
+		return a.role != handling && a.says.covers(a.asset.Topics) || (a.role == starting || a.role == unreached) && a.asset.Topics["mcp_config"] && isApart
 	}}
 )
 

@@ -228,6 +228,8 @@ type Tree struct {
 	AssumeServers bool
 	// Commands are the launches of the manifests and configs that were read.
 	Commands []Command
+	// IsDependency marks a package that counts only for what a server can load of it, which its browser assets are not.
+	IsDependency bool
 	// Read returns a file of Files, the same *File each time. It is safe for
 	// concurrent use. With an error it still returns a File with its Path, and
 	// with what is legible of bytes that cannot be decoded.

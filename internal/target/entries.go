@@ -109,7 +109,7 @@ func (o *opener) installedFor(ctx context.Context, e *entry) (*model.Server, err
 			t, err := o.openInstalled(ctx, slices.MaxFunc(found, func(a, b *installed.Package) int {
 				order, _ := installed.Compare(a.Ecosystem, a.Version, b.Version)
 				return order
-			}))
+			}), false)
 			if err != nil {
 				return nil, err
 			}

@@ -31,7 +31,7 @@ func (o *opener) openStores() error {
 
 // openInstalled understands an installed package, once. Its own settings are nobody's to
 // trust, and a policy's paths speak of the reviewer's targets, so neither has a say.
-func (o *opener) openInstalled(ctx context.Context, pkg *installed.Package) (*Target, error) {
+func (o *opener) openInstalled(ctx context.Context, pkg *installed.Package, isCore bool) (*Target, error) {
 	if t := o.opened[pkg.Path()]; t != nil {
 		return t, nil
 	}
@@ -44,6 +44,9 @@ func (o *opener) openInstalled(ctx context.Context, pkg *installed.Package) (*Ta
 	o.Progress("reading " + pkg.String())
 	if err := t.files.Read(ctx, t.exclude); err != nil {
 		return nil, err
+	}
+	if t.files.Tree != nil {
+		t.files.Tree.IsDependency = isCore
 	}
 	if err := o.study(ctx, t, true); err != nil {
 		return nil, err

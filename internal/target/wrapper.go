@@ -53,7 +53,7 @@ func (o *opener) followWrapper(ctx context.Context, t *Target) error {
 			continue
 		}
 		studied++
-		core, err := o.openInstalled(ctx, pkg)
+		core, err := o.openInstalled(ctx, pkg, true)
 		if err != nil {
 			return err
 		}

@@ -114,7 +114,11 @@ func (l *Libraries) Call(m *eval.Machine, site *value.Site) *Value {
 			return content
 		}
 		yielded := yielded(m, site, row, detail)
-		callBack(m, site, value.Derive(value.Anything, 0, yielded))
+		if row.Effect == string(model.Code) {
+			callBack(m, site, value.Any) // The function is the code that is run: it makes the reply, and is not handed it.
+		} else {
+			callBack(m, site, value.Derive(value.Anything, 0, yielded))
+		}
 		return yielded
 	}
 	returned := callBack(m, site, nil)

@@ -41,7 +41,7 @@ func (p *Project) sortFiles(pkg *Package) {
 			}
 		case skip.Reason != "":
 			p.Skipped = append(p.Skipped, skip)
-			if skip.Reason == BrowserAssets && !p.FolderAt(file).Auxiliary {
+			if skip.Reason == BrowserAssets && !p.FolderAt(file).Auxiliary && !p.Tree.IsDependency {
 				pkg.Dormant = append(pkg.Dormant, file)
 			}
 		default:
