@@ -53,7 +53,8 @@ func (s *server) checksHost(call *model.Call) (checks bool, reason string) {
 	case strings.HasPrefix(call.Name, "fastmcp.") && switches == nil:
 		protection, chosen := option(given, "host_origin_protection")
 		// An app that another program serves does not know its address.
-		byDefault := !chosen && strings.HasPrefix(model.LastSegment(call.Name), "run") && has("checks-loopback-host") && local
+		byDefault := !chosen && strings.HasPrefix(model.LastSegment(call.Name), "run") && local &&
+			versions.Requires("checks-loopback-host", call.Name, s.pass.Server.Program.Dependencies)
 		if listed {
 			reason = "; the SDK's lists count only with host_origin_protection"
 		}

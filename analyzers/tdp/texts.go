@@ -50,6 +50,9 @@ func (a *auditor) auditTool(tool *model.Tool) {
 		a.scene.Parameters = append(a.scene.Parameters, parameter.Key.Value)
 	}
 	before := len(a.pass.Findings)
+	for _, part := range tool.Alternatives {
+		a.walk(part, intent.Parameter)
+	}
 	if a.auditDefinition(tool.Definition, tool.Name, tool.Title, tool.Description); len(a.pass.Findings) == before {
 		a.auditParameterNames(tool)
 	}

@@ -114,6 +114,9 @@ type Tool struct {
 	// Rewritten is the description as it may be listed once handlers have run,
 	// with all its choices. It is zero where that is the same as Description.
 	Rewritten Text
+	// Alternatives are parts of its schemas that source may choose in the place of those in Definition.
+	// Their words are audited, and a lock does not hold them.
+	Alternatives []*Value
 	// Fetched is the network reply that the description comes from, or nil.
 	Fetched *Origin
 	// Inferred marks a tool recognised by its shape, not seen being registered.

@@ -16,13 +16,22 @@ var rows = sync.OnceValue(func() []table.Row { return table.Rows("sdk-versions.t
 
 // Has reports whether the SDK of a resolved call has a trait. Dependencies maps a package to its range of versions.
 func Has(trait, call string, dependencies map[string]string) bool {
+	return has(trait, call, dependencies, newest)
+}
+
+// Requires is Has for the oldest release that the range admits as well. It is for a default so recent that few installations have it.
+func Requires(trait, call string, dependencies map[string]string) bool {
+	return Has(trait, call, dependencies) && has(trait, call, dependencies, oldest)
+}
+
+func has(trait, call string, dependencies map[string]string, pick func(requirement string) []int) bool {
 	module, _, _ := strings.Cut(call, ".")
 	return slices.ContainsFunc(rows(), func(row table.Row) bool {
 		name, class, _ := strings.Cut(row.Words[0], ".")
 		if row.Section != trait || name != module || !strings.Contains(call, class) {
 			return false
 		}
-		release := newest(dependencies[name])
+		release := pick(dependencies[name])
 		return slices.ContainsFunc(row.Words[1:], func(releases string) bool {
 			first, end, ends := strings.Cut(releases, "-")
 			return slices.Compare(release, padded(parse(first), 0)) >= 0 && (!ends || slices.Compare(release, padded(parse(end), 0)) < 0)
@@ -63,6 +72,18 @@ func newest(requirement string) []int {
 		}
 	}
 	return highest
+}
+
+// oldest returns the lowest release that a range admits.
+func oldest(requirement string) []int {
+	requirement, _, _ = strings.Cut(requirement, ";")
+	lowest := padded(nil, 0)
+	for _, match := range clause.FindAllStringSubmatch(requirement, -1) {
+		if bound := padded(parse(match[2]), 0); !strings.HasPrefix(match[1], "<") && match[1] != "!=" && slices.Compare(bound, lowest) > 0 {
+			lowest = bound
+		}
+	}
+	return lowest
 }
 
 // before returns the highest release below one.

@@ -21,3 +21,11 @@ func TestARowMayNameAClass(t *testing.T) {
 		}
 	}
 }
+
+func TestRequiresAsksTheOldestToo(t *testing.T) {
+	for requirement, want := range map[string]bool{"": false, ">=3": false, ">=4.2.9": true, "==3.4.18": true} {
+		if got := Requires("checks-loopback-host", "fastmcp.FastMCP().run", map[string]string{"fastmcp": requirement}); got != want {
+			t.Errorf("%q: got %t", requirement, got)
+		}
+	}
+}

@@ -50,7 +50,10 @@ func (r *Registry) Build(guard func(model.Span, func())) *model.Server {
 		r.Incomplete(b.server.Span, "the tools were recognised by their shape, and not seen being registered")
 	}
 	b.addDispatchers(guard)
-	r.M.RunHandlers(b.handlers, guard)
+	// An SDK can make hundreds of handlers of one document. They must not shrink the budget of those that the program wrote.
+	for _, generated := range [...]bool{false, true} {
+		r.M.RunHandlers(slices.DeleteFunc(slices.Clone(b.handlers), func(h *eval.Handler) bool { return isGenerated(h.Function) != generated }), guard)
+	}
 	for _, attach := range b.attach {
 		attach()
 	}
@@ -60,6 +63,9 @@ func (r *Registry) Build(guard func(model.Span, func())) *model.Server {
 	b.addGaps()
 	return b.server
 }
+
+// isGenerated reports whether a function is a model's own, with no source.
+func isGenerated(fn *Value) bool { return fn.Is(value.Function) && eval.ModuleOf(fn) == nil }
 
 // describe sets what the server says of itself.
 func (b *builder) describe() {
@@ -179,6 +185,7 @@ func (b *builder) defineAs(d *Definition, name, own *Value) {
 		listed = c.With(listed, "title", listed.Get("annotations", "title"))
 	}
 	key := variant{d.Kind, nameText.Value, description.Value, outline(listed.Get("annotations")) + outline(schema.Get("properties")), d.handlerSpan()}
+	others := slices.Concat(d.others, b.Reader.TakeOthers())
 	if b.seen[key] {
 		return
 	}
@@ -192,6 +199,7 @@ func (b *builder) defineAs(d *Definition, name, own *Value) {
 		t := &model.Tool{
 			Name: nameText, Title: listed.Get("title").AsText(), Description: description, Span: d.Span,
 			Definition: c.With(listed, "inputSchema", schema), InputSchema: schema, Inferred: d.byShape, Fetched: replyIn(d.Description),
+			Alternatives: others,
 		}
 		b.server.Tools = append(b.server.Tools, t)
 		b.run(handler, &t.Handler)

@@ -56,7 +56,9 @@ type Definition struct {
 	listed, byShape bool
 	// replaces marks the copy of one whose description was set afterwards.
 	replaces bool
-	entry    int
+	// others are the choices that were passed over in converting its parts.
+	others []*model.Value
+	entry  int
 }
 
 // NewDefinition returns an empty definition, for the caller to fill and Add.
@@ -71,6 +73,7 @@ func (r *Registry) Add(d *Definition) {
 		r.Incomplete(d.Span, "there are too many registrations to follow")
 		return
 	}
+	d.others = r.Reader.TakeOthers()
 	r.M.Forget(d.Function)
 	r.M.Progress()
 	r.definitions = append(r.definitions, d)

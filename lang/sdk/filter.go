@@ -43,14 +43,14 @@ func (b *builder) listedDefinitions(k Kind) (listed []*model.Value) {
 const originField = "#origin"
 
 func (b *builder) applyFilter(h Hook, k Kind, listed []*model.Value, isDedicated bool) {
-	entries := make([]*Value, len(listed))
+	var entries []*Value
 	for i, definition := range listed {
 		entry := b.Reader.Record(definition.Span, value.Keyword{Name: originField, Value: value.OfNumber(float64(i))})
 		b.M.CopyFields(entry.Obj, b.M.FromDocument(definition))
 		for _, alias := range Listed("schema-aliases") {
 			entry.Obj.Put(alias, entry.Obj.Get("inputSchema").Or(value.Any))
 		}
-		entries[i] = b.copyable(entry)
+		entries = append(entries, b.copyable(entry))
 	}
 	method := (&Route{Kind: k, Lists: true}).method()
 	list := b.M.NewList(h.Span, slices.Clone(entries)...)

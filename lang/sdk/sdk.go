@@ -117,7 +117,7 @@ func (r *Registry) Call(site *value.Site) *Value {
 	if r.noteDescription(site.Args.Keyword("description")); site.Name.Last == "describe" {
 		r.noteDescription(site.Args.At(0))
 	}
-	if site.Args.Keyword("description") != nil && Role(site.Name.Last) == "" && !r.M.InHandler() && slices.Contains(Listed("record-modules"), site.Name.Module) {
+	if site.Args.Keyword("description") != nil && Role(site.Name.Last) == "" && !r.M.InHandler() && r.IsMCP(site.Name) {
 		site.Name.Result().Defines = true
 	}
 	if result := r.Reader.Validation(site); result != nil {

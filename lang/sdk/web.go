@@ -56,7 +56,7 @@ func (r *Registry) Serve(request Request, span model.Span) *Value {
 		if captured == nil || h.Method != "" && request.Method != "" && !strings.EqualFold(h.Method, request.Method) {
 			continue
 		}
-		in := func(name string, at model.Span) *Value {
+		in := func(name string, _ model.Span) *Value {
 			switch {
 			case captured.Obj.Get(name) != nil:
 				return captured.Obj.Get(name)

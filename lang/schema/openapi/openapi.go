@@ -63,7 +63,7 @@ func (r resolver) operation(path model.Text, item *model.Value, member model.Mem
 		parameter = target(r.document, parameter)
 		schema := cmp.Or(r.inline(cmp.Or(parameter.Get("schema"), contentOf(parameter)), 0), r.With(r.Object(), "type", parameter.Get("type")))
 		if name := parameter.Get("name"); name.Is(model.String) {
-			schema = r.Merged(schema, r.With(r.Object(), "description", parameter.Get("description")))
+			schema = r.described(schema, parameter)
 			properties.Members = append(properties.Members, model.Member{Key: name.Text, Value: schema})
 			if needed, _ := parameter.Get("required").AsBool(); needed {
 				required.Items = append(required.Items, name)
@@ -75,7 +75,7 @@ func (r resolver) operation(path model.Text, item *model.Value, member model.Mem
 		properties.Members = append(properties.Members, body.Get("properties").Fields()...)
 		required.Items = append(required.Items, body.Get("required").Elements()...)
 	} else if body != nil {
-		properties = r.With(properties, "body", r.Merged(body, r.With(r.Object(), "description", request.Get("description"))))
+		properties = r.With(properties, "body", r.described(body, request))
 	}
 	op := Operation{
 		Method: strings.ToUpper(member.Key.Value), Path: path, Span: member.Key.Span,
@@ -88,6 +88,14 @@ func (r resolver) operation(path model.Text, item *model.Value, member model.Mem
 		}
 	}
 	return op
+}
+
+// described returns a schema with the description of the node that uses it, where that has one.
+func (r resolver) described(schema, user *model.Value) *model.Value {
+	if user.Get("description") == nil {
+		return schema
+	}
+	return r.With(schema, "description", r.Prefer(user.Get("description"), schema.Get("description")))
 }
 
 // contentOf returns the schema of a body in JSON, or else in its first media type, or nil.
@@ -106,12 +114,11 @@ func (r resolver) inline(node *model.Value, depth int) *model.Value {
 		return r.Unknown()
 	}
 	if found := target(r.document, node); found != node {
-		beside := r.With(r.Object(), "description", node.Get("description"))
 		if r.inlined[found] {
-			return r.With(beside, "type", cmp.Or(found.Get("type"), r.Str("object")))
+			return r.With(r.described(r.Object(), node), "type", cmp.Or(found.Get("type"), r.Str("object")))
 		}
 		r.inlined[found] = true
-		return r.Merged(r.inline(found, depth+1), beside)
+		return r.described(r.inline(found, depth+1), node)
 	}
 	fresh := *node
 	fresh.Members, fresh.Items = slices.Clone(node.Members), slices.Clone(node.Items)

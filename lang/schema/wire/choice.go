@@ -2,12 +2,11 @@ package wire
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
 )
 
-// either converts a choice of objects to one that has the members and the words of all. A flag that they disagree on is unknown.
+// either converts a choice of objects to one that has the members of all. A flag that they disagree on is unknown.
 func (c *Converter) either(v *Value, depth int) *model.Value {
 	all := c.Object()
 	for _, choice := range v.Parts {
@@ -23,7 +22,7 @@ func (c *Converter) either(v *Value, depth int) *model.Value {
 			case all.Members[i].Value.Is(model.Bool) && all.Members[i].Value.Text.Value != member.Value.Text.Value:
 				all.Members[i].Value = c.Unknown()
 			default:
-				all.Members[i].Value = c.mergedMember(member.Key.Value, all.Members[i].Value, member.Value)
+				c.Prefer(all.Members[i].Value, member.Value)
 			}
 		}
 	}
@@ -31,31 +30,19 @@ func (c *Converter) either(v *Value, depth int) *model.Value {
 	return all
 }
 
-// Merged returns a schema with the descriptions and parameters of another too, where the model may be given either.
-func (c *Converter) Merged(first, other *model.Value) *model.Value {
-	for _, member := range other.Fields() {
-		key, known := member.Key.Value, first.Get(member.Key.Value)
-		if known == nil && (key == "description" || member.Value.Is(model.Object) && SaysMore(member.Value, nil)) {
-			first = c.With(first, key, member.Value)
-		} else if merged := c.mergedMember(key, known, member.Value); merged != known {
-			first = c.With(first, key, merged)
-		}
+// Prefer returns the first of two nodes that the model may be given. It keeps the other, if that has other words, for TakeOthers.
+func (r *Reader) Prefer(first, other *model.Value) *model.Value {
+	if SaysMore(other, first) {
+		r.others = append(r.others, other)
 	}
 	return first
 }
 
-func (c *Converter) mergedMember(key string, first, other *model.Value) *model.Value {
-	switch {
-	case first.Is(model.Object):
-		return c.Merged(first, other)
-	case key != "description" && key != "title" || !first.Is(model.String) || !other.Is(model.String) || strings.Contains(first.Str(), other.Str()):
-		return first
-	}
-	var both model.TextBuilder
-	both.AddText(first.Text)
-	both.Add("\n", model.Span{})
-	both.AddText(other.Text)
-	return &model.Value{Kind: model.String, Span: first.Span, Text: both.Text(first.Span)}
+// TakeOthers returns the nodes that Prefer has passed over since it was last asked.
+func (r *Reader) TakeOthers() []*model.Value {
+	others := r.others
+	r.others = nil
+	return others
 }
 
 // SaysMore reports whether a node has a text that another, which may be nil, lacks in the same place.

@@ -42,7 +42,7 @@ func (c *Converter) eitherSchema(choices []*Value) *model.Value {
 		properties.Open = properties.Open || node.Open
 		for _, member := range node.Get("properties").Fields() {
 			if i := slices.IndexFunc(properties.Members, func(known model.Member) bool { return known.Key.Value == member.Key.Value }); i >= 0 {
-				properties.Members[i].Value = c.Merged(properties.Members[i].Value, member.Value)
+				c.Prefer(properties.Members[i].Value, member.Value)
 			} else {
 				properties.Members = append(properties.Members, member)
 			}

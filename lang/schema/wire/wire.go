@@ -36,6 +36,8 @@ type Reader struct {
 	Libraries []Library
 	// Gaps has one for each place where a bound cut a schema short.
 	Gaps []model.Gap
+
+	others []*model.Value
 }
 
 // A Converter is one conversion, with its budget.

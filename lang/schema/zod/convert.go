@@ -45,11 +45,11 @@ func (c converter) shape(v *Value, depth int) *model.Value {
 	return node
 }
 
-// either converts the first of several choices, and adds what the others tell the model.
+// either converts the first of several choices, and keeps the others for their words.
 func (c converter) either(v *Value, convert func(*Value) *model.Value) *model.Value {
 	node := convert(v.Parts[0])
 	for _, choice := range v.Parts[1:] {
-		node = c.Merged(node, convert(choice))
+		c.Prefer(node, convert(choice))
 	}
 	return node
 }

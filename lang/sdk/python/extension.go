@@ -17,7 +17,7 @@ func (f *family) addExtensions(s *sdk.Server, extensions *Value, span model.Span
 			switch {
 			case extension.Is(value.Record):
 				f.addExtension(s, extension, span)
-			case !extension.IsLibrary() || !slices.Contains(sdk.Listed("record-modules"), extension.Name.Module):
+			case !extension.IsLibrary() || !slices.Contains(sdk.Listed("sdk-modules"), extension.Name.Module):
 				f.Incomplete(span, "the server is given an extension whose source was not found")
 			}
 		}

@@ -3,6 +3,7 @@
 package typescript
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
@@ -56,13 +57,13 @@ func (f *family) Call(site *value.Site) *Value {
 }
 
 // replacesHandler keeps a function that is put straight into the SDK's table of
-// handlers. It declines one that may answer for a list, which then ends in a gap.
+// handlers. It declines one that answers for a list, which then ends in a gap.
 func (f *family) replacesHandler(site *value.Site) bool {
-	method, constant := site.Args.At(0).Str()
-	if _, lists, _ := sdk.MethodOf(method); !constant || lists || !strings.HasSuffix(site.Name.Text, "._requestHandlers.set") {
+	method, _ := site.Args.At(0).Str()
+	if _, lists, _ := sdk.MethodOf(method); lists || !strings.HasSuffix(site.Name.Text, "._requestHandlers.set") {
 		return false
 	}
-	f.AddRequestHook(method, site.Args.At(1), site.Span)
+	f.AddRequestHook(cmp.Or(method, sdk.ServerMiddleware), site.Args.At(1), site.Span)
 	return true
 }
 
