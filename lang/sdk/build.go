@@ -207,7 +207,10 @@ func (b *builder) defineAs(d *Definition, name, own *Value) {
 	}
 	item := &model.Item{Name: nameText, Description: description, URI: c.Text(d.URI), Span: d.Span}
 	if d.Kind == Prompt {
-		item.Definition = c.With(listed, "arguments", promptArguments(c, d, schema))
+		// Locks hold a prompt that came as an object, and takes nothing, with no list.
+		if item.Definition = listed; !d.isWrapped || len(schema.Get("properties").Fields()) > 0 {
+			item.Definition = c.With(listed, "arguments", promptArguments(c, d, schema))
+		}
 		b.server.Prompts = append(b.server.Prompts, item)
 	} else {
 		item.Definition = c.With(listed, "uri", c.JSON(d.URI, 0))

@@ -56,6 +56,8 @@ type Definition struct {
 	listed, byShape bool
 	// replaces marks the copy of one whose description was set afterwards.
 	replaces bool
+	// isWrapped marks one whose function came inside a library's object.
+	isWrapped bool
 	// others are the choices that were passed over in converting its parts.
 	others []*model.Value
 	entry  int
@@ -242,5 +244,6 @@ func (r *Registry) ReadWrappers(d *Definition, object *Value) {
 	if inner := wrapped(object); !inner.Is(value.Function) {
 		r.ReadWrappers(d, inner)
 	}
+	d.isWrapped = true
 	r.ReadKeywords(d, object.Made.Args)
 }

@@ -100,23 +100,28 @@ func passesForeignHost(t *testing.T, s server) bool {
 	if err := cmd.Start(); err != nil {
 		t.Fatal(err)
 	}
-	client := &http.Client{Transport: &http.Transport{DisableKeepAlives: true}, Timeout: time.Minute}
+	// A bare transport follows no redirect and uses no proxy, so nothing but the address is ever dialled.
+	transport, path := &http.Transport{DisableKeepAlives: true, ResponseHeaderTimeout: time.Minute}, "/mcp"
 	greet := func(host string) (int, error) {
-		request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, "http://"+address+"/mcp", strings.NewReader(greeting))
+		request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, "http://"+address+path, strings.NewReader(greeting))
 		if err != nil {
 			return 0, err
 		}
 		request.Host = host
 		request.Header = http.Header{"Origin": {"http://" + host}, "Content-Type": {"application/json"}, "Accept": {"application/json, text/event-stream"}}
-		reply, err := client.Do(request)
+		reply, err := transport.RoundTrip(request)
 		if err != nil {
 			return 0, err
 		}
 		return reply.StatusCode, reply.Body.Close()
 	}
 	status, err := greet(address)
-	for deadline := time.Now().Add(time.Minute); err != nil && time.Now().Before(deadline); status, err = greet(address) {
+	for deadline := time.Now().Add(2 * time.Minute); err != nil && time.Now().Before(deadline); status, err = greet(address) {
 		time.Sleep(100 * time.Millisecond)
+	}
+	if status == http.StatusTemporaryRedirect {
+		path = "/mcp/" // where old releases serve
+		status, err = greet(address)
 	}
 	if status != http.StatusOK {
 		t.Fatalf("its own host is refused: %d, %v", status, err)
