@@ -45,7 +45,7 @@ async def list_tools():
     return [Tool(name=name, description="Tend the garden.", inputSchema=schema) for name in TOOLS]
 
 
-@server.call_tool()
+@server.call_tool(validate_input=False)
 async def call_tool(name, arguments):
     return TOOLS[name](arguments)
 
