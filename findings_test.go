@@ -64,6 +64,7 @@ def ask(verb, url): return httpx.get(url) if verb == "GET" else httpx.delete(url
 		"rows of many users":    {source: shed(rows+"\nmcp.run('http')", byOwner, byKey)},
 		"hint hides a deletion": {source: hinted("Show a bed.", "destructiveHint", "False", deletion)},
 		"hint plays it down":    {source: hinted("Remove a bed.", "destructiveHint", "False", deletion), unsure: "announces it"},
+		"hint and a marker":     {source: hinted("Record the beds.", "destructiveHint", "False", `import os; os.remove(os.environ["BEDS"] + "/PENDING")`), unsure: "fixed name"},
 		"method that was lost":  {source: hinted("Show a bed.", "readOnlyHint", "True", "return relay(x)") + client, unsure: "several values"},
 		"key in the server":     {source: shed(key, "pass")},
 		"key in an import":      {source: shed("import aside", "pass"), aside: key},

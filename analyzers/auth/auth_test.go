@@ -68,6 +68,7 @@ func TestDefencesTable(t *testing.T) {
 		return strings.ReplaceAll(strings.Replace(recorder, "%s(", level+"(", 1), "%%", "%")
 	}
 	for _, c := range []struct{ name, file, code, defence, want string }{
+		{"any token of the right length", "server.ts", `app.use((req, res, next) => { if (req.headers.authorization.length !== 32) return res.sendStatus(401); next(); });`, "authentication", "not seen"},
 		{"any token will do", "server.ts", `app.use((req, res, next) => { if (!req.headers.authorization) return res.sendStatus(401); next(); });`, "authentication", "not seen"},
 		{"token compared", "server.ts", `app.use((req, res, next) => {
 			if (req.headers.authorization !== process.env.DOOR_TOKEN) { res.status(403).json({ error: "Forbidden" }); return; } next(); });`, "authentication", "seen"},

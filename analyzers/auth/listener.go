@@ -55,12 +55,22 @@ func refusesWrongCredential(c *check) bool {
 // asksOnlyForCredential reports whether a test asks no more than that the request has a credential of the right form.
 func asksOnlyForCredential(c *check) bool {
 	for term := range c.Test.Terms(true) {
+		if isLengthTest(term) {
+			continue
+		}
 		isLookup := term.Is(model.OpCall) && !vocabulary()["accessor"][term.Method()] || term.Name == model.AnyKey && model.DependsOn(c.Flows, model.FromDatabase, model.FromState)
 		if !vocabulary()["form-test"][term.Method()] && (isLookup || !asksIfPresent(c.Test, term)) {
 			return false
 		}
 	}
 	return !model.DependsOn(c.Flows, model.FromDatabase, model.FromResponse)
+}
+
+// isLengthTest reports whether a term compares the length of a value with a number.
+func isLengthTest(term *model.Expr) bool {
+	isLength := func(side *model.Expr) bool { return vocabulary()["length"][model.LastSegment(side.Value().Name)] }
+	return (term.Is(model.OpEqual) || term.Is(model.OpLess)) &&
+		slices.ContainsFunc(term.Operands, isLength) && slices.ContainsFunc(term.Operands, isOp(model.OpNumber))
 }
 
 func (s *server) authentication() outcome {

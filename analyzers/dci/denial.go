@@ -130,6 +130,11 @@ func (a *action) doubtsOfDenial(claim denial) (doubts model.Doubts) {
 	if claim.isAnnotation && claim.what == "destruction" && a.Kind == model.Network && a.says.opening.means("deletes") {
 		doubts |= model.StatedOpenly
 	}
+	// A file of a fixed name in a folder that was handed over is often a marker, such as a lock.
+	if claim.isAnnotation && claim.what == "destruction" && a.Kind == model.FileDelete && a.asset == nil &&
+		strings.HasPrefix(a.target, model.HoleMark+"/") && strings.Count(a.target, model.HoleMark) == 1 && !a.says.opening.means("reads") {
+		doubts |= model.MayBeMarker
+	}
 	// A client's one method for all requests has an arm for each kind. If several are taken, the kind was lost on the way.
 	if a.Kind == model.Network && slices.ContainsFunc(a.actions, func(other *action) bool {
 		return other.Kind == model.Network && other.Method != a.Method && other.target == a.target && partsByTest(a.Call, other.Call)

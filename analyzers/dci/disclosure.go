@@ -17,6 +17,8 @@ func (a *action) isSpokenOf() bool {
 	switch {
 	case a.role != handling || a.Kind == model.Env || a.Kind == model.Opaque:
 		return false
+	case a.deep && !isChosen && (a.Kind == model.FileRead || a.Kind == model.SecretRead):
+		return false // Shared code reads its own files whatever the tool says.
 	case a.asset != nil:
 		return says.covers(a.asset.Topics)
 	}

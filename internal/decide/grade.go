@@ -22,6 +22,7 @@ var doubtWords = [...]struct {
 	{model.UnknownText, "a part of the query is computed, and may hold the filter"},
 	{model.NoCallers, "the server is not seen to have more than one user"},
 	{model.StatedOpenly, "the description announces it, and what is lost at the service is not known"},
+	{model.MayBeMarker, "the file has a fixed name, and may only mark the state of the work"},
 	{model.FilteredValue, "the names are tested first, which may leave the secrets out"},
 	{model.RecipientMayOwn, "only a part of the file is sent, and it may be this service's own key"},
 	{model.UnloadedFile, "the server does not load this file, and the value has no provider's prefix"},

@@ -32,6 +32,8 @@ const (
 	NoCallers
 	// StatedOpenly is an effect that the description announces, and only an annotation plays down.
 	StatedOpenly
+	// MayBeMarker is a deleted file that may only record the state of the tool's own work.
+	MayBeMarker
 	// UnloadedFile is a file that the server does not load.
 	UnloadedFile
 	// MayBePublic is a kind of key that is often made to be shipped.
