@@ -13,8 +13,8 @@ import (
 	"github.com/mcpaudit/mcpaudit/analyzers/launch"
 	"github.com/mcpaudit/mcpaudit/analyzers/params"
 	"github.com/mcpaudit/mcpaudit/analyzers/policy"
-	"github.com/mcpaudit/mcpaudit/analyzers/tdp"
 	"github.com/mcpaudit/mcpaudit/analyzers/supply"
+	"github.com/mcpaudit/mcpaudit/analyzers/tdp"
 )
 
 // All returns the checks that every audit runs. Their order has no

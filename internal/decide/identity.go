@@ -135,7 +135,7 @@ func withoutSpace(text string) string { return strings.Join(strings.Fields(text)
 func (h hasher) facts(f *Finding, p *part) string {
 	var facts []string
 	if e := p.exposure; e != nil {
-		facts = append(facts, fmt.Sprint(e.Argument, e.Guards, e.Effects), h.secrets.Hashable("", e.Text))
+		facts = append(facts, fmt.Sprint(e.Argument, e.Guards, e.Effects), h.secrets.Hashable("", e.Text)) //nolint:staticcheck // stored identities hash this spelling
 	} else {
 		for _, effect := range h.effectsOf(p.server)[ownedCall{p.owner, f.Span}] {
 			facts = append(facts, h.effectFacts(effect)...)
