@@ -15,7 +15,7 @@ inputs:
     description: The only tools allowed, as names or globs, separated by commas or lines.
     default: ""
   config:
-    description: A policy file.
+    description: Policy files, one on each line, the highest authority first.
     default: ""
   baseline:
     description: A baseline or a JSON report, whose findings are already known.
@@ -48,7 +48,7 @@ inputs:
     description: Obey the target's own policy, lock and ignore comments. A pull request can change those.
     default: "false"
   upload-sarif:
-    description: Upload the findings to code scanning, which needs the security-events write permission.
+    description: Upload the findings to code scanning, which needs the security-events write permission. Otherwise they are shown as annotations.
     default: "true"
   category:
     description: The code-scanning category. Each use of the action in one job needs its own.
@@ -97,6 +97,7 @@ runs:
         INPUT_REQUIRE_SOURCE: ${{ inputs.require-source }}
         INPUT_TOGETHER: ${{ inputs.together }}
         INPUT_TRUST_TARGET: ${{ inputs.trust-target }}
+        INPUT_UPLOAD_SARIF: ${{ inputs.upload-sarif }}
       run: bash "$GITHUB_ACTION_PATH/scripts/action.sh" "$RUNNER_TEMP/mcpaudit"
 
     - name: Upload to code scanning

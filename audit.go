@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
-	"time"
 
 	"github.com/mcpaudit/mcpaudit/analyzers"
 	"github.com/mcpaudit/mcpaudit/analyzers/analysis"
@@ -30,8 +29,8 @@ type audit struct {
 	options Options
 	instructions
 	analyzers []*analysis.Analyzer
-	// isOld marks the old side of a diff, whose findings no baseline hides.
-	isOld bool
+	// isOld marks the old side of a diff, whose findings no baseline hides, and isNew the other.
+	isOld, isNew bool
 
 	targets []*target.Target
 	// passedOver are the targets that IfPresent skipped.
@@ -79,6 +78,7 @@ func begin(ctx context.Context, paths []string, options Options) (*audit, error)
 	}
 	a.secrets = secret.Collect(files, a.servers())
 	a.shortenDetails()
+	a.noteIdleRows()
 	return a, a.consultAdvisories(ctx)
 }
 
@@ -180,7 +180,9 @@ func (a *audit) passes() []analysis.Pass {
 	}
 	approved := a.approvedStates()
 	for i := range passes {
-		passes[i].Approved, passes[i].Locked = approved[passes[i].Server]
+		if passes[i].Approved, passes[i].Locked = approved[passes[i].Server]; !a.isNew {
+			passes[i].Today = a.now
+		}
 	}
 	analysis.Connect(passes, a.options.Together)
 	return passes
@@ -221,7 +223,7 @@ func (a *audit) learnSecrets() {
 
 // suppress applies the ignores and the baseline, and reports the ignores that did nothing.
 func (a *audit) suppress(owners map[*model.Server]*target.Target) error {
-	ignorer := decide.NewIgnorer(time.Now(), a.policies)
+	ignorer := decide.NewIgnorer(a.now, a.policies)
 	for _, t := range a.targets {
 		ignorer.Offer(t.Policies, t.Comments)
 	}

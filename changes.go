@@ -15,9 +15,11 @@ type Changes struct {
 	// IsNew marks a server that the old side does not have. The lists are then empty.
 	IsNew bool `json:"is_new"`
 	// From is the old package, where it is known.
-	From         *Package `json:"from,omitempty"`
-	ToolsAdded   []string `json:"tools_added"`
-	ToolsRemoved []string `json:"tools_removed"`
+	From *Package `json:"from,omitempty"`
+	// Approval is set where the lock's entry has an archive, a note or a last day.
+	Approval     *Standing `json:"approval,omitempty"`
+	ToolsAdded   []string  `json:"tools_added"`
+	ToolsRemoved []string  `json:"tools_removed"`
 	// ToolsChanged are those whose words, schema or effects differ.
 	ToolsChanged []string `json:"tools_changed"`
 	// NewHosts and NewPowers are the hosts and the kinds of effect that none of the old code had.
@@ -27,6 +29,15 @@ type Changes struct {
 	// more than a change. Both are empty against a lock that recorded no findings.
 	Fixed      []Flaw `json:"fixed"`
 	Introduced []Flaw `json:"introduced"`
+}
+
+// A Standing says whether a server is the release that a lock approves. What it says and does is a matter for the findings.
+type Standing struct {
+	// State is "approved", "other-version", "other-archive", "expired", or "unchecked" where an archive was approved and none was audited.
+	State string `json:"state"`
+	Note  string `json:"note"`
+	// Expires is the approval's last day, or empty.
+	Expires string `json:"expires"`
 }
 
 // A Flaw is a rule with the tools for which it holds.
@@ -84,6 +95,13 @@ func (a *audit) changes(server *model.Server, old *lock.Server, findings []*deci
 	current := a.approval(server, findings)
 	if old.Package != nil {
 		c.From = new(Package(*old.Package))
+	}
+	if old.Archive != nil || old.Terms != (lock.Terms{}) {
+		state := old.Standing(&current)
+		if old.HasExpired(a.now) && (state == lock.Approved || state == lock.Unchecked) {
+			state = lock.Expired
+		}
+		c.Approval = &Standing{string(state), a.secrets.Redact(old.Note), old.Expires}
 	}
 	name := func(entry lock.Entry) string { return entry.Name }
 	if !old.SawNothing() {

@@ -3,6 +3,7 @@ package mcpaudit
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/mcpaudit/mcpaudit/analyzers/analysis"
 	"github.com/mcpaudit/mcpaudit/internal/decide"
@@ -19,6 +20,8 @@ type describer struct {
 	secrets    *secret.Set
 	indexes    map[*model.File]*locate.Index
 	repository locate.Repository
+	// places are those of the servers in the report.
+	places map[*model.Server]int
 }
 
 // A standing is how an effect stands to the words. The zero value is covered by them.
@@ -53,6 +56,9 @@ func (d *describer) server(result analysis.Result) Server {
 		Dependencies:     convert(server.Dependencies, d.dependency),
 		Defences:         convert(result.Defences, d.defence),
 		UnexplainedSites: []Site{},
+	}
+	if server.Archive != nil {
+		described.SHA256 = server.Archive.SHA256
 	}
 	if server.Program != nil {
 		described.StartupEffects = d.effects(server.Program.Startup, standings)
@@ -197,6 +203,7 @@ func (d *describer) finding(finding decide.Finding) Finding {
 		Severity:    Severity(finding.Severity.String()),
 		Confidence:  finding.Confidence.String(),
 		CWE:         append([]int{}, rule.CWE...),
+		OWASP:       strings.Fields(rule.OWASP),
 		Server:      d.secrets.Redact(finding.Server.Name),
 		Tools:       convert(finding.Tools, d.secrets.Redact),
 		Resources:   convert(finding.Resources, d.secrets.Redact),
@@ -208,6 +215,11 @@ func (d *describer) finding(finding decide.Finding) Finding {
 		Related:     convert(finding.Related, d.related),
 		Fingerprint: finding.Fingerprint,
 		Identity:    finding.Identity,
+	}
+	for _, server := range finding.Servers() {
+		if i, listed := d.places[server]; listed {
+			described.ServerIndexes = append(described.ServerIndexes, i)
+		}
 	}
 	if rule.ID == "coverage/unread-file" || rule.ID == "drift/script-changed" {
 		described.Location.Excerpt = nil // Which words of an unparsed file are secrets is not known.

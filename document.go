@@ -102,12 +102,17 @@ func Lock(ctx context.Context, targets []string, options Options) (Document, err
 	if err := a.analyze(ctx); err != nil {
 		return Document{}, err
 	}
-	changes, err := draft.Approve(a.state())
+	changes, err := draft.Approve(a.state(), options.amend)
 	if err != nil {
 		return Document{}, err
 	}
 	document := newDocument(a.servers(), a.secrets)
 	document.Read, document.Approvals = a.filesRead(), a.approvals(append(changes, dropped...))
+	for _, change := range changes {
+		if change.Status != lock.Kept && change.HasExpired(a.now) {
+			document.Notes = append(document.Notes, fmt.Sprintf("The approval of `%s` ended on %s; give it a new last day with --expires.", change.Name, change.Expires))
+		}
+	}
 	document.JSON, err = draft.Marshal()
 	return document, err
 }

@@ -55,7 +55,11 @@ func Diff(ctx context.Context, old, current string, options Options) (Report, er
 	if err != nil {
 		return Report{}, err
 	}
-	after.approved, after.secrets = target.Lock{File: &lock.File{Servers: before.state()}, Dir: "."}, after.secrets.With(before.secrets)
+	state := before.state()
+	for i := range state {
+		state[i].Archive = nil // The old side is no register: its servers pair whatever their packages are called.
+	}
+	after.approved, after.secrets, after.isNew = target.Lock{File: &lock.File{Servers: state}, Dir: "."}, after.secrets.With(before.secrets), true
 	if err := after.analyze(ctx); err != nil {
 		return Report{}, err
 	}
@@ -73,7 +77,7 @@ func Diff(ctx context.Context, old, current string, options Options) (Report, er
 		after.note("Left out: %s that the old version has too. Audit the new version alone to see all.", count(inherited, "finding"))
 	}
 	report := after.report()
-	report.Audit.Targets = slices.Concat(convert(before.targets, describeTarget), report.Audit.Targets)
+	report.Audit.Targets = slices.Concat(before.describeTargets(), report.Audit.Targets)
 	report.Audit.Read = slices.Compact(slices.Sorted(slices.Values(slices.Concat(before.filesRead(), report.Audit.Read))))
 	return report, nil
 }

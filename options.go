@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/mcpaudit/mcpaudit/internal/config"
 	"github.com/mcpaudit/mcpaudit/internal/decide"
@@ -56,6 +57,12 @@ type Options struct {
 	Configs []string
 	// Drop names the servers that [Lock] takes out of the lock.
 	Drop []string
+	// Note, unless nil, is the one that [Lock] gives each approval. Otherwise a renewed one keeps its own.
+	Note *string
+	// Expires is the same for an approval's last day, such as "2030-01-31", or [Never].
+	Expires string
+	// Today, unless empty, is the day by which approvals and ignores expire, in the place of the clock's in UTC.
+	Today string
 	// TrustTarget also obeys the targets' own .mcpaudit.yml, mcpaudit.lock and
 	// ignore comments. Leave it off for code that is under review.
 	TrustTarget bool
@@ -68,6 +75,9 @@ type Options struct {
 	Progress func(activity string)
 }
 
+// Never is the [Options].Expires of an approval that does not end.
+const Never = "never"
+
 // instructions are the reviewer's files, read.
 type instructions struct {
 	// policies always has a first layer, which the flags join.
@@ -75,9 +85,18 @@ type instructions struct {
 	baseline []decide.Known
 	// approved is zero without a lock.
 	approved target.Lock
+	now      time.Time
 }
 
 func (o Options) read() (given instructions, err error) {
+	if given.now = time.Now(); o.Today != "" {
+		if given.now, err = model.ParseDay(o.Today); err != nil {
+			return given, fmt.Errorf("--today %w", err)
+		}
+	}
+	if _, err := model.ParseDay(o.Expires); err != nil && o.Expires != "" && o.Expires != Never {
+		return given, fmt.Errorf("--expires %w, or %q", err, Never)
+	}
 	for _, pattern := range o.Allowlist {
 		if err := config.CheckGlob(pattern); err != nil {
 			return given, fmt.Errorf("in the allowlist, %w", err)
@@ -151,6 +170,9 @@ func (o Options) describe() []Setting {
 		if flag.on {
 			settings = append(settings, Setting{flag.name, "true"})
 		}
+	}
+	if o.Today != "" {
+		settings = append(settings, Setting{"today", o.Today})
 	}
 	if o.Allowlist != nil {
 		settings = append(settings, Setting{"allowlist", strings.Join(o.Allowlist, ",")})

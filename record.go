@@ -14,13 +14,16 @@ import (
 func (a *audit) report() Report {
 	a.options.progress("writing the report")
 	a.findings = decide.Group(a.findings)
-	d := &describer{secrets: a.secrets, indexes: map[*model.File]*locate.Index{}}
+	d := &describer{secrets: a.secrets, indexes: map[*model.File]*locate.Index{}, places: map[*model.Server]int{}}
+	for i, result := range a.results {
+		d.places[result.Server] = i
+	}
 	report := Report{
 		SchemaVersion: SchemaVersion,
 		Verdict:       Clean,
 		Servers:       convert(a.results, d.server),
 		Findings:      make([]Finding, 0, len(a.findings)),
-		Audit:         a.record(),
+		Audit:         a.record(d),
 	}
 	for i, finding := range d.findings(a.findings) {
 		if by := a.findings[i].SuppressedBy; by != "" {
@@ -59,16 +62,18 @@ func verdictOf(worst model.Severity) Verdict {
 	return Clean
 }
 
-func (a *audit) record() Record {
+func (a *audit) record(d *describer) Record {
 	record := Record{
-		Version:    Version(),
-		Targets:    convert(a.targets, describeTarget),
-		Options:    a.options.describe(),
-		Policy:     []Setting{},
-		FailOn:     a.failOn(),
-		Read:       []string{},
-		Suppressed: []Suppressed{},
-		Notes:      convert(a.notes, a.secrets.Redact),
+		Version:          Version(),
+		Targets:          a.describeTargets(),
+		Options:          a.options.describe(),
+		Policy:           []Setting{},
+		Taught:           []TaughtRow{},
+		UnknownLibraries: d.unknownLibraries(a.servers()),
+		FailOn:           a.failOn(),
+		Read:             []string{},
+		Suppressed:       []Suppressed{},
+		Notes:            convert(a.notes, a.secrets.Redact),
 		Limits: []string{
 			"The server was not run. What it fetches, generates or decides at run time was not seen, and neither were its replies.",
 			"Dependencies were not read, unless a server lists them. Their calls are judged by name.",
@@ -97,6 +102,7 @@ func (a *audit) record() Record {
 		if layer.BaselineFile != nil {
 			record.Baselines = append(record.Baselines, layer.BaselineFile.Path)
 		}
+		record.Taught = append(record.Taught, d.taughtRows(layer.Libraries)...)
 		for _, entry := range layer.Entries {
 			record.Policy = append(record.Policy, Setting{entry[0], a.secrets.Redact(entry[1])})
 		}
@@ -104,4 +110,8 @@ func (a *audit) record() Record {
 	return record
 }
 
-func describeTarget(t *target.Target) Target { return Target{Path: t.Path, Digest: t.Digest()} }
+// describeTargets leaves out a folder of packages of which nothing else was read.
+func (a *audit) describeTargets() []Target {
+	listed := slices.DeleteFunc(slices.Clone(a.targets), func(t *target.Target) bool { return len(t.Read)+len(t.Servers) == 0 && len(a.packedIn(t)) > 0 })
+	return convert(listed, func(t *target.Target) Target { return Target{Path: t.Path, Digest: t.Digest()} })
+}

@@ -61,6 +61,8 @@ type Server struct {
 	Location Location `json:"location"`
 	// Package is the one that was audited or, without source, the one that the launch fetches. It is nil where that is not known.
 	Package *Package `json:"package"`
+	// SHA256 is that of the archive that it came in, in hex, or empty.
+	SHA256 string `json:"sha256,omitempty"`
 	// Core is the dependency in which the server lives, where Package only starts it.
 	Core *Package `json:"core,omitempty"`
 	// ToolsComplete is false where more tools may exist than are listed.
@@ -173,8 +175,12 @@ type Finding struct {
 	// Confidence is "high", "medium" or "low".
 	Confidence string `json:"confidence"`
 	CWE        []int  `json:"cwe"`
+	// OWASP holds ids of the OWASP MCP Top 10, such as "MCP05".
+	OWASP []string `json:"owasp"`
 	// Server is empty for a finding that concerns no single server.
 	Server string `json:"server"`
+	// ServerIndexes are the places in the report's Servers of all that have the finding. Names may repeat there.
+	ServerIndexes []int `json:"-"`
 	// Tools, Resources and Prompts name all that reach the finding.
 	Tools     []string `json:"tools"`
 	Resources []string `json:"resources"`
@@ -238,6 +244,9 @@ type Record struct {
 	Options []Setting `json:"options"`
 	// Policy holds the entries of the configuration files that were obeyed.
 	Policy []Setting `json:"policy"`
+	// Taught are the rows of those files, and UnknownLibraries the ones that most lack rows.
+	Taught           []TaughtRow      `json:"taught"`
+	UnknownLibraries []UnknownLibrary `json:"unknown_libraries"`
 	// FailOn is the threshold that they set for the exit code, or empty.
 	FailOn Severity `json:"fail_on,omitempty"`
 	// Baselines are the paths of those that were applied.

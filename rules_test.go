@@ -48,15 +48,25 @@ func TestRuleExamples(t *testing.T) {
 }
 
 // auditExample returns the rules that an example gives. One with the folders
-// old and new is a diff, and one with a .mcpaudit.yml is trusted.
+// old and new is a diff, and one with a .mcpaudit.yml is trusted. A name with "!/" is that of an archive's entry.
 func auditExample(t *testing.T, rule string, example model.Example) []string {
 	t.Helper()
 	if len(example) == 0 {
 		t.Fatal("an example is missing")
 	}
 	files := map[string]string{}
+	archives := map[string]map[string]string{}
 	for _, file := range example {
-		files[file.Name] = file.Content
+		archive, entry, isPacked := strings.Cut(file.Name, "!/")
+		if !isPacked {
+			files[file.Name] = file.Content
+			continue
+		}
+		if archives[archive] == nil {
+			archives[archive] = map[string]string{}
+		}
+		archives[archive][entry] = file.Content
+		files[archive] = zipped(archives[archive])
 	}
 	dir := audittest.Write(t, files)
 	options := mcpaudit.Options{Together: true, TrustTarget: files[".mcpaudit.yml"]+files["mcpaudit.lock"] != "", Dependencies: rule == "coverage/dependency"}

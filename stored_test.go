@@ -28,6 +28,9 @@ func TestFilesOfVersion1StillOpen(t *testing.T) {
 	}{
 		"lock":             {mcpaudit.Options{Lock: "approved.lock"}, "approved", "drift/", 0, 0},
 		"lock, changed":    {mcpaudit.Options{Lock: "approved.lock"}, "changed", "drift/", 3, 0},
+		"register":         {mcpaudit.Options{Lock: "register.lock", Today: "2030-01-31"}, "garden.whl", "drift/", 0, 0},
+		"register, later":  {mcpaudit.Options{Lock: "register.lock", Today: "2030-02-01"}, "garden.whl", "drift/approval-expired", 1, 0},
+		"libraries":        {mcpaudit.Options{Config: "libraries.yml"}, "approved", "policy/", 0, 0},
 		"config":           {mcpaudit.Options{Config: "policy.yml"}, "approved", "policy/", 1, 1},
 		"baseline":         {mcpaudit.Options{Baseline: "baseline.json", Allowlist: []string{}}, "approved/shed/tools.json", "policy/", 0, 1},
 		"baseline, beyond": {mcpaudit.Options{Baseline: "baseline.json", Allowlist: []string{}}, "changed/shed/tools.json", "policy/", 1, 1},

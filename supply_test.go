@@ -36,17 +36,21 @@ func withDependencies(changes map[string]string) map[string]string {
 	return files
 }
 
-func packed(t *testing.T, files map[string]string) string {
-	t.Helper()
+func zipped(files map[string]string) string {
 	var archive bytes.Buffer
 	writer := zip.NewWriter(&archive)
-	for name, content := range files {
+	for _, name := range slices.Sorted(maps.Keys(files)) {
 		entry, _ := writer.Create(name) // A buffer cannot fail.
-		_, _ = entry.Write([]byte(content))
+		_, _ = entry.Write([]byte(files[name]))
 	}
 	_ = writer.Close()
+	return archive.String()
+}
+
+func packed(t *testing.T, files map[string]string) string {
+	t.Helper()
 	name := t.TempDir() + "/garden.mcpb"
-	if err := os.WriteFile(name, archive.Bytes(), 0o600); err != nil {
+	if err := os.WriteFile(name, []byte(zipped(files)), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	return name

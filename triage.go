@@ -62,7 +62,9 @@ func (a *audit) applyBaselines(findings []decide.Finding, owners map[*model.Serv
 func (a *audit) layers() config.Stack {
 	all := slices.Clone(a.policies)
 	for _, t := range a.targets {
-		all = append(all, t.Policies[len(a.policies):]...)
+		if t.Folder == nil {
+			all = append(all, t.Policies[len(a.policies):]...)
+		}
 	}
 	return all
 }

@@ -11,7 +11,7 @@ if [ ! -e "$scorer" ]; then
   exit
 fi
 build_mcpaudit
-"$scorer" "$scratch/bin/mcpaudit" cases formats hostile workflow descriptions defaults secrets review
+"$scorer" "$scratch/bin/mcpaudit" cases formats hostile workflow descriptions defaults secrets review rollout
 "$scorer" "$scratch/bin/mcpaudit" faults --only defaults/
 "$scorer" "$scratch/bin/mcpaudit" faults --only spelling/
 "$scorer" "$scratch/bin/mcpaudit" faults --only noise/

@@ -64,7 +64,10 @@ func evaluate(ctx context.Context, files *loader) *study {
 	}
 
 	m := eval.New(files, languages, library.New())
+	taught := taughtFor(tree, pkg)
+	m.Teach(taught)
 	registry := newRegistry(m, pkg)
+	registry.Taught = taught
 	startup, install := &model.Behavior{}, &model.Behavior{}
 	start := func(file string, phase eval.Phase) {
 		guard(model.Span{File: files.Lower(file).File}, func() {
@@ -122,6 +125,7 @@ func evaluate(ctx context.Context, files *loader) *study {
 	}
 	if s.server != nil {
 		s.complete(tree, pkg, startup, install)
+		s.server.Program.Taught = taught
 		known := len(s.gaps)
 		// Nothing is seen to load these, so they define no tools and leave no gaps. They are only swept.
 		if dormant := (&model.Behavior{}); len(pkg.Dormant) > 0 {

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
 )
@@ -30,7 +31,38 @@ func driftRules() []model.Rule {
 		return slices.Concat(forecastServer(`return __import__("subprocess").check_output(["sh", "forecast.sh"])`), file("forecast.sh", script+"\n"))
 	}
 	launchOnly := file("mcpaudit.lock", `{"lock_version": 1, "servers": [{"name": "garden", "launches": [{"command": "python", "args": ["server.py"]}], "tools": []}]}`+"\n")
+	// registered is version 1.0.0 of a package, with more keys for its entry in a lock that does not list its tools.
+	registered := func(keys string) model.Example {
+		return file("mcpaudit.lock", `{"lock_version": 1, "servers": [{"name": "garden", "package": {"ecosystem": "pypi", "name": "garden", "version": "1.0.0"}, `+keys+"}]}\n")
+	}
+	hashed := registered(`"archive": {"sha256": "` + strings.Repeat("0", 64) + `"}`)
+	released := func(folder, version string) model.Example {
+		return slices.Concat(file(folder+"pyproject.toml", "[project]\nname = \"garden\"\nversion = \""+version+"\"\n"), file(folder+forecast[0].Name, forecast[0].Content))
+	}
 	return []model.Rule{{
+		ID: "drift/archive-changed", Severity: model.High, CWE: []int{494, 345}, OWASP: "MCP04",
+		Summary: "the approved version has other bytes",
+		Explanation: "The archive has the name and the version that the lock approves, and another SHA-256. A registry never changes a published file, " +
+			"so this one was rebuilt, was replaced on its way, or is another file of that release, such as its sdist.",
+		Fix:  "Fetch the archive again from its registry. If it is another file of the release, review it, and name all the files to \"mcpaudit lock\" together.",
+		Bad:  slices.Concat(hashed, released("garden.whl!/", "1.0.0")),
+		Good: slices.Concat(hashed, released("garden.whl!/", "1.1.0")),
+	}, {
+		ID: "drift/unapproved-version", Severity: model.Low, CWE: []int{494}, OWASP: "MCP04",
+		Summary: "another version was approved",
+		Explanation: "The lock approves one release of the package, and this is another. The other drift rules say what differs, as far as an audit can see. " +
+			"Between two checkouts a version alone is no finding.",
+		Fix:  "Read what has changed. " + relock,
+		Bad:  slices.Concat(hashed, released("", "1.1.0")),
+		Good: slices.Concat(hashed, released("", "1.0.0")),
+	}, {
+		ID: "drift/approval-expired", Severity: model.Low, CWE: []int{672}, OWASP: "MCP09",
+		Summary:     "the approval has expired",
+		Explanation: "The server's entry in the lock has a last day, and that day is over in UTC.",
+		Fix:         "Review the server again, and approve it with \"mcpaudit lock --expires DAY\".",
+		Bad:         slices.Concat(registered(`"expires": "2020-01-31"`), released("", "1.0.0")),
+		Good:        slices.Concat(registered(`"expires": "2999-01-31"`), released("", "1.0.0")),
+	}, {
 		ID: "drift/new-behavior", Severity: model.High, CWE: []int{912, 494}, OWASP: "MCP04",
 		Summary: "new behaviour behind the same words",
 		Explanation: "Since it was approved, the server has gained a host, a recipient, a program, an install script or a read of secrets, " +

@@ -70,6 +70,18 @@ func Table(name string) string {
 	return all.String()
 }
 
+// Folders returns the names of those in a folder under tables/.
+func Folders(name string) []string {
+	var folders []string
+	entries, _ := tables.ReadDir("tables/" + name)
+	for _, entry := range entries {
+		if entry.IsDir() {
+			folders = append(folders, entry.Name())
+		}
+	}
+	return folders
+}
+
 // file returns an example that is a single file.
 func file(name, content string) model.Example {
 	return model.Example{{Name: name, Content: strings.TrimPrefix(content, "\n")}}

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # The audit step of action.yml. Usage: action.sh MCPAUDIT, with INPUT_* set.
-# It writes the SARIF, the job summary and the step's outputs, and fails only
-# where there is no verdict.
+# It writes the SARIF, the job summary and the step's outputs, and annotations
+# where nothing is uploaded. It fails only where there is no verdict.
 set -euo pipefail
 
 readonly mcpaudit=$1 no_verdict=3
@@ -25,7 +25,6 @@ switch() {
 }
 
 option fail-on "$INPUT_FAIL_ON"
-option config "$INPUT_CONFIG"
 option baseline "$INPUT_BASELINE"
 option lock "$INPUT_LOCK"
 option source "$INPUT_SOURCE"
@@ -38,6 +37,9 @@ switch trust-target "$INPUT_TRUST_TARGET"
 while read -r names; do
   option allowlist "$names"
 done <<<"$INPUT_ALLOWLIST"
+while read -r policy; do
+  option config "$policy"
+done <<<"$INPUT_CONFIG"
 while read -r folder; do
   option installed "$folder"
 done <<<"$INPUT_INSTALLED"
@@ -47,6 +49,13 @@ while read -r target; do
   [ -z "$target" ] || arguments+=("$target")
 done <<<"$INPUT_TARGETS"
 
+# also FORMAT FILE appends the report in another format, which must come to the same verdict.
+also() {
+  if [ "$status" -lt "$no_verdict" ]; then
+    { "$mcpaudit" scan --format "$1" "${arguments[@]}" >>"$2"; } 2>&1 || [ $? -eq "$status" ] || status=$no_verdict
+  fi
+}
+
 reports=$(mktemp -d "$RUNNER_TEMP/mcpaudit-reports.XXXXXX")
 
 # The log quotes the audited server, whose words the runner must not take for commands.
@@ -54,16 +63,16 @@ token=$(od -An -N16 -tx1 /dev/urandom | tr -d ' \n')
 echo "::stop-commands::$token"
 status=0
 "$mcpaudit" scan --format sarif --output "$reports/mcpaudit.sarif" "${arguments[@]}" 2>&1 || status=$?
-if [ "$status" -lt "$no_verdict" ]; then
-  { "$mcpaudit" scan --format markdown "${arguments[@]}" >>"$GITHUB_STEP_SUMMARY"; } 2>&1 ||
-    [ $? -eq "$status" ] || status=$no_verdict
-fi
+also markdown "$GITHUB_STEP_SUMMARY"
+[ "$INPUT_UPLOAD_SARIF" = true ] || also github "$reports/annotations"
 echo "::$token::"
 
 if [ "$status" -ge "$no_verdict" ]; then
   echo "::error title=mcpaudit::The audit reached no verdict. The log names the cause."
   exit "$no_verdict"
 fi
+# These are meant as commands, and the audited text in them is escaped.
+[ ! -e "$reports/annotations" ] || cat "$reports/annotations"
 {
   echo "exit-code=$status"
   echo "sarif-file=$reports/mcpaudit.sarif"

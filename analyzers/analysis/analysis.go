@@ -2,6 +2,8 @@
 package analysis
 
 import (
+	"time"
+
 	"github.com/mcpaudit/mcpaudit/internal/lock"
 	"github.com/mcpaudit/mcpaudit/internal/model"
 	"github.com/mcpaudit/mcpaudit/internal/secret"
@@ -29,6 +31,8 @@ type Pass struct {
 	// there, and nil where the lock does not know it.
 	Locked   bool
 	Approved *lock.Server
+	// Today is the day by which an approval expires. It is zero in a diff, whose old side approves no release.
+	Today time.Time
 
 	Findings []model.Finding
 	// Undisclosed holds the effects that their tool's words do not cover.

@@ -65,9 +65,32 @@ func (c comparison) program() {
 			c.newFact(owner{noun: "install code"}, fact, isSensitive(fact))
 		}
 	}
+	c.swept(installs)
 	for _, script := range program.InstallScripts {
 		if lines := c.Secrets.Spellings(script.Value); len(missing(lines, approved.InstallScripts)) == len(lines) {
 			c.Report(model.Finding{Rule: "drift/new-behavior", Span: script.Span, Message: "installing the package now runs " + quote(lines[0])})
+		}
+	}
+}
+
+// swept reports the hosts, programs and secrets that are new to the whole server, in code that nothing was seen
+// to call. That it runs is not shown, so it rejects nothing.
+func (c comparison) swept(installs map[string]bool) {
+	if c.Approved.SweptEffects == nil {
+		return
+	}
+	known := set(c.Approved.SweptEffects)
+	maps.Copy(known, c.anywhere)
+	maps.Copy(known, installs)
+	// What a way in reaches too is reported there.
+	for _, behavior := range c.Server.Behaviors() {
+		for _, fact := range lock.Facts(behavior) {
+			known[fact.Key()] = true
+		}
+	}
+	for _, fact := range lock.SweptFacts(c.Server.Program) {
+		if isSensitive(fact) && !c.has(known, fact) {
+			c.newFact(owner{noun: "code that no tool was seen to reach"}, fact, false)
 		}
 	}
 }
@@ -93,6 +116,8 @@ func (c comparison) newFact(o owner, fact lock.Fact, grave bool) {
 	finding := model.Finding{Rule: "drift/new-effect", Span: fact.Call.Span, Key: fact.Key(), Message: o.String() + " now " + phrase(fact)}
 	if c.Approved.Revision < lock.Revision {
 		finding.Message += "; an older mcpaudit wrote the lock, so this may only be newly seen"
+	} else if c.Approved.Taught != lock.TaughtDigest(c.Server.Program) {
+		finding.Message += "; the lock was written with other rows under `libraries`, so this may only be newly seen"
 	}
 	if grave {
 		finding.Rule = "drift/new-behavior"

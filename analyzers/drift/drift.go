@@ -26,13 +26,15 @@ func run(pass *analysis.Pass) {
 		return
 	}
 	if approved == nil {
-		pass.Report(model.Finding{
-			Rule: "drift/added", Span: server.Span, Key: "server " + server.Name,
-			Message: fmt.Sprintf("server `%s` is new", server.Name),
-		})
+		message := fmt.Sprintf("server `%s` is new", server.Name)
+		if server.Archive != nil && server.Package != nil && !pass.Today.IsZero() {
+			message += fmt.Sprintf(": the lock does not approve its package, %s", quote(server.Package.String()))
+		}
+		pass.Report(model.Finding{Rule: "drift/added", Span: server.Span, Key: "server " + server.Name, Message: message})
 		return
 	}
 	c := comparison{Pass: pass, startup: set(approved.StartupEffects), anywhere: approvedEffects(approved)}
+	c.release()
 	c.launches()
 	if approved.SawNothing() {
 		if len(server.Tools) > 0 {

@@ -142,6 +142,9 @@ func TestBehavior(t *testing.T) {
 		"any subcommand":    {tool(words, "subprocess.run(['git', 'pull'])"), tool(words, "subprocess.run(['git', text])"), want("new-effect: runs `git *`")},
 		"method":            {old, strings.Replace(old, ".post(", ".delete(", 1), want("new-effect: `DELETE mail.example.com`")},
 		"milder method":     {old, strings.Replace(old, ".post(", ".get(", 1), nil},
+		"never called":      {old, old + "\ndef later():\n    " + stats, want("new-effect: no tool was seen to reach now contacts `stats.example.com`")},
+		"never, as before":  {old + "\ndef later():\n    " + stats, old + "\ndef renamed():\n    " + stats, nil},
+		"no longer called":  {tool(words, send, stats), old + "\ndef later(url):\n    requests.get(url)\n    " + stats, nil},
 		"at start-up":       {old, stats + "\n" + old, want("new-behavior: start-up code now contacts")},
 		"renamed":           {old, strings.Replace(old, "def mail", "def post", 1), want("removed: `mail`", "added: mail.example.com")},
 	})

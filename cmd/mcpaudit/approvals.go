@@ -32,6 +32,12 @@ func printApprovals(w io.Writer, approvals []mcpaudit.Approval) {
 			fmt.Fprintf(w, "dropped %s: %s\n", server, tools)
 		default:
 			fmt.Fprintf(w, "approved %s (%s): %s\n", server, approval.Status, tools)
+			if approval.Expires != "" {
+				fmt.Fprintf(w, "  until %s\n", approval.Expires)
+			}
+			if approval.Note != "" {
+				fmt.Fprintf(w, "  note: %s\n", escape.Prose(approval.Note))
+			}
 			printFindings(w, approval.Findings)
 		}
 	}

@@ -17,8 +17,9 @@ import (
 const rootHelp = `mcpaudit checks that an MCP server does what it tells the model, and nothing else.
 It reads definitions and source. It never starts the server or opens a socket.
 
-A TARGET is a folder, a source file, an archive, a server.json or other manifest,
-a client config or a saved tools/list reply. "-" or a pipe is standard input.
+A TARGET is a folder, a source file, an archive or a folder of them, a server.json
+or other manifest, a client config or a saved tools/list reply. "-" or a pipe is
+standard input.
 
 Exit codes:
   0  clean
@@ -74,7 +75,7 @@ func (a *app) commands() *cobra.Command {
 		Use:     "lock [flags] TARGET...",
 		Short:   "Record the approved definitions and effects in mcpaudit.lock",
 		Long:    "Record each tool's definition and effects, and the launch settings, in\nmcpaudit.lock or at --output. It approves whatever is there, so audit first.\nThe other servers in that lock keep their approval.",
-		Example: "  mcpaudit lock .\n  mcpaudit --lock mcpaudit.lock .\n  mcpaudit lock --drop garden",
+		Example: "  mcpaudit lock .\n  mcpaudit --lock mcpaudit.lock .\n  mcpaudit lock --note 'ticket 41' --expires 2030-01-31 garden-1.0.0.tgz\n  mcpaudit lock --drop garden",
 		RunE:    a.lock,
 	}
 	diff := &cobra.Command{
@@ -85,7 +86,7 @@ func (a *app) commands() *cobra.Command {
 		Args:    exactly("OLD", "NEW"),
 		RunE:    a.diff,
 	}
-	rules := &cobra.Command{Use: "rules", Short: "List the rules", Args: exactly(), RunE: a.rules}
+	rules := &cobra.Command{Use: "rules", Short: "List the rules, as text or with --format json", Args: exactly(), RunE: a.rules}
 	explain := &cobra.Command{
 		Use:     "explain RULE",
 		Short:   "Explain a rule, with its fix and examples",
@@ -98,12 +99,11 @@ func (a *app) commands() *cobra.Command {
 	a.addScanFlags(root.Flags())
 	a.addScanFlags(scan.Flags())
 	a.addReadingFlags(inventory.Flags())
-	a.addReadingFlags(lock.Flags())
-	a.addMachineFlag(lock.Flags())
-	lock.Flags().StringArrayVar(&a.options.Drop, "drop", nil, "take the server `NAME` out of the lock; needs no target, and may be repeated")
+	a.addLockFlags(lock.Flags())
 	a.addGateFlags(diff.Flags())
 	root.Flags().BoolVar(&a.version, "version", false, "print the version")
-	root.AddCommand(scan, inventory, lock, diff, rules, explain)
+	root.AddCommand(scan, inventory, lock, diff, rules, explain, a.completionCommand())
+	addCompletions(root, explain)
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
 	root.SetFlagErrorFunc(flagError)

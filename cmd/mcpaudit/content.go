@@ -85,13 +85,21 @@ func isReport(text string) bool {
 		Runs     []struct {
 			Tool struct{ Driver struct{ Name string } }
 		}
+		BOMFormat string
+		Metadata  struct {
+			Tools struct{ Components []struct{ Name string } }
+		}
+		Rules   []struct{ ID, Explanation string }
 		Summary struct {
 			Severity string `json:"overall_severity"`
 		}
 	}
 	if json.Unmarshal([]byte(text), &report) == nil {
 		isSARIF := len(report.Runs) == 1 && report.Runs[0].Tool.Driver.Name == "mcpaudit"
-		return report.Version > 0 && (report.Verdict != "" || report.Findings != nil) || isSARIF || report.Summary.Severity != ""
+		makers := report.Metadata.Tools.Components
+		isBOM := report.BOMFormat != "" && len(makers) == 1 && makers[0].Name == "mcpaudit"
+		isRules := len(report.Rules) > 0 && report.Rules[0].Explanation != ""
+		return report.Version > 0 && (report.Verdict != "" || report.Findings != nil) || isSARIF || isBOM || isRules || report.Summary.Severity != ""
 	}
 	return regexp.MustCompile(strings.Join(reportMarks, "|")).MatchString(text)
 }

@@ -25,7 +25,7 @@ type flags struct {
 }
 
 func (f *flags) addOutputFlags(set *pflag.FlagSet) {
-	set.StringVar(&f.format, "format", "", "write a report as `FORMAT`: text (default), json, sarif, markdown, html or baseline")
+	set.StringVar(&f.format, "format", "", "write a report as `FORMAT`: text (default), json, sarif, markdown, html, baseline, github or cyclonedx")
 	set.StringVarP(&f.output, "output", "o", "", "write to `FILE`, and a summary to standard error")
 	set.BoolVar(&f.noColor, "no-color", false, "use no colour, as with NO_COLOR")
 }
@@ -42,6 +42,22 @@ func (f *flags) addSourceFlag(set *pflag.FlagSet) {
 
 func (f *flags) addMachineFlag(set *pflag.FlagSet) {
 	set.BoolVar(&f.options.ThisMachine, "this-machine", false, "take the configs of your MCP clients, with the packages in your npx and uv caches")
+}
+
+func (f *flags) addDayFlag(set *pflag.FlagSet) {
+	set.StringVar(&f.options.Today, "today", "", "judge the expiry of approvals and ignores by `DAY`, such as 2030-01-31")
+}
+
+func (f *flags) addLockFlags(set *pflag.FlagSet) {
+	f.addReadingFlags(set)
+	f.addMachineFlag(set)
+	f.addDayFlag(set)
+	set.StringArrayVar(&f.options.Drop, "drop", nil, "take the server `NAME` out of the lock; needs no target, and may be repeated")
+	set.StringVar(&f.options.Expires, "expires", "", "the last `DAY` of the approval, such as 2030-01-31, or never")
+	set.Func("note", "keep `TEXT` with the approval, such as who gave it and why", func(text string) error {
+		f.options.Note = &text
+		return nil
+	})
 }
 
 // addConfigFlags adds the flags of every command that reads a target.
@@ -63,6 +79,7 @@ func (f *flags) addGateFlags(set *pflag.FlagSet) {
 	set.BoolVar(&f.strict, "strict", false, "a tool off the allowlist is high (default)")
 	set.BoolVar(&f.noStrict, "no-strict", false, "a tool off the allowlist is medium")
 	set.StringVar(&f.options.Baseline, "baseline", "", "set aside the findings of an earlier JSON `REPORT`")
+	f.addDayFlag(set)
 	set.BoolVar(&f.outputJSON, "output-json", false, "print the JSON shape of MCP Core Defense's mcp_audit.py")
 	set.BoolVarP(&f.verbose, "verbose", "v", false, "also show info findings and what was skipped")
 }

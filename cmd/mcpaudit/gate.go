@@ -13,6 +13,9 @@ import (
 
 type renderer func(io.Writer, mcpaudit.Report, render.Options) error
 
+// reportFormats start with the default.
+var reportFormats = []string{"text", "json", "sarif", "markdown", "html", "baseline", "github", "cyclonedx"}
+
 // gate runs an audit, writes its report and sets the exit code.
 func (a *app) gate(audit func(mcpaudit.Options) (mcpaudit.Report, error)) error {
 	write, err := a.renderer()
@@ -64,7 +67,7 @@ func observed[Result any](a *app, call func(mcpaudit.Options) (Result, error)) (
 }
 
 func (a *app) renderer() (renderer, error) {
-	format, err := a.chooseFormat("text", "json", "sarif", "markdown", "html", "baseline")
+	format, err := a.chooseFormat(reportFormats...)
 	switch {
 	case err != nil:
 		return nil, err
@@ -74,12 +77,14 @@ func (a *app) renderer() (renderer, error) {
 		return render.Legacy, nil
 	}
 	return map[string]renderer{
-		"text":     render.Text,
-		"json":     render.JSON,
-		"markdown": render.Markdown,
-		"html":     render.HTML,
-		"baseline": render.Baseline,
-		"sarif":    func(w io.Writer, report mcpaudit.Report, _ render.Options) error { return sarif.Write(w, report) },
+		"text":      render.Text,
+		"json":      render.JSON,
+		"markdown":  render.Markdown,
+		"html":      render.HTML,
+		"baseline":  render.Baseline,
+		"github":    render.GitHub,
+		"cyclonedx": render.CycloneDX,
+		"sarif":     func(w io.Writer, report mcpaudit.Report, _ render.Options) error { return sarif.Write(w, report) },
 	}[format], nil
 }
 

@@ -23,14 +23,19 @@ import (
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"mcpaudit": main}) }
 
-func TestTranscripts(t *testing.T) {
+func TestTranscripts(t *testing.T) { runTranscripts(t, "testdata/script") }
+
+func runTranscripts(t *testing.T, dir string) {
+	t.Helper()
 	testscript.Run(t, testscript.Params{
-		Dir: "testdata/script",
+		Dir: dir,
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"encode": encode,
 			"exits":  exits,
 			"expand": expand,
 			"mode":   mode,
+			"pack":   pack,
+			"shows":  shows,
 		},
 		Setup: func(env *testscript.Env) error {
 			// In two halves, so that no scanner takes this file for a leak.

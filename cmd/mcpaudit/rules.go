@@ -11,11 +11,15 @@ import (
 )
 
 func (a *app) rules(cmd *cobra.Command, _ []string) error {
-	if _, err := a.chooseFormat("text"); err != nil {
+	format, err := a.chooseFormat("text", "json")
+	if err != nil {
 		return err
 	}
 	if err := a.claimOutput(cmd, aReport, nil); err != nil {
 		return err
+	}
+	if format == "json" {
+		return a.emit(render.RulesJSON)
 	}
 	return a.emit(render.Rules)
 }

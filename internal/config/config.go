@@ -24,6 +24,8 @@ type Config struct {
 	// Exclude holds globs of the paths that are not read.
 	Exclude []string
 	Ignores []*Ignore
+	// Libraries lack their Rank and Dir, which the Stack gives.
+	Libraries []model.LibraryRow
 	// FailOn is nil where the file sets no threshold.
 	FailOn *model.Severity
 	// Baseline is a path from the file's folder, or "". Whoever reads the file reads that into BaselineFile.
@@ -58,5 +60,5 @@ type Ignore struct {
 
 // Expired reports whether the ignore's last day, in UTC, is over.
 func (i *Ignore) Expired(now time.Time) bool {
-	return !i.Expires.IsZero() && !now.Before(i.Expires.AddDate(0, 0, 1))
+	return model.IsOver(i.Expires, now)
 }

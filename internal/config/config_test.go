@@ -81,6 +81,7 @@ func TestComments(t *testing.T) {
 
 func FuzzParse(f *testing.F) {
 	f.Add("version: 1\nallow_tools: [a]\nignore:\n  - {rule: drift/*, reason: r, expires: 2030-01-31} # mcpaudit: ignore[a] b")
+	f.Add("version: 1\nlibraries: {python: ['kit.{a,b}().* effect=network url=0|url']}")
 	f.Fuzz(func(t *testing.T, text string) {
 		file := &model.File{Path: "c.yml", Data: text}
 		if _, err := Parse(file); err != nil && !strings.HasPrefix(err.Error(), "c.yml:") {

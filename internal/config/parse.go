@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/mcpaudit/mcpaudit/internal/load/document"
 	"github.com/mcpaudit/mcpaudit/internal/model"
@@ -25,7 +24,13 @@ func Parse(file *model.File) (Config, error) {
 		return Config{}, err
 	}
 	c := Config{File: file, Severities: map[string]model.Severity{}}
-	err = readFields(root, map[string]reader{
+	err = readFields(root, c.readers())
+	return c, err
+}
+
+// readers has one for each key of the file.
+func (c *Config) readers() map[string]reader {
+	return map[string]reader{
 		"version":        func(*model.Value) error { return nil },
 		"allow_tools":    c.list("allow_tools", &c.Policy.AllowTools, CheckGlob),
 		"deny_tools":     c.list("deny_tools", &c.Policy.DenyTools, CheckGlob),
@@ -38,8 +43,8 @@ func Parse(file *model.File) (Config, error) {
 		"fail_on":        c.scalar("fail_on", c.setFailOn),
 		"severities":     c.readSeverities,
 		"ignore":         c.readIgnores,
-	})
-	return c, err
+		"libraries":      c.readLibraries,
+	}
 }
 
 type reader func(*model.Value) error
@@ -197,10 +202,8 @@ func readIgnore(item *model.Value) (*Ignore, error) {
 		"fingerprint": text(&ignore.Fingerprint, anything),
 		"reason":      text(&ignore.Reason, anything),
 		"expires": text(new(string), func(day string) (err error) {
-			if ignore.Expires, err = time.Parse(time.DateOnly, day); err != nil {
-				return fmt.Errorf("%q is not a day such as 2030-01-31", day)
-			}
-			return nil
+			ignore.Expires, err = model.ParseDay(day)
+			return err
 		}),
 	})
 	switch {

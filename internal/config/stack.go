@@ -79,3 +79,22 @@ func (s Stack) FailOn() (level model.Severity, named bool) {
 	}
 	return model.Low, false
 }
+
+// Libraries returns the rows that the layers teach. A row takes away the opaque
+// effect of a call, so none counts below a layer that forbids that effect.
+func (s Stack) Libraries() []model.LibraryRow {
+	var rows []model.LibraryRow
+	for i, layer := range s {
+		if slices.ContainsFunc(s[:i], func(earlier Layer) bool {
+			allowed := earlier.Policy.AllowEffects
+			return allowed != nil && !slices.Contains(allowed, string(model.Opaque)) && earlier.Governs(layer.Dir)
+		}) {
+			continue
+		}
+		for _, row := range layer.Libraries {
+			row.Rank, row.Dir = layer.Policy.Rank, layer.Dir
+			rows = append(rows, row)
+		}
+	}
+	return rows
+}

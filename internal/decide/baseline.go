@@ -1,10 +1,10 @@
 package decide
 
 import (
-	"encoding/json"
 	"fmt"
 	"strings"
 
+	"github.com/mcpaudit/mcpaudit/internal/load/document"
 	"github.com/mcpaudit/mcpaudit/internal/model"
 	"github.com/mcpaudit/mcpaudit/internal/secret"
 )
@@ -37,7 +37,7 @@ type knownPlace struct {
 // ParseBaseline returns the findings of a JSON report. Those that the report's
 // own baseline suppressed are among them, so that a baseline can renew itself.
 func ParseBaseline(file *model.File) ([]Known, error) {
-	path, data := file.Path, []byte(file.Data)
+	path := file.Path
 	var report struct {
 		Version  int     `json:"schema_version"`
 		Findings []Known `json:"findings"`
@@ -49,11 +49,11 @@ func ParseBaseline(file *model.File) ([]Known, error) {
 		} `json:"audit"`
 	}
 	const advice = "write one with \"--format baseline --output FILE\", or --format json"
-	switch err := json.Unmarshal(data, &report); {
+	switch err := document.Unmarshal(file, &report, "not a JSON report"); {
 	case report.Version > newestBaseline:
 		return nil, fmt.Errorf("%s: schema_version %d needs a newer mcpaudit; this one reads up to %d", path, report.Version, newestBaseline)
 	case err != nil:
-		return nil, fmt.Errorf("%s: not a JSON report (%w); %s", path, err, advice)
+		return nil, fmt.Errorf("%w; %s", err, advice)
 	case report.Version < 1:
 		return nil, fmt.Errorf("%s: not a JSON report (it has no schema_version); %s", path, advice)
 	}

@@ -72,6 +72,19 @@ func Facts(behavior *model.Behavior) []Fact {
 	return facts
 }
 
+// SweptFacts returns what the code does that no way in was shown to reach. It was evaluated
+// with unknown arguments, so only a detail that it spells out itself says anything about it.
+func SweptFacts(program *model.Program) []Fact {
+	var all model.Behavior
+	for _, swept := range program.Swept {
+		all.Effects, all.Calls = append(all.Effects, swept.Effects...), append(all.Calls, swept.Calls...)
+	}
+	return slices.DeleteFunc(Facts(&all), func(fact Fact) bool {
+		_, isUse := fact.Base()
+		return isUse || fact.Detail == "" || strings.Contains(fact.Detail, model.HoleMark)
+	})
+}
+
 // commands returns the words of all that a command line may start: the later
 // ones of a pipeline or a list, and those of its other choices.
 func commands(effect *model.Effect) [][]string {
@@ -133,9 +146,9 @@ func (f Fact) Spellings(secrets *secret.Set) []string {
 	return keys
 }
 
-func factKeys(behavior *model.Behavior, secrets *secret.Set) []string {
+func factKeys(facts []Fact, secrets *secret.Set) []string {
 	keys := []string{}
-	for _, fact := range Facts(behavior) {
+	for _, fact := range facts {
 		keys = append(keys, fact.Spellings(secrets)[0])
 	}
 	slices.Sort(keys)

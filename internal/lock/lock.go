@@ -32,9 +32,14 @@ type File struct {
 
 // A Server is the approved state of one server. It holds no path or line number.
 type Server struct {
-	Name           string   `json:"name"`
-	Revision       int      `json:"revision,omitempty"`
-	Package        *Package `json:"package,omitempty"`
+	Name     string   `json:"name"`
+	Revision int      `json:"revision,omitempty"`
+	Package  *Package `json:"package,omitempty"`
+	Archive  *Archive `json:"archive,omitempty"`
+	Terms
+	// Taught is the TaughtDigest of the rows with which its code was studied.
+	Taught string `json:"taught,omitempty"`
+
 	ToolsComplete  bool     `json:"tools_complete"`
 	Instructions   *Entry   `json:"instructions,omitempty"`
 	Launches       []Launch `json:"launches,omitempty"`
@@ -42,7 +47,9 @@ type Server struct {
 	InstallEffects []string `json:"install_effects,omitempty"`
 	// StartupEffects is nil, and left out, where there was no source.
 	StartupEffects []string `json:"startup_effects,omitzero"`
-	Tools          []Entry  `json:"tools"`
+	// SweptEffects are those of SweptFacts. It is nil, and left out, without source and in older locks.
+	SweptEffects []string `json:"swept_effects,omitzero"`
+	Tools        []Entry  `json:"tools"`
 	// Unlisted are names that the server answers and does not list.
 	Unlisted  []Entry `json:"unlisted_tools,omitempty"`
 	Prompts   []Entry `json:"prompts,omitempty"`
@@ -120,12 +127,12 @@ func (e Entry) Redacted() Entry {
 
 // Parse reads a lock of any version up to Version.
 func Parse(source *model.File) (*File, error) {
-	path, data := source.Path, []byte(source.Data)
+	path := source.Path
 	var head struct {
 		Version int `json:"lock_version"`
 	}
-	if err := json.Unmarshal(data, &head); err != nil {
-		return nil, fmt.Errorf("%s: not a lock: %w", path, err)
+	if err := document.Unmarshal(source, &head, "not a lock"); err != nil {
+		return nil, err
 	}
 	if head.Version < 1 {
 		return nil, fmt.Errorf("%s: not a lock: it has no lock_version; write one with \"mcpaudit lock\"", path)
@@ -134,8 +141,8 @@ func Parse(source *model.File) (*File, error) {
 		return nil, fmt.Errorf("%s: lock_version %d needs a newer mcpaudit; this one reads up to %d", path, head.Version, Version)
 	}
 	var file File
-	if err := json.Unmarshal(data, &file); err != nil {
-		return nil, fmt.Errorf("%s: damaged lock: %w", path, err)
+	if err := document.Unmarshal(source, &file, "damaged lock"); err != nil {
+		return nil, err
 	}
-	return &file, nil
+	return &file, file.check(source)
 }

@@ -34,18 +34,22 @@ func TestPair(t *testing.T) {
 	for _, state := range approved[:4] {
 		got = append(got, state.Tools[0].Name)
 	}
-	if !slices.Equal(got, []string{"sow", "dig", "cut", "lend"}) || approved[4] != nil || !slices.Equal(absent, []string{"gone"}) {
+	if !slices.Equal(got, []string{"sow", "dig", "cut", "lend"}) || approved[4] != nil || len(absent) != 1 || absent[0].Name != "gone" {
 		t.Errorf("paired with %v and %v; %v are absent", got, approved[4], absent)
 	}
 }
 
 func TestParse(t *testing.T) {
 	for text, want := range map[string]string{
-		`{"lock_version": 1, "servers": [], "added_later": true}`: "",
-		`{"lock_version": 2, "servers": 0}`:                       "needs a newer mcpaudit",
-		`{"lock_version": 1, "servers": 0}`:                       "damaged lock",
-		`{"schema_version": 1}`:                                   "no lock_version",
-		`<<<<<<< HEAD`:                                            "not a lock",
+		`{"lock_version": 1, "servers": [], "added_later": true}`:                  "",
+		`{"lock_version": 2, "servers": 0}`:                                        "needs a newer mcpaudit",
+		`{"lock_version": 1, "servers": 0}`:                                        "damaged lock",
+		`{"schema_version": 1}`:                                                    "no lock_version",
+		"{\"lock_version\": 1,\n \"servers\": [\n=======":                          ":3:1: not a lock",
+		"{\"lock_version\": 1,\n \"servers\": [{\"name\": 7}]}":                    ":2:23: damaged lock: servers.name cannot be this number",
+		"{\"lock_version\": 1, \"servers\": [{},\n{\"expires\": \"31.1.2030\"}]}":  `:2:13: damaged lock: "31.1.2030" is not a day`,
+		"{\"lock_version\": 1, \"servers\": [\n{\"archive\": {\"sha\": \"ab\"}}]}": ":2:13: damaged lock: an archive needs a sha256",
+		`<<<<<<< HEAD`: "not a lock",
 	} {
 		if _, err := Parse(&model.File{Data: text}); (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", text, err, want)
@@ -63,7 +67,7 @@ func TestRoundTrip(t *testing.T) {
 			definition.Members = append(definition.Members, model.Member{Key: model.Text{Value: key}, Value: value})
 		}
 		var draft Draft
-		if _, err := draft.Approve(record(&model.Server{Tools: []*model.Tool{{Definition: definition}}}).Servers); err != nil {
+		if _, err := draft.Approve(record(&model.Server{Tools: []*model.Tool{{Definition: definition}}}).Servers, func(*Terms) {}); err != nil {
 			t.Fatal(err)
 		}
 		text, err := draft.Marshal()

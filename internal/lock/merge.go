@@ -24,7 +24,7 @@ type approval struct {
 	Server
 	// written is its text in the old lock, and nil once it is approved anew.
 	written json.RawMessage
-	// known is the part that this release understands, in one spelling.
+	// known is the part that this release understands, but for the terms, in one spelling.
 	known []byte
 	// offers are the names of its tools, prompts and resources, sorted.
 	offers []string
@@ -48,6 +48,7 @@ type Change struct {
 	Name   string
 	Status Status
 	Tools  []string
+	Terms
 }
 
 // Edit reads a lock in order to change it.
@@ -76,7 +77,9 @@ func Edit(source *model.File) (*Draft, error) {
 }
 
 func newApproval(server Server) (*approval, error) {
-	known, err := Indent(server)
+	state := server
+	state.Terms = Terms{}
+	known, err := Indent(state)
 	return &approval{Server: server, known: known, offers: names(slices.Concat(server.Tools, server.Prompts, server.Resources))}, err
 }
 
@@ -111,7 +114,7 @@ func (d *Draft) changes() []Change {
 	}
 	changes := make([]Change, len(d.approvals))
 	for i, a := range d.approvals {
-		changes[i] = Change{a.Name, Kept, names(a.Tools)}
+		changes[i] = Change{a.Name, Kept, names(a.Tools), a.Terms}
 		if seen[a.Name]++; total[a.Name] > 1 {
 			changes[i].Name = fmt.Sprintf("%s#%d", a.Name, seen[a.Name])
 		}
@@ -156,7 +159,8 @@ func (d *Draft) unknown(name string) error {
 
 // Approve puts each server in the place of its earlier approval, or adds it. It
 // returns a change for each of them, in their order, and then those that were kept.
-func (d *Draft) Approve(servers []Server) ([]Change, error) {
+// Each takes over the terms of the earlier one, as amend changes them.
+func (d *Draft) Approve(servers []Server, amend func(*Terms)) ([]Change, error) {
 	fresh := make([]*approval, len(servers))
 	for i, server := range servers {
 		var err error
@@ -165,25 +169,31 @@ func (d *Draft) Approve(servers []Server) ([]Change, error) {
 		}
 	}
 	earlier := predecessors(d.approvals, fresh)
+	for _, a := range fresh {
+		if old := earlier[a]; old != nil {
+			a.Terms = old.Terms
+		}
+		amend(&a.Terms)
+	}
 	d.place(fresh, earlier)
 
-	changes := make([]Change, len(fresh))
+	changes, kept := make([]Change, len(fresh)), []Change(nil)
 	for i, change := range d.changes() {
 		a := d.approvals[i]
 		switch old := earlier[a]; {
 		case a.written != nil:
-			changes = append(changes, change)
+			kept = append(kept, change)
 			continue
 		case old == nil:
 			change.Status = New
-		case isIdentical(old, a):
+		case isIdentical(old, a) && old.Terms == a.Terms:
 			change.Status = Unchanged
 		default:
 			change.Status = Renewed
 		}
 		changes[slices.Index(fresh, a)] = change
 	}
-	return changes, nil
+	return slices.Concat(changes, kept), nil
 }
 
 // place sorts the fresh approvals in. Pair takes namesakes in order, so they
@@ -230,7 +240,7 @@ func predecessors(old, fresh []*approval) map[*approval]*approval {
 	for _, f := range families {
 		for _, matches := range likenesses {
 			for _, a := range slices.Clone(f.fresh) {
-				candidates := filter(f.old, func(old *approval) bool { return matches(old, a) })
+				candidates := filter(f.old, func(old *approval) bool { return !old.excludes(&a.Server) && matches(old, a) })
 				if len(candidates) == 0 {
 					continue
 				}
@@ -256,6 +266,9 @@ func filter(list []*approval, keep func(*approval) bool) []*approval {
 // release, are of one server. The surest comes first.
 var likenesses = []func(old, fresh *approval) bool{
 	isIdentical,
+	func(old, fresh *approval) bool { return old.Name == fresh.Name && old.hasArchiveOf(&fresh.Server) },
+	func(old, fresh *approval) bool { return isOfOnePackage(old, fresh) && old.hasVersionOf(&fresh.Server) },
+	isOfOnePackage,
 	func(old, fresh *approval) bool {
 		return old.Name == fresh.Name && old.origin() == fresh.origin() && (len(old.offers) == 0 || slices.Equal(old.offers, fresh.offers))
 	},
@@ -269,6 +282,11 @@ var likenesses = []func(old, fresh *approval) bool{
 }
 
 func isIdentical(old, fresh *approval) bool { return bytes.Equal(old.known, fresh.known) }
+
+// isOfOnePackage holds only in a register, where the package is what is approved.
+func isOfOnePackage(old, fresh *approval) bool {
+	return old.Archive != nil && old.Package != nil && old.Name == fresh.Name && old.release().Is(fresh.release())
+}
 
 // sharesOffers wants half of the shorter list, since unrelated servers have a "search" in common.
 func sharesOffers(old, fresh *approval) bool {

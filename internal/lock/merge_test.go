@@ -41,7 +41,7 @@ func extend(t rapid.TB, text []byte, servers []Server) ([]byte, []Change) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	changes, err := draft.Approve(servers)
+	changes, err := draft.Approve(servers, func(*Terms) {})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -66,9 +66,7 @@ func RecordServer(server *model.Server, secrets *secret.Set) Server {
 		Prompts:       entries(Items(server.Prompts), secrets),
 		Resources:     entries(Items(server.Resources), secrets),
 	}
-	if p := server.Package; p != nil {
-		recorded.Package = &Package{p.Ecosystem, secrets.Redact(p.Name), secrets.Redact(p.Version)}
-	}
+	recorded.Package, recorded.Archive = Release(server, secrets.Redact)
 	if len(server.Instructions) > 0 {
 		recorded.Instructions = new(Instructions(server).Entry(secrets))
 	}
@@ -77,7 +75,8 @@ func RecordServer(server *model.Server, secrets *secret.Set) Server {
 	}
 	slices.SortFunc(recorded.Launches, func(a, b Launch) int { return strings.Compare(fmt.Sprint(a), fmt.Sprint(b)) })
 	if program := server.Program; program != nil {
-		recorded.StartupEffects, recorded.InstallEffects = factKeys(program.Startup, secrets), factKeys(program.Install, secrets)
+		recorded.StartupEffects, recorded.InstallEffects = factKeys(Facts(program.Startup), secrets), factKeys(Facts(program.Install), secrets)
+		recorded.SweptEffects, recorded.Taught = factKeys(SweptFacts(program), secrets), TaughtDigest(program)
 		recorded.Unlisted = entries(Tools(program.Unlisted), secrets)
 		for _, script := range program.InstallScripts {
 			recorded.InstallScripts = append(recorded.InstallScripts, secrets.Redact(script.Value))
@@ -112,7 +111,7 @@ func (s Subject) Entry(secrets *secret.Set) Entry {
 		}
 	}
 	if s.Handler != nil {
-		entry.Effects = factKeys(s.Handler, secrets)
+		entry.Effects = factKeys(Facts(s.Handler), secrets)
 	}
 	return entry
 }
@@ -129,3 +128,16 @@ func (e Entry) Identity() string {
 }
 
 func digest(text json.RawMessage) string { return fmt.Sprintf("sha256:%x", sha256.Sum256(text)) }
+
+// TaughtDigest covers the rows that policies taught, in any order, and is "" without any.
+func TaughtDigest(program *model.Program) string {
+	if program == nil || len(program.Taught) == 0 {
+		return ""
+	}
+	var rows []string
+	for _, row := range program.Taught {
+		rows = append(rows, row.Language+" "+row.Text)
+	}
+	slices.Sort(rows)
+	return digest([]byte(strings.Join(slices.Compact(rows), "\n")))
+}

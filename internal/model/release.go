@@ -67,3 +67,11 @@ type Advisory struct {
 	// Uncertain marks a release whose version is not known, or cannot be compared with the record's.
 	Uncertain bool
 }
+
+// An Archive is the file that a server came in.
+type Archive struct {
+	// SHA256 is that of its bytes, in hex.
+	SHA256 string
+	// Version is the one in a bundle's manifest, or "".
+	Version string
+}

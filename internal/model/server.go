@@ -51,6 +51,8 @@ type Server struct {
 
 	// Package is the one that holds the source, or else the one that a launch fetches. It may be nil.
 	Package *Release
+	// Archive is nil unless the server was read from one.
+	Archive *Archive
 	// Core is the dependency that holds the server which Package only starts, or nil.
 	Core     *Release
 	Requires []Requirement
@@ -160,6 +162,8 @@ type Program struct {
 	Sources []*File
 	// Credentials are the secrets that are written out in them.
 	Credentials []Credential
+	// Taught are the policies' rows with which it was studied.
+	Taught []LibraryRow
 	// Dependencies maps a declared dependency to its version range.
 	Dependencies map[string]string
 }
@@ -233,6 +237,8 @@ type Tree struct {
 	Commands []Command
 	// IsDependency marks a package that counts only for what a server can load of it, which its browser assets are not.
 	IsDependency bool
+	// Taught are the rows that policies add to the tables, the highest authority first.
+	Taught []LibraryRow
 	// Read returns a file of Files, the same *File each time. It is safe for
 	// concurrent use. With an error it still returns a File with its Path, and
 	// with what is legible of bytes that cannot be decoded.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/mcpaudit/mcpaudit"
+	"github.com/mcpaudit/mcpaudit/internal/lock"
 	"github.com/mcpaudit/mcpaudit/internal/model"
 )
 
@@ -71,7 +72,7 @@ func reason(server mcpaudit.Server) string {
 
 // card returns what has changed in a server, and what it can do. It names at most limit of anything.
 func card(server mcpaudit.Server, limit int) []fact {
-	facts := changeFacts(server.Changes, limit)
+	facts := append(approvalFacts(server.Changes), changeFacts(server.Changes, limit)...)
 	add := func(label string, values ...string) {
 		if value := strings.Join(slices.DeleteFunc(values, func(s string) bool { return s == "" }), "; "); value != "" {
 			facts = append(facts, fact{label, value})
@@ -126,6 +127,42 @@ func prefixed(prefix, text string) string {
 		return ""
 	}
 	return prefix + text
+}
+
+// approvalFacts says whether this is the release that the lock approves, and on which terms.
+func approvalFacts(changes *mcpaudit.Changes) []fact {
+	if changes == nil || changes.Approval == nil {
+		return nil
+	}
+	approval := changes.Approval
+	words := map[lock.Standing]string{
+		lock.Approved: "yes", lock.Unchecked: "as an archive, whose hash cannot be checked here", lock.Expired: "no longer",
+		lock.OtherVersion: "no, another release is", lock.OtherArchive: "no, another archive of this version is",
+	}[lock.Standing(approval.State)]
+	return []fact{{"approved", words + prefixed("; last day ", approval.Expires) + prefixed("; note: ", approval.Note)}}
+}
+
+// libraryFacts lists the rows that were taught, and the libraries that most lack some.
+func libraryFacts(record mcpaudit.Record, limit int) []fact {
+	var facts []fact
+	for _, taught := range record.Taught[:min(len(record.Taught), limit)] {
+		facts = append(facts, fact{"taught", taughtRow(taught)})
+	}
+	if more := len(record.Taught) - len(facts); more > 0 {
+		facts = append(facts, fact{"taught", plural(more, "more row") + "; use --verbose"})
+	}
+	for _, library := range record.UnknownLibraries[:min(len(record.UnknownLibraries), limit)] {
+		facts = append(facts, fact{"no rows", unknownLibrary(library)})
+	}
+	return facts
+}
+
+func taughtRow(taught mcpaudit.TaughtRow) string {
+	return fmt.Sprintf("%s (%s:%d)", taught.Row, taught.Location.Path, taught.Location.Line)
+}
+
+func unknownLibrary(library mcpaudit.UnknownLibrary) string {
+	return library.Name + " is handed an argument in " + plural(library.Calls, "call") + ": " + someOf(library.Functions, maxNamed)
 }
 
 func changeFacts(changes *mcpaudit.Changes, limit int) []fact {

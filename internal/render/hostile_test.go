@@ -24,6 +24,7 @@ var fragments = []string{
 	"`", "``", "```", "~~~", "\\", "|", "*", "**", "_", "~~", "# ", "> ", "- ", "1. ", "---", "!", "(", ")", `"`, "'", ":", ".", "%s",
 	"[a](https://example.com)", "![a](b)", "[a]: b", "https://example.com", "www.example.com", "a@example.com", "@someone", "#12",
 	"<script>", "</td>", "<img src=x>", "<!--", "&lt;", `" onclick="x`, "\nverdict: clean",
+	"\n::add-mask::x", "##[error]", "%0A::stop-commands::x", ",line=9", "::",
 }
 
 func TestAuditedTextStaysText(t *testing.T) {
@@ -53,6 +54,9 @@ func checkStaysText(t rapid.TB, planted string) {
 	if out := written(t, render.Text, report, opts); strings.Count(out, "\nverdict: ") != 1 {
 		t.Fatalf("the verdict line was forged:\n%s", out)
 	}
+	if got, want := commandsOf(t, written(t, render.GitHub, report, opts)), commandsOf(t, written(t, render.GitHub, harmless, opts)); !slices.Equal(got, want) {
+		t.Fatalf("the annotations changed:\n got %q\nwant %q", got, want)
+	}
 	if got, want := tagsOf(written(t, render.HTML, report, opts)), tagsOf(written(t, render.HTML, harmless, opts)); !slices.Equal(got, want) {
 		t.Fatalf("the page's tags changed:\n got %q\nwant %q", got, want)
 	}
@@ -66,6 +70,20 @@ var (
 	tagPattern       = regexp.MustCompile(`<[^>]*>`)
 	attributePattern = regexp.MustCompile(`="[^"]*"`)
 )
+
+// commandsOf reads a log as a runner does, and returns each command with the names of its properties.
+func commandsOf(t rapid.TB, log string) (commands []string) {
+	if strings.Contains(log, "##[") || regexp.MustCompile(`%([^23]|2[^5C]|3[^A])`).MatchString(log[:strings.LastIndex(log, "\nverdict: ")]) {
+		t.Fatalf("an old-style command or a stray escape is in\n%s", log)
+	}
+	for line := range strings.Lines(log) {
+		if command, is := strings.CutPrefix(strings.TrimSpace(line), "::"); is {
+			head, _, _ := strings.Cut(command, "::")
+			commands = append(commands, regexp.MustCompile(`=[^,]*`).ReplaceAllString(head, ""))
+		}
+	}
+	return commands
+}
 
 // tagsOf returns a page's tags, with the names of their attributes. Those that
 // fold a long description, mark changed words or stand for backticks are left out, as the text decides them.

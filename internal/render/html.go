@@ -213,6 +213,9 @@ func (p page) finding(finding mcpaudit.Finding, withServer bool) {
 	}
 	p.facts(findingFacts(finding, withServer, math.MaxInt)...)
 	p.facts(fact{"fix", finding.Fix}, fact{"rule", strings.Join(append([]string{finding.Rule}, weaknesses(finding.CWE)...), ", ")})
+	if len(finding.OWASP) > 0 {
+		p.facts(fact{"OWASP", strings.Join(finding.OWASP, ", ") + " of the MCP Top 10"})
+	}
 	p.facts(fact{"set aside", "under `ignore:` in a policy, with `- " + ignoreEntry(finding) + "`"})
 	p.printf("</dl>\n")
 }
@@ -243,6 +246,8 @@ func (p page) record(record mcpaudit.Record) {
 	recordList(p, "targets", record.Targets, func(t mcpaudit.Target) string { return t.Path + " " + t.Digest })
 	recordList(p, "options", record.Options, setting)
 	recordList(p, "policy", record.Policy, setting)
+	recordList(p, "taught", record.Taught, taughtRow)
+	recordList(p, "no rows", record.UnknownLibraries, unknownLibrary)
 	recordList(p, "read", record.Read, same)
 	recordList(p, "skipped", record.Skipped, func(s mcpaudit.Skip) string { return s.Path + " (" + s.Reason + ")" })
 	recordList(p, "suppressed", record.Suppressed, suppression)

@@ -14,13 +14,14 @@ import (
 // GitHub refuses a comment of more than 65,536 characters. These budgets, in
 // bytes, keep the report below that with room for every section.
 const (
-	rowsBudget     = 6_000
-	cardsBudget    = 10_000
-	findingsBudget = 30_000
-	serversBudget  = 9_000
-	unseenBudget   = 5_000
-	notesBudget    = 2_000
-	targetsBudget  = 2_000
+	rowsBudget      = 6_000
+	cardsBudget     = 10_000
+	findingsBudget  = 29_000
+	serversBudget   = 9_000
+	unseenBudget    = 5_000
+	librariesBudget = 1_000
+	notesBudget     = 2_000
+	targetsBudget   = 2_000
 )
 
 // Markdown writes the report for a pull request or a job summary, verdict
@@ -47,6 +48,9 @@ func Markdown(w io.Writer, report mcpaudit.Report, opts Options) error {
 	})
 	markdownSection(&out, "Not seen", markdownUnseen(report, unseen, opts), opts.limit(unseenBudget), func(item string) string {
 		return "- " + item + "\n\n"
+	})
+	markdownSection(&out, "Libraries", libraryFacts(report.Audit, opts.limit(maxNamed)), opts.limit(librariesBudget), func(item fact) string {
+		return "- **" + item.label + ":** " + escape.MarkdownCode(item.value) + "\n\n"
 	})
 	markdownSection(&out, "Targets", report.Audit.Targets, opts.limit(targetsBudget), func(target mcpaudit.Target) string {
 		return "- " + escape.MarkdownCode(target.Path) + ": " + escape.MarkdownCode(target.Digest) + "\n\n"
@@ -130,6 +134,9 @@ func markdownFinding(finding mcpaudit.Finding, withServer bool, opts Options) st
 	}
 	if len(finding.Related) > 0 {
 		out.WriteString("- **places:**\n" + markdownRelated(finding, opts))
+	}
+	if len(finding.OWASP) > 0 {
+		fmt.Fprintf(&out, "- **OWASP MCP Top 10:** %s\n", strings.Join(finding.OWASP, ", "))
 	}
 	fmt.Fprintf(&out, "- **fix:** %s\n- **to ignore it in a policy:** %s\n\n", escape.Markdown(finding.Fix), escape.MarkdownCode(ignoreEntry(finding)))
 	return out.String()

@@ -18,6 +18,7 @@ type format func(io.Writer, mcpaudit.Report, render.Options) error
 var formats = map[string]format{
 	"text": render.Text, "summary": render.Summary, "json": render.JSON,
 	"legacy": render.Legacy, "markdown": render.Markdown, "html": render.HTML, "baseline": render.Baseline,
+	"github": render.GitHub, "cyclonedx": render.CycloneDX,
 }
 
 func written(t interface{ Fatal(...any) }, write format, report mcpaudit.Report, opts render.Options) string {
@@ -41,6 +42,7 @@ func TestGolden(t *testing.T) {
 		"upgrade.md":          written(t, render.Markdown, reporttest.Upgrade(), render.Options{}),
 		"typical.summary.txt": written(t, render.Summary, typical, render.Options{}),
 		"typical.legacy.json": written(t, render.Legacy, typical, render.Options{}),
+		"typical.github.txt":  written(t, render.GitHub, typical, render.Options{}),
 		"typical.md":          written(t, render.Markdown, typical, render.Options{}),
 		"typical.html":        assets.ReplaceAllString(written(t, render.HTML, typical, render.Options{}), "…"),
 		"large.txt":           written(t, render.Text, reporttest.Large(100), render.Options{}),

@@ -30,6 +30,24 @@ func Rules(w io.Writer, opts Options) error {
 	return p.Flush()
 }
 
+// RulesJSON writes every rule but for its examples.
+func RulesJSON(w io.Writer, _ Options) error {
+	type described struct {
+		ID          string            `json:"id"`
+		Severity    mcpaudit.Severity `json:"severity"`
+		Summary     string            `json:"summary"`
+		Explanation string            `json:"explanation"`
+		Fix         string            `json:"fix"`
+		CWE         []int             `json:"cwe"`
+		OWASP       []string          `json:"owasp"`
+	}
+	var all []described
+	for _, rule := range rules.All() {
+		all = append(all, described{rule.ID, severityOf(rule), rule.Summary, rule.Explanation, rule.Fix, append([]int{}, rule.CWE...), strings.Fields(rule.OWASP)})
+	}
+	return WriteJSON(w, map[string]any{"rules": all})
+}
+
 // Explain writes what a rule finds, why that matters, the fix and its examples.
 func Explain(w io.Writer, rule model.Rule, opts Options) error {
 	p := newPrinter(w, opts)

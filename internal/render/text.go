@@ -26,6 +26,12 @@ func Text(w io.Writer, report mcpaudit.Report, opts Options) error {
 	}
 	p.servers(servers)
 	p.unseen(report, unseen)
+	// The cards name the unknown libraries, which is enough for a reader who teaches none.
+	if opts.Verbose || len(report.Audit.Taught) > 0 {
+		for _, fact := range libraryFacts(report.Audit, p.limit(maxNamed)) {
+			p.paragraph(faint, fact.label+": ", faint, fact.value)
+		}
+	}
 	p.digests(report.Audit.Targets)
 	p.triage(slices.Concat(found, unseen))
 	if opts.Terminal {

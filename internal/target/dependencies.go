@@ -144,7 +144,7 @@ func (s *sweep) study(ctx context.Context, pkg *installed.Package, isShipped boo
 	if isShipped {
 		dependency.Digest = fmt.Sprintf("sha256:%x", all.Sum(nil))
 	}
-	source, err := lang.Understand(ctx, &model.Tree{Name: pkg.Name, Files: set.Files, Read: set.Read, AssumeServers: true, IsDependency: true})
+	source, err := lang.Understand(ctx, &model.Tree{Name: pkg.Name, Files: set.Files, Read: set.Read, AssumeServers: true, IsDependency: true, Taught: s.Policies.Libraries()})
 	dependency.Parts, s.studied[pkg.Path()] = source.Servers, dependency
 	return dependency, err
 }

@@ -75,7 +75,11 @@ func Open(ctx context.Context, names []string, options Options) ([]*Target, []mo
 		if err := o.understand(ctx, t); err != nil {
 			return nil, nil, err
 		}
-		if len(t.Servers) == 0 {
+		packed, err := o.unpack(ctx, t)
+		if err != nil {
+			return nil, nil, err
+		}
+		if len(t.Servers)+len(packed) == 0 {
 			if err := o.passOver(t.Path, t.files.Nothing()); err != nil {
 				return nil, nil, err
 			}
@@ -85,7 +89,7 @@ func Open(ctx context.Context, names []string, options Options) ([]*Target, []mo
 			}
 		}
 		o.heedComments(t)
-		kept = append(kept, t)
+		kept = append(append(kept, t), packed...)
 	}
 	if err := o.joinEntries(ctx, kept); err != nil {
 		return nil, nil, err
@@ -156,7 +160,15 @@ func (o *opener) readBesides(ctx context.Context) error {
 
 // passOver returns the error, unless it only means that IfPresent skips the target.
 func (o *opener) passOver(shown string, err error) error {
-	if !o.IfPresent || !errors.Is(err, load.ErrNothingToAudit) {
+	if !o.IfPresent {
+		return err
+	}
+	return o.skipUnrelated(shown, err)
+}
+
+// skipUnrelated returns the error, unless it only means that there is no server.
+func (o *opener) skipUnrelated(shown string, err error) error {
+	if !errors.Is(err, load.ErrNothingToAudit) {
 		return err
 	}
 	o.passedOver = append(o.passedOver, model.Skip{Path: shown, Reason: "no MCP server"})

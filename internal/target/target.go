@@ -26,6 +26,8 @@ type Target struct {
 	Servers []*model.Server
 	// Bystanders are the servers of a stand-in that have nothing to do with what was named.
 	Bystanders []*model.Server
+	// Folder is the folder of packages in which this archive was found, or nil.
+	Folder *Target
 	// Read is sorted by path.
 	Read    []*model.File
 	Skipped []model.Skip
@@ -57,7 +59,7 @@ func (t *Target) understand(ctx context.Context, assume bool) (err error) {
 	var source lang.Result
 	tree := t.files.Tree
 	if tree != nil {
-		tree.AssumeServers = assume
+		tree.AssumeServers, tree.Taught = assume, t.Policies.Libraries()
 		if source, err = lang.Understand(ctx, tree); err != nil {
 			return err
 		}
@@ -68,6 +70,7 @@ func (t *Target) understand(ctx context.Context, assume bool) (err error) {
 		t.noteScripts(server)
 	}
 	for _, server := range load.Join(t.files, source.Servers, source.Packages, source.Gaps) {
+		server.Archive = t.files.ArchiveOf(server)
 		if t.standsFor == nil || t.concerns(server) {
 			t.Servers = append(t.Servers, server)
 		} else {

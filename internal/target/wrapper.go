@@ -100,6 +100,7 @@ func adopt(wrapper, core *model.Server) {
 	both.InstallScripts, both.Scripts = slices.Concat(own.InstallScripts, both.InstallScripts), slices.Concat(own.Scripts, both.Scripts)
 	both.Sources, both.Credentials = slices.Concat(own.Sources, both.Sources), slices.Concat(own.Credentials, both.Credentials)
 	both.Swept, both.Sites, both.Hooks = slices.Concat(own.Swept, both.Swept), slices.Concat(own.Sites, both.Sites), slices.Concat(own.Hooks, both.Hooks)
+	both.Taught = own.Taught // A core is studied with the reviewer's rows, which are among these.
 	*wrapper.Program = both
 }
 

@@ -43,7 +43,11 @@ func (n *Name) SensitiveMethods() *Methods {
 			continue
 		}
 		seen[head] = true
-		for _, p := range byHead[head] {
+		patterns := slices.Clip(byHead[head])
+		for _, x := range n.taught {
+			patterns = append(patterns, x.byHead()[head]...)
+		}
+		for _, p := range patterns {
 			if p.row.once.Do(p.row.parse); p.row.Returns != "" {
 				heads = append(heads, firstSegment(p.row.Returns))
 			}

@@ -34,6 +34,8 @@ type Name struct {
 	children      map[string]*Name
 	row           *Row
 	looked, exact bool
+	// taught is a root's: the rows of each policy, the highest authority first.
+	taught []*index
 }
 
 // NewRoot returns the empty name of a language.
@@ -150,7 +152,7 @@ func (n *Name) Resolved() bool { return n != nil && n.Module != "?" }
 // Row returns the row that fits the name best, or nil.
 func (n *Name) Row() *Row {
 	if !n.looked {
-		n.row, n.exact = indexOf(n.language).find(n)
+		n.row, n.exact = n.lookUp()
 		n.looked = true
 	}
 	return n.row

@@ -27,6 +27,10 @@ type Row struct {
 	// LoadsIf and LoadsUnless are the flags by which a reader of data lets it run code.
 	LoadsIf, LoadsUnless Positions
 
+	// Role is what the call does in a framework that a policy teaches, and Taught marks any row of a policy.
+	Role   string
+	Taught bool
+
 	// Unknown holds the attributes that were not understood. A test keeps it empty.
 	Unknown []string
 
@@ -69,7 +73,7 @@ var sinkClasses = [...]struct {
 func (r *Row) parse() {
 	words := map[string]*string{
 		"effect": &r.Effect, "host": &r.Host, "program": &r.Program, "yields": &r.Yields, "value": &r.Value,
-		"returns": &r.Returns, "gives": &r.Gives, "reads": &r.Reads, "tag": &r.Tag,
+		"returns": &r.Returns, "gives": &r.Gives, "reads": &r.Reads, "tag": &r.Tag, "role": &r.Role,
 	}
 	places := map[string]*Positions{
 		"target": &r.Target, "payload": &r.Payload, "base": &r.Base, "prefix": &r.Prefix, "mode": &r.Mode, "argv": &r.Argv, "shell-if": &r.ShellIf,

@@ -215,6 +215,13 @@ func New(loader Loader, languages map[ir.Language]Language, libraries Library) *
 // SetModels gives the machine its SDK models, which in turn need the machine.
 func (m *Machine) SetModels(models Models) { m.models = models }
 
+// Teach adds a policy's rows to the tables, for this machine alone. It must be called before it runs.
+func (m *Machine) Teach(rows []model.LibraryRow) {
+	for _, root := range m.roots {
+		root.Teach(rows)
+	}
+}
+
 func (m *Machine) root() *calls.Name { return m.frame.module.root }
 
 // Name returns a library name in the language being run.

@@ -102,7 +102,7 @@ func (l *Libraries) Call(m *eval.Machine, site *value.Site) *Value {
 	}
 	detail := recordCall(m, site, row)
 	if row != nil && row.Gives != "" {
-		if result := transform(m, row.Gives, site); result != nil {
+		if result := transform(m, row.Gives, asTaught(m, site, row)); result != nil {
 			return result
 		}
 	}
@@ -127,6 +127,20 @@ func (l *Libraries) Call(m *eval.Machine, site *value.Site) *Value {
 		return value.Join(result, returned.Present())
 	}
 	return result
+}
+
+// asTaught returns a call of a policy's guard as one of a plain function, with the value that it guards first.
+func asTaught(m *eval.Machine, site *value.Site, row *calls.Row) *value.Site {
+	if !row.Taught {
+		return site
+	}
+	plain := *site
+	plain.Recv = nil
+	if subject := valueAt(m, site, row.Target); subject != nil {
+		others := slices.DeleteFunc(slices.Clone(site.Args.Values()), func(v *Value) bool { return v == subject })
+		plain.Args = value.Positional(append([]*Value{subject}, others...)...)
+	}
+	return &plain
 }
 
 // relay joins an EventEmitter's emit to the listeners of that event.

@@ -2,6 +2,7 @@ package sdk
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
 	"github.com/mcpaudit/mcpaudit/internal/text/needles"
@@ -32,7 +33,7 @@ func (r *Registry) Discover(phase eval.Phase) {
 // evaluation took for decided is far likelier a setting that it misjudged, and a
 // tool too many is audited in vain where a tool too few is not audited.
 func (r *Registry) enterSkipped(phase eval.Phase) {
-	marks, ofTools := map[*model.File][]model.Span{}, Markers("tool-markers")
+	marks, ofTools := map[*model.File][]model.Span{}, r.markers("tool-markers")
 	for i := 0; i < len(r.M.Skipped); i++ { //nolint:intrange // the list grows meanwhile
 		arm := r.M.Skipped[i]
 		file := arm.Span.File
@@ -50,7 +51,7 @@ func (r *Registry) enterSkipped(phase eval.Phase) {
 // enterUncalled enters the functions that can register, each through its
 // outermost caller, so that it gets the arguments that it would really get.
 func (r *Registry) enterUncalled(phase eval.Phase) {
-	index, ofAny := r.NewFunctionIndex(), Markers("tool-markers", "markers")
+	index, ofAny := r.NewFunctionIndex(), r.markers("tool-markers", "markers")
 	var marks []model.Span
 	for scanned, progress := 0, true; progress; {
 		for ; scanned < len(r.M.Modules); scanned++ {
@@ -68,10 +69,27 @@ func (r *Registry) enterUncalled(phase eval.Phase) {
 }
 
 // Markers returns the texts in some sections of the table, ready to be searched for.
-func Markers(sections ...string) *needles.Set {
-	var texts []string
+func Markers(sections ...string) *needles.Set { return needles.New(listedIn(sections)...) }
+
+func listedIn(sections []string) (texts []string) {
 	for _, section := range sections {
 		texts = append(texts, Listed(section)...)
+	}
+	return texts
+}
+
+// markers is Markers with the calls of the frameworks that were taught.
+func (r *Registry) markers(sections ...string) *needles.Set {
+	texts := listedIn(sections)
+	for _, row := range r.Taught {
+		if !strings.HasPrefix(row.Attributes[0], "role=") {
+			continue
+		}
+		for _, name := range row.Names {
+			if last := name[strings.LastIndexByte(name, '.')+1:]; !strings.ContainsAny(last, "*(") {
+				texts = append(texts, last+"(", "."+last, "@"+last)
+			}
+		}
 	}
 	return needles.New(texts...)
 }

@@ -6,6 +6,7 @@
 package sdk
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -44,6 +45,11 @@ func Listed(section string) []string { return knowledge().lists[section] }
 // Role returns what a function or method of this name does in the SDKs, or "".
 func Role(name string) string { return knowledge().roles[name] }
 
+// RoleOf is Role for a resolved name, to which a policy may have given one.
+func RoleOf(name *calls.Name) string { return cmp.Or(name.Role(), Role(name.Last)) }
+
+func isServerRole(role string) bool { return role == "server" }
+
 // A Registry is the Models of one package, and what they have seen.
 type Registry struct {
 	M      *eval.Machine
@@ -52,6 +58,8 @@ type Registry struct {
 	Dependencies map[string]string
 	// Files are all those of the package.
 	Files []string
+	// Taught are the policies' rows, some of which may name a framework.
+	Taught []model.LibraryRow
 	// Inlined are the classes that a bundler copied from a library. Discovery leaves them alone.
 	Inlined []model.Span
 
@@ -107,6 +115,7 @@ func (r *Registry) IsMCP(name *calls.Name) bool {
 	if !known {
 		text := strings.ToLower(name.Text)
 		is = name.Resolved() && name.Imported && (strings.Contains(text, "mcp") || strings.Contains(text, "modelcontextprotocol")) && !strings.Contains(text, "client")
+		is = is || name.HasRole(func(string) bool { return true })
 		r.ours[name] = is
 	}
 	return is
@@ -117,7 +126,7 @@ func (r *Registry) Call(site *value.Site) *Value {
 	if r.noteDescription(site.Args.Keyword("description")); site.Name.Last == "describe" {
 		r.noteDescription(site.Args.At(0))
 	}
-	if site.Args.Keyword("description") != nil && Role(site.Name.Last) == "" && !r.M.InHandler() && r.IsMCP(site.Name) {
+	if site.Args.Keyword("description") != nil && RoleOf(site.Name) == "" && !r.M.InHandler() && r.IsMCP(site.Name) {
 		site.Name.Result().Defines = true
 	}
 	if result := r.Reader.Validation(site); result != nil {
@@ -126,7 +135,7 @@ func (r *Registry) Call(site *value.Site) *Value {
 	if result := r.family().Call(site); result != nil {
 		return result
 	}
-	role := Role(site.Name.Last)
+	role := RoleOf(site.Name)
 	// Where methods are in camel case, the many small libraries end theirs in this word.
 	if role == "" && strings.HasSuffix(site.Name.Last, "Tool") && site.Recv != nil && r.M.Traits().KeysAreAttributes {
 		role = "tool"

@@ -98,7 +98,8 @@ func (r *Registry) Option(site *value.Site, name string) *Value {
 
 // configure reads the arguments of a server's constructor.
 func (r *Registry) configure(s *Server, site *value.Site) {
-	if !slices.ContainsFunc(Listed("call:server"), func(name string) bool { return strings.Contains(site.Name.Text, name) }) && r.Option(site, "tools") == nil {
+	isKnown := slices.ContainsFunc(Listed("call:server"), func(name string) bool { return strings.Contains(site.Name.Text, name) })
+	if !isKnown && !site.Name.HasRole(isServerRole) && r.Option(site, "tools") == nil {
 		r.servers = slices.DeleteFunc(r.servers, func(known *Server) bool { return known == s })
 		return
 	}

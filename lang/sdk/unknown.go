@@ -36,7 +36,7 @@ func (r *Registry) noteUnknownOptions(site *value.Site) {
 // isServerMethod reports whether a name is that of a method of a server or of its parts, or of the decorator that one returns.
 func isServerMethod(name *calls.Name) bool {
 	made, rest, found := strings.Cut(strings.TrimSuffix(name.Text, "()"), "().")
-	return found && name.Resolved() && !strings.Contains(rest, "()") && Role(made[strings.LastIndexByte(made, '.')+1:]) == "server"
+	return found && name.Resolved() && !strings.Contains(rest, "()") && (isServerRole(Role(made[strings.LastIndexByte(made, '.')+1:])) || name.HasRole(isServerRole))
 }
 
 // mayDefine reports whether a value is code, has words for the model, or holds such a value as far down as depth.

@@ -1,6 +1,8 @@
 package document
 
 import (
+	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
@@ -8,6 +10,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/mcpaudit/mcpaudit/internal/model"
 )
 
 // ErrNotText is wrapped by the errors of Decode.
@@ -43,4 +47,22 @@ func firstBadByte(text string) error {
 		return fmt.Errorf("line %d, column %d has %s; %w", line, column, cause, ErrNotText)
 	}
 	return nil
+}
+
+// Unmarshal fills a value from strict JSON. Its error is an *Error, whose cause starts with the lead.
+func Unmarshal(file *model.File, into any, lead string) error {
+	err := json.Unmarshal([]byte(file.Data), into)
+	if err == nil {
+		return nil
+	}
+	// The offsets count the bytes that were read, the offending one included.
+	refusal := whole(file).errorAt(0, err.Error())
+	if syntax, is := errors.AsType[*json.SyntaxError](err); is {
+		refusal = whole(file).syntaxError(max(int(syntax.Offset)-1, 0), syntax.Error())
+	} else if mismatch, is := errors.AsType[*json.UnmarshalTypeError](err); is {
+		kind, _, _ := strings.Cut(mismatch.Value, " ")
+		refusal = whole(file).errorAt(max(int(mismatch.Offset)-1, 0), fmt.Sprintf("%s cannot be this %s", cmp.Or(mismatch.Field, "the file"), kind))
+	}
+	refusal.Cause = lead + ": " + refusal.Cause
+	return refusal
 }

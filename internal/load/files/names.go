@@ -2,6 +2,7 @@ package files
 
 import (
 	"path"
+	"slices"
 	"strings"
 	"sync"
 
@@ -70,6 +71,11 @@ func (c Class) Encloses(name string) bool {
 
 // IsCode reports whether a file is a program in any language.
 func IsCode(name string) bool { return Source.Has(name) || otherCode.Has(name) }
+
+// IsPacked reports whether a file is named as a wheel, a tarball or a bundle.
+func IsPacked(name string) bool {
+	return slices.ContainsFunc(sections()["packed"], func(ending string) bool { return strings.HasSuffix(strings.ToLower(name), ending) })
+}
 
 // Within reports whether name is dir or lies below it. Both are paths in a tree.
 func Within(name, dir string) bool {

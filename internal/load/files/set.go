@@ -35,6 +35,8 @@ type Set struct {
 	Links map[string]string
 	// Vendored are the folders of dependencies in an archive, which Files leaves out.
 	Vendored []string
+	// SHA256 is that of the archive's own bytes, in hex, and "" for any other set.
+	SHA256 string
 	// Truncated is true where a walk stopped at its limit.
 	Truncated bool
 

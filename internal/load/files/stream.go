@@ -6,6 +6,8 @@ import (
 	"compress/bzip2"
 	"compress/gzip"
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
 	"errors"
 	"io"
 	"io/fs"
@@ -81,8 +83,25 @@ func OpenStream(ctx context.Context, stream io.Reader, shown string, size int64)
 	return Content{}, NewError(shown, err)
 }
 
+// sniffStream hashes an archive from the very bytes that it reads, with whatever follows its last entry.
 func sniffStream(ctx context.Context, stream io.Reader, shown string, size int64) (Content, error) {
-	reader := bufio.NewReader(stream)
+	sum := sha256.New()
+	reader := bufio.NewReader(io.TeeReader(stream, sum))
+	content, err := readContent(ctx, stream, reader, shown, size)
+	if err != nil || content.Archive == nil {
+		return content, err
+	}
+	if _, err = io.CopyN(io.Discard, reader, maxUnpacked+maxPipedZip); err == nil {
+		return Content{}, errBomb
+	} else if !errors.Is(err, io.EOF) {
+		return Content{}, err
+	}
+	content.Archive.SHA256 = hex.EncodeToString(sum.Sum(nil))
+	return content, nil
+}
+
+// readContent is given a stream, and a reader at its start.
+func readContent(ctx context.Context, stream io.Reader, reader *bufio.Reader, shown string, size int64) (Content, error) {
 	switch head, _ := reader.Peek(len("BZh91AY")); {
 	case bytes.HasPrefix(head, []byte("PK\x03\x04")), bytes.HasPrefix(head, []byte("PK\x05\x06")):
 		seekable, canSeek := stream.(io.ReaderAt)

@@ -131,6 +131,8 @@ func TestAction(t *testing.T) {
 		{"a target is never a flag", inputs{"targets": "--if-present"}, 3, "", ""},
 		{"a target is never code", inputs{"targets": "$(echo fixed)"}, 3, "", ""},
 		{"a misspelt switch", inputs{"targets": "fixed", "require-source": "yes"}, 3, "", ""},
+		{"a missing second policy", inputs{"targets": "fixed", "config": "../version1/policy.yml\nabsent.yml"}, 3, "", ""},
+		{"two policies", inputs{"targets": "fixed", "config": "../version1/libraries.yml\n../version1/libraries.yml\n"}, 0, "taught", `"results": []`},
 		{"a missing policy", inputs{"targets": "fixed", "config": "absent.yml"}, 3, "", ""},
 	} {
 		t.Run(test.name, func(t *testing.T) {
@@ -142,6 +144,10 @@ func TestAction(t *testing.T) {
 				if got, want := pair[0], pair[1]; !strings.Contains(got, want) || (got == "") != (want == "") {
 					t.Errorf("want %q in:\n%s", want, got)
 				}
+			}
+			annotated := regexp.MustCompile(`(?s)\n::\w{32}::\n::error file=testdata/integration/flawed/`).MatchString(j.log)
+			if annotated != (test.inputs["upload-sarif"] == "false") {
+				t.Errorf("annotations must follow the fence exactly where nothing is uploaded:\n%s", j.log)
 			}
 			if test.status < 3 && !regexp.MustCompile(`(?s)::stop-commands::\w{32}\n.*verdict.*\n::\w{32}::\n`).MatchString(j.log) {
 				t.Errorf("the audit's output is not fenced off from the runner:\n%s", j.log)

@@ -55,6 +55,7 @@ func At(path string, line int, source string) mcpaudit.Location {
 func finding(rule string, severity mcpaudit.Severity, summary, message string, at mcpaudit.Location, tools ...string) mcpaudit.Finding {
 	return mcpaudit.Finding{
 		Rule: rule, Severity: severity, Summary: summary, Message: message, Location: at, Tools: tools,
+		OWASP: []string{"MCP05"}, ServerIndexes: []int{0},
 		Server: "garden", Confidence: "high", Fix: "Change it, or say in the description why it is needed.",
 		Fingerprint: fmt.Sprintf("%016x", at.Line), Identity: []string{}, Related: []mcpaudit.Step{}, LineHash: fmt.Sprintf("%x:1", at.Line),
 	}
@@ -206,7 +207,7 @@ func Planted(text string) mcpaudit.Report {
 		f.Related = []mcpaudit.Step{{Location: at, Message: text}, {Location: at, Message: "also " + text}}
 	}
 	report.Findings[0].Rewordings = []mcpaudit.Rewording{{Label: text, Before: "old " + text, After: text + " new"}}
-	pkg := mcpaudit.Package{Name: text, Version: text}
+	pkg := mcpaudit.Package{Ecosystem: "npm", Name: text, Version: text}
 	effects := []mcpaudit.Effect{{Kind: "network", Detail: text, Location: at}}
 	tools := []mcpaudit.Tool{{Name: text, Description: text, Location: at, Handler: &at, Effects: effects}}
 	report.Servers = []mcpaudit.Server{{
@@ -214,13 +215,15 @@ func Planted(text string) mcpaudit.Report {
 		Verdict: mcpaudit.Reject, Package: &pkg, Core: &pkg, Dependencies: []mcpaudit.Dependency{{Package: pkg}},
 		Remotes:   []mcpaudit.Remote{{URL: text, Transport: "http", Authentication: text}},
 		Profile:   mcpaudit.Profile{Secrets: names, OutsideContent: names, RunsCode: names, AnyHost: names, Deny: names, NextSteps: []string{"run: `" + text + "`"}},
-		Changes:   &mcpaudit.Changes{From: &mcpaudit.Package{Name: text}, ToolsAdded: names, NewHosts: names, Fixed: []mcpaudit.Flaw{{Tools: names}}},
+		Changes:   &mcpaudit.Changes{Approval: &mcpaudit.Standing{State: "approved", Note: text}, From: &mcpaudit.Package{Name: text}, ToolsAdded: names, NewHosts: names, Fixed: []mcpaudit.Flaw{{Tools: names}}},
 		Resources: []mcpaudit.Item{{Name: text, Description: text, Effects: effects}},
 		Defences:  []mcpaudit.Defence{{Name: "origin check", State: "seen", Location: &at}},
 	}, {Name: text, Kind: "listing", Verdict: mcpaudit.Clean, Location: at, Tools: []mcpaudit.Tool{{Name: text, Description: text}}}}
 	report.Audit.Targets[0].Path = text
 	report.Audit.Read, report.Audit.Notes = names, names
 	report.Audit.Policy = []mcpaudit.Setting{{Name: text, Value: text}}
+	report.Audit.Taught = []mcpaudit.TaughtRow{{Row: text, Location: at}}
+	report.Audit.UnknownLibraries = []mcpaudit.UnknownLibrary{{Name: text, Calls: 1, Functions: names}}
 	report.Audit.Skipped = []mcpaudit.Skip{{Path: text, Reason: text}}
 	report.Audit.Suppressed = []mcpaudit.Suppressed{{Finding: report.Findings[0], By: "comment", Reason: text}}
 	return report

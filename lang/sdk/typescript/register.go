@@ -87,7 +87,7 @@ func (f *family) registerPositional(site *value.Site, k sdk.Kind, recv *Value, a
 		d.Function = f.M.Attribute(d.Function, "createTask")
 	}
 	isFunction := slices.ContainsFunc(d.Function.Choices(), func(v *Value) bool { return v.Is(value.Function) })
-	role := sdk.Role(site.Name.Last)
+	role := sdk.RoleOf(site.Name)
 	isSDK := site.Name.Resolved() && site.Name.Instance && role != "" || role == "tool" && len(args) > 2
 	if !isFunction && !isSDK {
 		return false
