@@ -53,7 +53,7 @@ func begin(ctx context.Context, paths []string, options Options) (*audit, error)
 	a := &audit{options: options, instructions: given, analyzers: analyzers.All(), general: map[*target.Target][]model.Finding{}}
 	how := target.Options{
 		Options:  load.Options{Stdin: options.Stdin, IfPresent: options.IfPresent},
-		Policies: given.policies, Lock: options.Lock, Trust: options.TrustTarget, Progress: options.progress,
+		Policies: given.policies, Lock: options.Lock, Approved: given.approved.File, Trust: options.TrustTarget, Progress: options.progress,
 		Installed: options.Installed, ThisMachine: options.ThisMachine, Dependencies: options.Dependencies,
 	}
 	if sources := options.sources(); len(sources) == 1 {

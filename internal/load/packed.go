@@ -21,7 +21,7 @@ func (t *Target) Packed(deep bool) ([]string, error) {
 		return files.IsPacked(name) && (path.Dir(name) == "." || deep && !files.Tests.Encloses(name))
 	}
 	for _, unread := range t.home.Unread {
-		if isPacked(unread.Name) {
+		if isPacked(unread.Name) && (deep || !MayBeData(unread.Name)) {
 			return nil, fmt.Errorf("%s %s; name the archive itself", t.home.Path(unread.Name), unread.Reason)
 		}
 	}
@@ -33,6 +33,9 @@ func (t *Target) Packed(deep bool) ([]string, error) {
 	}
 	return places, nil
 }
+
+// MayBeData reports whether the name of a packed file is as common for data as for a package.
+func MayBeData(name string) bool { return strings.Contains(strings.ToLower(path.Base(name)), ".tar.") }
 
 // ArchiveOf returns the one that a server came in, or nil. An entry of a config that lies in an archive did not.
 func (t *Target) ArchiveOf(server *model.Server) *model.Archive {

@@ -31,7 +31,7 @@ func (f *File) Pair(servers []*model.Server, secrets *secret.Set) (approved, abs
 		releases[i].Name = current[i].name
 		releases[i].Package, releases[i].Archive = Release(server, secrets.Redact)
 		// A config's entry names its package, and shows nothing of it.
-		if at := f.registered(&releases[i]); at >= 0 && server.Kind != model.KindConfig {
+		if at := f.registered(&releases[i], func(at int) bool { return old[at].tools == current[i].tools }, taken); at >= 0 && server.Kind != model.KindConfig {
 			approved[i], taken[at] = &f.Servers[at], true
 		}
 	}
@@ -68,7 +68,7 @@ func (f *File) Pair(servers []*model.Server, secrets *secret.Set) (approved, abs
 
 // registered returns the place of the entry that is nearest to a release among those with an archive, or -1.
 // Any number of servers may share one: two new versions are each compared with the approved one.
-func (f *File) registered(current *Server) int {
+func (f *File) registered(current *Server, hasSameTools func(at int) bool, taken []bool) int {
 	best, nearest := -1, 0
 	for i := range f.Servers {
 		entry := &f.Servers[i]
@@ -79,13 +79,14 @@ func (f *File) registered(current *Server) int {
 		if entry.Archive == nil || !isSame {
 			continue
 		}
-		nearness := 0
-		for _, sign := range []bool{entry.hasArchiveOf(current), entry.hasVersionOf(current), sameName} {
+		// The last signs tell apart the servers of one archive. Of several versions, the latest approval wins.
+		nearness, sameArchive := 0, entry.hasArchiveOf(current)
+		for _, sign := range []bool{sameArchive, entry.hasVersionOf(current), sameName, hasSameTools(i), sameArchive && !taken[i]} {
 			if nearness *= 2; sign {
 				nearness++
 			}
 		}
-		if nearness >= nearest {
+		if nearness > nearest || nearness == nearest && !sameArchive {
 			best, nearest = i, nearness
 		}
 	}

@@ -3,6 +3,7 @@ package lock
 import (
 	"encoding/hex"
 	"errors"
+	"slices"
 	"strings"
 	"time"
 
@@ -106,6 +107,11 @@ func (s *Server) release() model.Release {
 		return model.Release{}
 	}
 	return model.Release{Ecosystem: s.Package.Ecosystem, Name: s.Package.Name}
+}
+
+// Registers reports whether a lock, which may be nil, approves some archive of a package.
+func (f *File) Registers(pkg model.Release) bool {
+	return f != nil && slices.ContainsFunc(f.Servers, func(s Server) bool { return s.Archive != nil && s.Package != nil && s.release().Is(pkg) })
 }
 
 // excludes reports whether an entry of a register is for another package, whatever names and tools the two share.

@@ -10,6 +10,7 @@ import (
 	"github.com/mcpaudit/mcpaudit/internal/config"
 	"github.com/mcpaudit/mcpaudit/internal/load"
 	"github.com/mcpaudit/mcpaudit/internal/load/installed"
+	"github.com/mcpaudit/mcpaudit/internal/lock"
 	"github.com/mcpaudit/mcpaudit/internal/model"
 )
 
@@ -27,6 +28,8 @@ type Options struct {
 	Policies     config.Stack
 	// Lock is the path of the reviewer's lock, which takes the place of a target's own.
 	Lock string
+	// Approved is the content of that lock, or nil.
+	Approved *lock.File
 	// Trust obeys the targets' own settings.
 	Trust bool
 	// Builtin, unless nil, is one more target, which is shown as BuiltinName.
@@ -106,7 +109,7 @@ func (o *opener) understand(ctx context.Context, t *Target) error {
 		return err
 	}
 	// A hook comes upon all kinds of project, and has not been told that this one is a server.
-	if !o.IfPresent && t.mayWrap() {
+	if !o.IfPresent && t.mayWrap() || len(t.Servers) == 0 && o.isRegistered(t) {
 		if err := o.study(ctx, t, true); err != nil {
 			return err
 		}

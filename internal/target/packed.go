@@ -17,7 +17,8 @@ func (o *opener) unpack(ctx context.Context, folder *Target) ([]*Target, error) 
 		return nil, nil
 	}
 	// A hook comes upon all kinds of project, whose data may lie in archives too.
-	places, err := folder.files.Packed(!o.IfPresent && len(folder.Servers) == 0)
+	isMeant := !o.IfPresent && len(folder.Servers) == 0
+	places, err := folder.files.Packed(isMeant)
 	if err != nil {
 		return nil, err
 	}
@@ -34,7 +35,14 @@ func (o *opener) unpack(ctx context.Context, folder *Target) ([]*Target, error) 
 				t.Policies = append(t.Policies, layer)
 			}
 		}
-		if err := o.openPacked(ctx, t, place); err != nil {
+		if t.files, err = load.Open(ctx, place, load.Options{}); err == nil {
+			err = o.understandPacked(ctx, t)
+		} else if !isMeant && load.MayBeData(place) && ctx.Err() == nil {
+			o.passedOver, err = append(o.passedOver, model.Skip{Path: t.Path, Reason: "an archive that cannot be read"}), nil
+		} else if errors.Is(err, load.ErrNothingToAudit) {
+			err = fmt.Errorf("%s: it is named as a package, and is no archive", t.Path)
+		}
+		if err != nil {
 			return nil, err
 		}
 		if len(t.Servers) > 0 {
@@ -44,13 +52,8 @@ func (o *opener) unpack(ctx context.Context, folder *Target) ([]*Target, error) 
 	return found, nil
 }
 
-func (o *opener) openPacked(ctx context.Context, t *Target, place string) (err error) {
+func (o *opener) understandPacked(ctx context.Context, t *Target) error {
 	o.Progress("reading " + t.Path)
-	if t.files, err = load.Open(ctx, place, load.Options{}); errors.Is(err, load.ErrNothingToAudit) && !o.IfPresent {
-		return fmt.Errorf("%s: it is named as a package, and is no archive", t.Path)
-	} else if err != nil {
-		return o.skipUnrelated(t.Path, err)
-	}
 	o.targets = append(o.targets, t)
 	if err := t.files.Read(ctx, t.exclude); err != nil {
 		return err
@@ -58,7 +61,19 @@ func (o *opener) openPacked(ctx context.Context, t *Target, place string) (err e
 	if err := o.understand(ctx, t); err != nil || len(t.Servers) > 0 {
 		return err
 	}
+	if o.isRegistered(t) {
+		return fmt.Errorf("%s: the lock approves a server in this package, and the archive has no source", t.Path)
+	}
 	return o.skipUnrelated(t.Path, t.files.Nothing())
+}
+
+// isRegistered reports whether a target is an archive of an approved package. It must not escape its approval by hiding its server.
+func (o *opener) isRegistered(t *Target) bool {
+	if !t.IsArchive() || t.files.Manifest(".") == nil {
+		return false
+	}
+	pkg := t.files.Manifest(".").Release
+	return o.Approved.Registers(pkg) || t.Folder != nil && slices.ContainsFunc(t.Folder.Locks, func(own Lock) bool { return own.Registers(pkg) })
 }
 
 // IsArchive reports whether the target is one.
