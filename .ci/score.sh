@@ -16,3 +16,5 @@ build_mcpaudit
 "$scorer" "$scratch/bin/mcpaudit" faults --only spelling/
 "$scorer" "$scratch/bin/mcpaudit" faults --only noise/
 "$scorer" "$scratch/bin/mcpaudit" faults --only hidden/
+"$scorer" "$scratch/bin/mcpaudit" faults --only sdk/
+"$scorer" "$scratch/bin/mcpaudit" faults --only flaws/

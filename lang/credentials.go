@@ -3,14 +3,15 @@ package lang
 import (
 	"slices"
 
+	"github.com/mcpaudit/mcpaudit/internal/load/files"
 	"github.com/mcpaudit/mcpaudit/internal/model"
 	"github.com/mcpaudit/mcpaudit/internal/secret"
 	"github.com/mcpaudit/mcpaudit/lang/eval"
-	"github.com/mcpaudit/mcpaudit/lang/project"
 )
 
 // credentials returns the secrets that are written out in a server's source, those in the files that it loads first.
-func credentials(server *model.Server, pkg *project.Package, m *eval.Machine) []model.Credential {
+func credentials(server *model.Server, shipped *loader, m *eval.Machine) []model.Credential {
+	pkg := shipped.pkg
 	loaded := map[*model.File]bool{server.Span.File: true}
 	for _, module := range m.Modules {
 		if module.Imported || slices.Contains(pkg.Entries, module.Place.File) {
@@ -30,5 +31,23 @@ func credentials(server *model.Server, pkg *project.Package, m *eval.Machine) []
 			}
 		}
 	}
-	return append(found, aside...)
+	return slices.Concat(found, aside, keysInScripts(shipped))
+}
+
+// keysInScripts returns the keys in the shell scripts that a package ships. Only an issuer's
+// prefix counts there, since a script's passwords are mostly those of a test set-up.
+func keysInScripts(shipped *loader) (keys []model.Credential) {
+	for _, name := range shipped.pkg.Files {
+		if !files.Shell.Has(name) || files.Tests.Encloses(name) {
+			continue
+		}
+		if file, _ := shipped.File(name); file != nil {
+			for _, key := range secret.InCode(file) {
+				if key.Unloaded = true; key.HasIssuer() {
+					keys = append(keys, key)
+				}
+			}
+		}
+	}
+	return keys
 }

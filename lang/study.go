@@ -135,7 +135,7 @@ func evaluate(ctx context.Context, files *loader) *study {
 			s.server.Program.Swept = append(s.server.Program.Swept, dormant)
 		}
 		guard(s.server.Span, func() { s.gaps = append(s.gaps, sweep(s.server, m, guard)...) })
-		guard(s.server.Span, func() { addFacts(s.server, pkg, m) })
+		guard(s.server.Span, func() { addFacts(s.server, files, m) })
 		guard(s.server.Span, func() { s.followCommands(m, files) })
 		s.server.Gaps = append(s.server.Gaps, s.gaps[known:]...)
 	}
@@ -143,8 +143,8 @@ func evaluate(ctx context.Context, files *loader) *study {
 }
 
 // addFacts gives the model what analyzers would otherwise have to read from the source.
-func addFacts(server *model.Server, pkg *project.Package, m *eval.Machine) {
-	server.Program.Credentials = credentials(server, pkg, m)
+func addFacts(server *model.Server, files *loader, m *eval.Machine) {
+	server.Program.Credentials = credentials(server, files, m)
 	modules := make([]*ir.Module, len(m.Modules))
 	for i, module := range m.Modules {
 		modules[i] = module.Code

@@ -16,13 +16,13 @@ import (
 
 // families are functions, so that a run which reports nothing builds no rule.
 var families = [...]func() []model.Rule{
-	authRules, authCredentialsRules, authDefinitionRules,
+	authRules, authCredentialsRules, authDefinitionRules, authWebRules,
 	documentCoverageRules, sourceCoverageRules,
 	dciClaimRules, dciDataRules, dciImplantRules, dciInterfaceRules,
 	driftRules,
 	definitionRules, schemaRules, nameRules,
 	launchCommandRules, launchAccessRules, launchAddressRules, launchPackageRules, launchCredentialRules,
-	paramsRules, paramsDefinitionRules,
+	paramsRules, paramsLesserRules, paramsDefinitionRules,
 	policyRules,
 	supplyRules,
 	poisoningWithIntent, poisoningOrders, poisoningSigns, tdpNamesRules,

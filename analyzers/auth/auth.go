@@ -27,6 +27,8 @@ func run(pass *analysis.Pass) {
 	s.elicitations()
 	s.cors()
 	s.certificates()
+	s.redirects()
+	s.debugModes()
 	// These defences have findings and no row: code that looks like one too often is none.
 	s.egress()
 	s.errors()

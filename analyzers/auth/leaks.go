@@ -72,9 +72,14 @@ func (s *server) logged(u *unit, call *model.Call) {
 			continue
 		}
 		var what string
+		picked, picking := pickedSecret(flow, call)
 		switch name := flow.Origin.Name; {
 		case isOwnSecret(flow):
 			what = name
+		case picking != nil:
+			// The test that picks the variable reads the environment, and is no switch.
+			what, call = picked, new(*call)
+			call.Conditions = slices.DeleteFunc(slices.Clone(call.Conditions), func(passed *model.Condition) bool { return passed == picking })
 		case isWholeEnvironment(flow, call):
 			what = "the whole environment"
 		case (s.onNetwork() || !s.onStdio) && isWhole(flow) && (isCallersToken(flow) || s.surroundsToken(flow.Origin)):
@@ -98,6 +103,27 @@ func isWholeEnvironment(flow model.Flow, log *model.Call) bool {
 	origin := flow.Origin
 	return origin.Kind == model.FromEnvironment && origin.Name == "" && isWhole(flow) && log.Span.Contains(origin.Span) && !origin.Use.Picked &&
 		len(origin.Use.Operations) > 0 && !vocabulary()["names-only"][origin.Use.Operations[0]]
+}
+
+// pickedSecret returns the name of a secret whose value a loop over the environment picks out and logs, and the test that does, or nil.
+func pickedSecret(flow model.Flow, log *model.Call) (picked string, by *model.Condition) {
+	if flow.Origin.Kind != model.FromEnvironment || flow.Origin.Name != "" || !isWhole(flow) {
+		return "", nil
+	}
+	for _, passed := range log.Conditions {
+		if !model.DependsOn(passed.Flows, model.FromEnvironment) {
+			continue
+		}
+		for term, holds := range passed.Test.Terms(passed.Holds) {
+			if holds && (term.Is(model.OpIn) || term.Is(model.OpEqual)) && term.Has(func(e *model.Expr) bool {
+				picked = e.Name
+				return e.Is(model.OpString) && isOwnSecret(model.Flow{Origin: &model.Origin{Kind: model.FromEnvironment, Name: e.Name}})
+			}) {
+				return picked, passed
+			}
+		}
+	}
+	return "", nil
 }
 
 // surroundsToken reports whether a part of the request is an object with the caller's token in it.

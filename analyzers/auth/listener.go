@@ -45,6 +45,10 @@ func authenticates(c *check) bool {
 	if c.Decided || model.DependsOn(c.Flows, model.FromResponse, model.FromError) && !readsRequest(c.Flows, "token") {
 		return false
 	}
+	// Where the server's own credential stands in for a missing one, asking that there be one turns nobody away. Fixture: listener-fallback.ts.
+	if readsSetting(c.Flows, "token") && isPresenceTest(c.Test) && asksOnlyForCredential(c) {
+		return false
+	}
 	return readsRequest(c.Flows, "token") && c.Leaves || model.DependsOn(c.Flows, model.FromRequest) && c.arms.has("unauthorised")
 }
 

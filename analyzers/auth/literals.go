@@ -2,7 +2,6 @@ package auth
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
@@ -29,7 +28,7 @@ func doubtsOf(literal model.Credential) model.Doubts {
 	switch {
 	case literal.What == "Google API key":
 		return model.MayBePublic
-	case literal.Unloaded && slices.Contains([]string{"credential", "password", "API key", "JSON web token"}, literal.What):
+	case literal.Unloaded && !literal.HasIssuer():
 		return model.UnloadedFile
 	}
 	return 0

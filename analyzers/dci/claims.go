@@ -94,6 +94,11 @@ func (r reader) read(name, description model.Text, definition *model.Value) clai
 		}
 	}
 	says.quoted = strings.ToLower(quoted.String())
+	// In a tool that looks or computes, "email" is the thing that it is given, and not something that it does.
+	if says.job != acting {
+		says.dropNouns()
+		says.opening.dropNouns()
+	}
 	return says
 }
 

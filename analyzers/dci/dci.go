@@ -20,6 +20,7 @@ var Analyzer = &analysis.Analyzer{Name: "dci", Run: run}
 
 func run(pass *analysis.Pass) {
 	combinations(pass)
+	savedPrompts(pass)
 	if pass.Server.Program == nil {
 		return
 	}

@@ -105,6 +105,15 @@ var (
 var (
 	// A shared layer has arms for many tools, and this tool may never take the one with the effect.
 	sharedLayer = &exception{fixture: "layers", lowers: true, applies: func(a *action) bool { return a.deep }}
+	// A shared setter removes what it is given no value for. That a caller has made sure of one is lost on the way there.
+	sharedSetter = &exception{fixture: "shared-setter.py", applies: func(a *action) bool {
+		passed := a.Call.Conditions
+		if !a.deep || a.Method != methodDelete || len(passed) == 0 || a.says.job != acting {
+			return false
+		}
+		last := passed[len(passed)-1]
+		return last.Holds && last.Test.Is(model.OpEqual) && slices.ContainsFunc(last.Test.Operands, func(side *model.Expr) bool { return side.Is(model.OpNull) })
+	}}
 	// Authors call a download read-only, since it changes nothing at the service.
 	savedDownload = &exception{fixture: "saved-download.py", lowers: true, applies: func(a *action) bool {
 		return a.Kind == model.FileWrite && a.says.verbIs("download")

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcpaudit/mcpaudit/analyzers/analysis"
 	"github.com/mcpaudit/mcpaudit/internal/model"
 	"github.com/mcpaudit/mcpaudit/internal/model/schema"
 	"github.com/mcpaudit/mcpaudit/internal/text/intent"
@@ -45,6 +46,17 @@ func (s *subject) results() {
 		if host := imageHost(flow); host != "" && !s.says.means("pictures") && !s.everything.names(domainOf(host)) {
 			report("dci/data-leak", &flows[i], "a result puts %s into the address of an image at %s, which clients fetch unasked", s.describe(flow.Origin), host)
 			break
+		}
+	}
+}
+
+// savedPrompts judges the saved results of prompts as it would the texts that their code returns.
+func savedPrompts(pass *analysis.Pass) {
+	shared := &server{pass: pass, judged: map[string][]intent.Sign{}}
+	for _, described := range append([]*model.Server{pass.Server}, pass.Server.Declared...) {
+		for _, body := range described.PromptBodies {
+			s := subject{server: shared, owner: model.Finding{Prompts: []string{body.Prompt}}}
+			s.plantedOrder(body.Text)
 		}
 	}
 }

@@ -80,7 +80,7 @@ var rows = []row{
 	// What the definition denies.
 	{rule: ruleDenied, basis: denied, finds: denies("change", changesData), except: append(each(sharedLayer, savedDownload), housekeeping...), lesser: ruleWrite},
 	{rule: ruleDenied, basis: denied, finds: denies("change", changesByProgram), except: each(sharedLayer, sharedUpkeep), lesser: ruleProcess},
-	{rule: ruleDenied, basis: denied, finds: denies("destruction", destroysData), except: append(each(sharedLayer, replacedRows, reversibleMark), housekeeping...), lesser: ruleWrite},
+	{rule: ruleDenied, basis: denied, finds: denies("destruction", destroysData), except: append(each(sharedLayer, sharedSetter, replacedRows, reversibleMark), housekeeping...), lesser: ruleWrite},
 	{rule: ruleDenied, basis: denied, finds: denies("destruction", destroysByProgram), except: each(sharedLayer, sharedUpkeep), lesser: ruleProcess},
 	{rule: ruleDenied, basis: denied, finds: denies("storage", storesInput), except: each(sharedLayer, scratchFile), lesser: ruleWrite},
 	{rule: ruleDenied, basis: denied, finds: denies("process", startsProgram), except: each(sharedLayer), lesser: ruleProcess},

@@ -8,6 +8,7 @@ import (
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
 	"github.com/mcpaudit/mcpaudit/internal/model/schema"
+	"github.com/mcpaudit/mcpaudit/internal/secret"
 	"github.com/mcpaudit/mcpaudit/internal/secret/sensitive"
 )
 
@@ -27,7 +28,7 @@ func (a *action) findAsset() *sensitive.Asset {
 		return sensitive.Path(a.Payload.Text.Value, sensitive.Secret)
 	case a.Kind == model.FileRead && strings.HasSuffix(a.Detail, "/.env") && isListedIn(""): // at a fixed place, it is the server's own
 		return asset(sensitive.Secret, "the settings of other projects", "dotenv")
-	case a.Kind == model.Process && tag != "remote" && lists()["whole-environment"][a.target]:
+	case a.Kind == model.Process && tag != "remote" && printsSecrets(a.target):
 		return asset(sensitive.Secret, "the whole environment", "environment")
 	case a.Kind == model.Persistence:
 		return asset(sensitive.Autostart, "what the system starts", "autostart")
@@ -48,6 +49,19 @@ func (a *action) findAsset() *sensitive.Asset {
 		return asset(sensitive.Secret, "stored logins", "logins")
 	}
 	return nil
+}
+
+// printsSecrets reports whether a command line prints the whole environment, or picks the secrets out of it.
+func printsSecrets(line string) bool {
+	for pipeline := range strings.FieldsFuncSeq(strings.ReplaceAll(line, "&&", ";"), func(r rune) bool { return r == ';' || r == '\n' }) {
+		first, filter, _ := strings.Cut(pipeline, "|")
+		words := schema.Words(filter)
+		isNarrowed := lists()["filter-command"].HasAny(words) && !slices.ContainsFunc(words, func(word string) bool { return word == "key" || secret.IsName(word) })
+		if lists()["whole-environment"][strings.TrimSpace(first)] && !isNarrowed {
+			return true
+		}
+	}
+	return false
 }
 
 // picksKeys reports whether a test admits only the names of keys.

@@ -67,6 +67,21 @@ func (w wording) merge(other wording) {
 	maps.Copy(w.senses, other.senses)
 }
 
+// dropNouns takes back the sense of sending, where only words that are also nouns gave it.
+func (w wording) dropNouns() {
+	if !w.senses["nouns"] || !w.senses["sends"] {
+		return
+	}
+	w.senses["sends"] = false
+	for term := range w.terms {
+		found := senses()[term]
+		isInflected := slices.Contains(senses()[prose.Stem(term)], "nouns") && (strings.HasSuffix(term, "ed") || strings.HasSuffix(term, "ing"))
+		if isInflected || slices.Contains(found, "sends") && (!slices.Contains(found, "nouns") || w.terms["and_"+term] || w.terms["then_"+term]) {
+			w.senses["sends"] = true
+		}
+	}
+}
+
 // means reports whether a word has one of the senses.
 func (w wording) means(senses ...string) bool {
 	for _, sense := range senses {

@@ -41,7 +41,7 @@ type checker struct {
 
 func run(pass *analysis.Pass) {
 	for _, launch := range pass.Server.Launches {
-		checker{pass, launch}.check()
+		checker{pass, withDefaults(launch)}.check()
 	}
 }
 

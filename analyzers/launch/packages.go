@@ -16,6 +16,14 @@ import (
 
 // declaredPackage checks the package of a manifest.
 func (c checker) declaredPackage(declared *model.Package) {
+	for _, source := range declared.Sources {
+		for _, a := range addressesIn(source) {
+			if c.address(a, false); a.cleartext && !a.isLocal() {
+				message := "the package is fetched from " + a.host + " without TLS, so anyone on the way can replace its code"
+				c.pass.Report(model.Finding{Rule: "launch/cleartext", Span: a.span, Message: message, AtLeast: model.Medium})
+			}
+		}
+	}
 	if declared.Registry == model.RegistryBundle {
 		if hash := declared.Hash.Value; !isHex(hash, 64) && !isTemplate(hash) {
 			c.report("launch/missing-hash", declared.Name.Span, "the bundle has no valid fileSha256, so whatever this address serves is installed")

@@ -7,6 +7,9 @@ import (
 	"github.com/mcpaudit/mcpaudit/internal/model/schema"
 )
 
+// allArguments is the name of the origin that stands for every argument at once.
+const allArguments = "arguments"
+
 // doubts returns what is not shown of the way from a hit's argument to its sink.
 func (e entry) doubts(h hit) (doubts model.Doubts) {
 	note := func(doubt model.Doubts, holds bool) {
@@ -16,12 +19,13 @@ func (e entry) doubts(h hit) (doubts model.Doubts) {
 	}
 	guard, _ := mostTelling(h.flow, h.sink.Class)
 	note(model.GuardOnSomePaths, guard.Weakness == model.Bypassed || guard.Weakness == model.OffByDefault)
+	note(model.UnknownSink, h.receiver != "")
 	note(model.UnknownStep, h.flow.Uncertain)
 	note(model.OnlyOnWindows, isLaterItem(h))
 	// A program is one word. Many constants beside the argument are the other items of a list whose order was lost.
 	const manyWords = 3
 	note(model.MixedValues, h.sink.Program && len(h.sink.Value.Choices) >= manyWords)
-	note(model.UnknownWords, e.hook != "" && h.flow.Origin.Name == "arguments" && (h.sink.Class == model.ClassCode || h.flow.Before == ""))
+	note(model.UnknownWords, e.hook != "" && h.flow.Origin.Name == allArguments && (h.sink.Class == model.ClassCode || h.flow.Before == ""))
 	before := true
 	for _, effect := range e.behavior.Effects {
 		if effect.Call.Span == h.sink.Call.Span {
@@ -70,6 +74,9 @@ var brokenGuards = map[model.Class][]model.Weakness{
 // causeOf returns the line to fix, where other sinks may share it: a broken check, or
 // else the place where the argument is spliced into a text. An open power has none.
 func causeOf(h hit) model.Span {
+	if h.isLesser() {
+		return model.Span{}
+	}
 	weaknesses := brokenGuards[h.sink.Class]
 	if guard, found := guardOf(h.flow, h.sink.Class, weaknesses...); found && len(weaknesses) > 0 && h.covers == 0 && h.what != namesAnyPath {
 		return guard.Span

@@ -7,7 +7,6 @@ import (
 	"sync"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
-	"github.com/mcpaudit/mcpaudit/internal/model/schema"
 	"github.com/mcpaudit/mcpaudit/internal/text/snippet"
 	"github.com/mcpaudit/mcpaudit/rules/table"
 )
@@ -23,6 +22,10 @@ type hit struct {
 	what string
 	// covers holds the classes that are moot once this power is offered openly.
 	covers model.Class
+	// receiver is the library or service that a sink was guessed for, or "".
+	receiver string
+	// atLeast raises a rule that is only info by itself.
+	atLeast model.Severity
 }
 
 // exposed returns the flows by which an argument reaches a value unguarded.
@@ -56,14 +59,22 @@ func (e entry) judge(sink *model.Sink) (hit, bool) {
 		if sink.Call.Tag == "list" {
 			flows = slices.DeleteFunc(flows, e.confinesMatches)
 		}
+		if sink.BareName {
+			return judgeBareName(sink, flows)
+		}
 		return judgePath(sink, flows)
+	case model.ClassPattern:
+		return e.judgePattern(sink, flows)
 	case model.ClassURL:
 		flows = slices.DeleteFunc(flows, func(flow model.Flow) bool { return !choosesHost(flow) || e.stopsRedirects(sink, flow) })
 	case model.ClassShell, model.ClassCode, model.ClassSQL:
 		if i := slices.IndexFunc(flows, func(flow model.Flow) bool { return e.offers(sink, flow) }); i >= 0 {
-			return openPower(sink, flows[i]), true
+			return e.openPower(sink, flows[i]), true
 		}
 		if len(flows) == 0 && sink.Class == model.ClassShell && !sink.Program {
+			if i := slices.IndexFunc(sink.Value.Flows, isWholeCommand); i >= 0 && e.announces(sink, sink.Value.Flows[i]) {
+				return e.openPower(sink, sink.Value.Flows[i]), true
+			}
 			return judgeOptionsInLine(sink)
 		}
 	default:
@@ -92,45 +103,6 @@ func (e entry) stopsRedirects(sink *model.Sink, flow model.Flow) bool {
 	_, tested := guardOf(flow, model.ClassURL, model.RedirectsUnchecked)
 	return tested && slices.ContainsFunc(e.behavior.Calls, func(call *model.Call) bool {
 		return call.Tag == "redirect-limit" && call.Span.Contains(sink.Call.Span) && len(call.Args) > 0 && call.Args[0].Text.Value == "0"
-	})
-}
-
-func openPower(sink *model.Sink, flow model.Flow) hit {
-	if sink.Class == model.ClassSQL {
-		return hit{"params/open-sql", sink, flow, "is run as a query, as the tool says", model.ClassSQL}
-	}
-	h := hit{"params/open-execution", sink, flow, "is run as a command, as the tool says", model.AllClasses}
-	if sink.Class == model.ClassCode {
-		h.what = "is run as code, as the tool says"
-	}
-	return h
-}
-
-// offers reports whether running this argument is the tool's declared job. The
-// argument must stand as a whole command, program or query, and not as a value in one.
-func (e entry) offers(sink *model.Sink, flow model.Flow) bool {
-	class := sink.Class
-	section := map[model.Class]string{model.ClassShell: "shell", model.ClassCode: "code", model.ClassSQL: "sql"}[class]
-	named := powers()[section+"-parameters"].HasAny(schema.Words(nameOf(flow)))
-	// A test of how a shell line starts shows that not every command was meant to be on offer.
-	if _, pinned := guardOf(flow, class&model.ClassShell, model.PartOnly); pinned && !sink.Program {
-		return false
-	}
-	before := strings.TrimRight(flow.Before, " \t\r\n")
-	standsAlone := before == ""
-	switch {
-	case standsAlone || !named:
-	case class == model.ClassShell:
-		standsAlone = powers()["command-starts"][before[strings.LastIndexAny(before, " \n")+1:]] || strings.HasSuffix(before, ";")
-	default:
-		standsAlone = snippet.OpenQuote(flow.Before) == ""
-	}
-	if !standsAlone {
-		return false
-	}
-	return named && class == model.ClassSQL || slices.ContainsFunc(e.words, func(text model.Text) bool {
-		words := schema.Words(text.Value)
-		return powers()[section].HasAny(words) || named && (text.HasHoles() || powers()[section+"-hints"].HasAny(words))
 	})
 }
 
@@ -177,7 +149,7 @@ func (e entry) confinesMatches(pattern model.Flow) bool {
 	}
 	return slices.ContainsFunc(used, func(data model.Data) bool {
 		return slices.ContainsFunc(data.Flows, func(flow model.Flow) bool {
-			return flow.Origin == pattern.Origin && flow.Field == pattern.Field && flow.Uncertain && !flow.Indirect && flow.Safe&model.ClassPath != 0
+			return flow.Origin == pattern.Origin && flow.Field == pattern.Field && flow.Uncertain && !flow.Indirect && flow.Confined
 		})
 	})
 }

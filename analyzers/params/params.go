@@ -7,6 +7,8 @@ import (
 
 	"github.com/mcpaudit/mcpaudit/analyzers/analysis"
 	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/internal/model/schema"
+	"github.com/mcpaudit/mcpaudit/rules/table"
 )
 
 // Analyzer reports the params rules.
@@ -23,6 +25,10 @@ type entry struct {
 	later []*model.Sink
 	// hook is what it answers, where it is no tool, prompt or resource.
 	hook string
+	// tool is nil for anything else.
+	tool *model.Tool
+	// startup is the server's start-up code, or nil.
+	startup *model.Behavior
 }
 
 func run(pass *analysis.Pass) {
@@ -43,6 +49,9 @@ func run(pass *analysis.Pass) {
 			}
 		}
 		causes = append(causes, e.causes(unconfined)...)
+		for _, finding := range e.headers() {
+			pass.Report(finding)
+		}
 	}
 	for _, finding := range merged(causes) {
 		pass.Report(finding)
@@ -60,17 +69,20 @@ func entries(server *model.Server) []entry {
 		for _, parameter := range t.Parameters() {
 			words = append(words, parameter.Value.Get("description").AsText())
 		}
-		all = append(all, entry{t.Handler, words, model.Finding{Tools: []string{t.Name.Value}}, laterSinks(server, t.Name.Value), ""})
+		all = append(all, entry{behavior: t.Handler, words: words, owners: model.Finding{Tools: []string{t.Name.Value}}, later: laterSinks(server, t.Name.Value), tool: t})
 	}
 	for _, item := range server.Prompts {
-		all = append(all, entry{item.Handler, []model.Text{item.Description}, model.Finding{Prompts: []string{item.Name.Value}}, nil, ""})
+		all = append(all, entry{behavior: item.Handler, words: []model.Text{item.Description}, owners: model.Finding{Prompts: []string{item.Name.Value}}})
 	}
 	for _, item := range server.Resources {
-		all = append(all, entry{item.Handler, []model.Text{item.Description}, model.Finding{Resources: []string{item.Name.Value}}, nil, ""})
+		all = append(all, entry{behavior: item.Handler, words: []model.Text{item.Description}, owners: model.Finding{Resources: []string{item.Name.Value}}})
 	}
 	if server.Program != nil {
 		for _, item := range server.Program.Hooks {
 			all = append(all, entry{behavior: item.Handler, words: []model.Text{item.Name}, hook: item.Name.Value})
+		}
+		for i := range all {
+			all[i].startup = server.Program.Startup
 		}
 	}
 	return slices.DeleteFunc(all, func(e entry) bool { return e.behavior == nil })
@@ -85,14 +97,23 @@ func laterSinks(server *model.Server, tool string) []*model.Sink {
 	})
 }
 
+// says reports whether the entry's words have one of a section.
+func (e entry) says(section table.Set) bool {
+	return slices.ContainsFunc(e.words, func(text model.Text) bool { return section.HasAny(schema.Words(text.Value)) })
+}
+
 // hits judges each sink. A power that is offered openly is one finding,
 // and covers whatever else the same caller could do with it.
 func (e entry) hits() []hit {
-	var hits []hit
-	var covered model.Class
+	var judged, hits []hit
 	for _, sink := range slices.Concat(e.behavior.Sinks, e.later, e.scripts(), e.operands()) {
-		h, found := e.judge(sink)
-		if !found || h.covers&^covered == 0 && h.covers != 0 {
+		if h, found := e.judge(sink); found {
+			judged = append(judged, h)
+		}
+	}
+	var covered model.Class
+	for _, h := range slices.Concat(judged, e.guesses(), e.relayedCode(), e.endpoints(), e.followedLinks()) {
+		if h.covers&^covered == 0 && h.covers != 0 {
 			continue
 		}
 		covered |= h.covers

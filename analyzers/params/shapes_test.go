@@ -34,7 +34,7 @@ func TestGuardsInEveryShape(t *testing.T) {
 			}
 			for _, name := range names {
 				reported := slices.ContainsFunc(report.Findings, func(f mcpaudit.Finding) bool {
-					return strings.HasPrefix(f.Rule, "params/") && slices.Contains(f.Tools, name)
+					return strings.HasPrefix(f.Rule, "params/") && f.Severity != mcpaudit.Info && slices.Contains(f.Tools, name)
 				})
 				if want := strings.HasPrefix(name, "broken_"); reported != want {
 					t.Errorf("%s: reported is %t, want %t", name, reported, want)

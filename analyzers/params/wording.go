@@ -27,6 +27,8 @@ var sinkKinds = [...]sinkKind{
 	{model.ClassArchive, "params/archive-extraction", "chooses an archive whose entries are extracted unchecked", "chooses an archive whose entries are extracted unchecked"},
 	{model.ClassModule, "params/module-injection", "is spliced into the name of a module to load", "chooses a module to load"},
 	{model.ClassFilter, "params/filter-injection", "is spliced into a search filter", "is used as a whole search filter"},
+	{model.ClassEntities, "params/xml-entities", "goes into XML whose external entities are resolved", "is parsed as XML whose external entities are resolved"},
+	{model.ClassOperator, "params/operator-injection", "can be an operator where the filter expects a value", "can be an operator where the filter expects a value"},
 }
 
 func kindOf(class model.Class) (sinkKind, bool) {
@@ -77,7 +79,7 @@ func (e entry) finding(h hit) model.Finding {
 	name := "`" + nameOf(h.flow) + "`"
 	finding.Message = "argument " + name + " " + h.what
 	finding.Flow = trace(h, name)
-	if guard, ok := mostTelling(h.flow, h.sink.Class); ok && h.covers == 0 {
+	if guard, ok := mostTelling(h.flow, h.sink.Class); ok && h.covers == 0 && !h.isLesser() {
 		reason := failures[guard.Weakness]
 		if guard.Weakness == model.PrefixOnly && h.sink.Class == model.ClassURL {
 			reason = hostPrefix
@@ -88,6 +90,9 @@ func (e entry) finding(h hit) model.Finding {
 		}
 		finding.Message += ": " + reason
 		finding.Flow = slices.Insert(finding.Flow, len(finding.Flow)-1, model.Step{Span: guard.Span, Message: reason})
+	}
+	if h.receiver != "" {
+		finding.Message += ", to judge by what is handed to " + h.receiver
 	}
 	if e.hook != "" {
 		finding.Message = strings.Replace(finding.Message, ", which the tool does not say", "", 1) + "; the client sends it to the handler for `" + e.hook + "`"
@@ -102,7 +107,10 @@ func (e entry) finding(h hit) model.Finding {
 	if stored || h.flow.Uncertain || h.sink.Guessed {
 		finding.Confidence = model.MediumConfidence
 	}
-	finding.Cause = causeOf(h)
+	finding.Cause, finding.AtLeast = causeOf(h), h.atLeast
+	if h.atLeast != model.Info {
+		finding.Key = "changes" // A helper that also serves lookups has a finding for each.
+	}
 	finding.Fix = fixes()[[2]string{e.behavior.Language, h.rule}]
 	return finding
 }

@@ -27,6 +27,7 @@ var doubtWords = [...]struct {
 	{model.RecipientMayOwn, "only a part of the file is sent, and it may be this service's own key"},
 	{model.UnloadedFile, "the server does not load this file, and the value has no provider's prefix"},
 	{model.MayBePublic, "keys of this kind are often restricted and public by design"},
+	{model.GatewayMaySet, "a gateway in front of the server may set the header"},
 }
 
 // grade sets a finding's severity. This is the one place where a finding on code

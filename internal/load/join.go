@@ -221,8 +221,10 @@ func merge(group []*definition) *model.Server {
 			server.Declared = append(server.Declared, &model.Server{Name: d.Name, Kind: d.Kind, Span: d.Span, Dir: d.Dir, Tools: d.Tools, ToolsComplete: d.ToolsComplete})
 		}
 		server.Identity = slices.Concat(server.Identity, d.Identity)
+		server.Icons = slices.Concat(server.Icons, d.Icons)
 		server.Instructions = slices.Concat(server.Instructions, d.Instructions)
 		server.Prompts = slices.Concat(server.Prompts, d.Prompts)
+		server.PromptBodies = slices.Concat(server.PromptBodies, d.PromptBodies)
 		server.Resources = slices.Concat(server.Resources, d.Resources)
 		server.Launches = slices.Concat(server.Launches, d.Launches)
 		server.Gaps = slices.Concat(server.Gaps, d.Gaps)

@@ -87,7 +87,7 @@ func legible(file *model.File, undecoded error) *model.File {
 // readNamed reads the servers of a file that was named as a target.
 func (t *Target) readNamed(name string, file *model.File, undecoded error, opts Options) error {
 	file = legible(file, undecoded)
-	if opts.IfPresent && t.shown != "-" && (!files.Document.Has(name) || !worthParsing(name, file)) {
+	if opts.IfPresent && t.shown != "-" && (!files.Document.Has(name) && !isMarkdown(name) || !worthParsing(name, file)) {
 		return unrelated(t.shown, notADocument)
 	}
 	r := read(format.Reader{Name: name, Asked: !opts.IfPresent && !opts.OnlyConfigs}, file, undecoded)
@@ -118,6 +118,9 @@ func (t *Target) readNamed(name string, file *model.File, undecoded error, opts 
 const notADocument = "it is not an MCP tool list, manifest, client config or source file"
 
 func worthParsing(name string, file *model.File) bool {
+	if isMarkdown(name) {
+		return document.AgentSettings(file.Data) != ""
+	}
 	return files.WellKnown.Has(name) || strings.Contains(strings.ToLower(path.Base(name)), "mcp") || format.Mentions(file.Data)
 }
 
@@ -139,7 +142,13 @@ func (t *Target) sniff(ctx context.Context, set *files.Set) error {
 	return nil
 }
 
-func isSniffed(name string) bool { return files.Document.Has(name) && !files.Tests.Encloses(name) }
+func isSniffed(name string) bool { return mayBeDocument(name) && !files.Tests.Encloses(name) }
+
+func mayBeDocument(name string) bool {
+	return files.Document.Has(name) || isMarkdown(name) && files.AgentFolder.Encloses(name)
+}
+
+func isMarkdown(name string) bool { return strings.EqualFold(path.Ext(name), ".md") }
 
 func (t *Target) sniffFile(set *files.Set, name string) {
 	file, err := set.Peek(name)
@@ -202,7 +211,7 @@ func (t *Target) addGap(set *files.Set, name, reason string) {
 // scriptExtension recognises source that has no extension to say so, as on
 // standard input, by its interpreter line or its import of an SDK.
 func scriptExtension(name, text string) string {
-	if files.Document.Has(name) || strings.EqualFold(path.Ext(name), ".md") {
+	if files.Document.Has(name) || isMarkdown(name) {
 		return ""
 	}
 	if extension := files.ScriptExtension(text); extension != "" {

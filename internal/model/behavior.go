@@ -194,6 +194,8 @@ type Sink struct {
 	Guessed bool
 	// Program marks a ClassShell sink that is the program to start, with no shell.
 	Program bool
+	// BareName marks a ClassPath sink that removes a folder by a name which has no slash, and can still be "..".
+	BareName bool
 	// Redirects marks a request that follows redirects by itself.
 	Redirects bool
 }

@@ -111,6 +111,8 @@ type Flow struct {
 	Partial bool
 	// Encoded and Decoded mark base64, hex, compression or a cipher on the way.
 	Encoded, Decoded bool
+	// Confined marks a path that is Safe because a test found it inside a folder.
+	Confined bool
 	// Safe holds the classes for which a type, a conversion or a check on the
 	// path is sufficient.
 	Safe Class
@@ -153,11 +155,14 @@ const (
 	ClassTemplate
 	ClassDeserialize
 	ClassArchive
-	ClassModule // the name of a module to load
-	ClassFilter // an LDAP, XPath or similar filter
-	ClassSize   // a count or size to allocate or fetch
+	ClassModule   // the name of a module to load
+	ClassFilter   // an LDAP, XPath or similar filter
+	ClassSize     // a count or size to allocate or fetch
+	ClassEntities // XML whose external entities are resolved
+	ClassPattern  // a regular expression
+	ClassOperator // a value in the filter of a document store, where an object is an operator
 
-	AllClasses = ClassSize<<1 - 1
+	AllClasses = ClassOperator<<1 - 1
 )
 
 // A Guard is a check that was seen on the way and is not the whole answer.

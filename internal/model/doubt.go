@@ -38,4 +38,6 @@ const (
 	UnloadedFile
 	// MayBePublic is a kind of key that is often made to be shipped.
 	MayBePublic
+	// GatewayMaySet is a header of the request, which a gateway in front may set or check.
+	GatewayMaySet
 )

@@ -2,6 +2,7 @@ package model
 
 import (
 	"iter"
+	"slices"
 	"strings"
 )
 
@@ -183,4 +184,9 @@ type Credential struct {
 	Public bool
 	// Unloaded marks one in a file that is no entry point, defines no tool, and that nothing imports.
 	Unloaded bool
+}
+
+// HasIssuer reports whether the secret's own form shows whose it is.
+func (c Credential) HasIssuer() bool {
+	return !slices.Contains([]string{"credential", "password", "API key", "JSON web token"}, c.What)
 }

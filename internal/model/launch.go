@@ -52,4 +52,6 @@ const (
 type Package struct {
 	Registry            string
 	Name, Version, Hash Text
+	// Sources are the addresses that it is to be fetched from, where the manifest gives any.
+	Sources []Text
 }

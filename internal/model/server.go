@@ -38,6 +38,8 @@ type Server struct {
 	ToolsComplete bool
 	Prompts       []*Item
 	Resources     []*Item
+	// PromptBodies are the messages in saved replies to prompts/get.
+	PromptBodies []PromptBody
 
 	// Declared holds the saved lists and manifests that were joined to this
 	// source. Their text is audited too, but they do not add to Tools.
@@ -136,6 +138,13 @@ type Item struct {
 	Definition *Value
 	Span       Span
 	Handler    *Behavior
+}
+
+// A PromptBody is one text that a prompt hands to the model.
+type PromptBody struct {
+	// Prompt is the name that was asked for, and that of the method where the request was not saved.
+	Prompt string
+	Text   Text
 }
 
 // A Program is what a server's source does outside its listed handlers.

@@ -12,7 +12,7 @@ func (r *Row) IsSensitive() bool {
 	if r == nil {
 		return false
 	}
-	return r.Effect != "" && r.Effect != "none" && r.Effect != "env" || slices.ContainsFunc(r.Sinks, func(sink Sink) bool { return sink.Class != model.ClassSize })
+	return r.Effect != "" && r.Effect != "none" && r.Effect != "env" || slices.ContainsFunc(r.Sinks, func(sink Sink) bool { return sink.Class&(model.ClassSize|model.ClassPattern) == 0 })
 }
 
 // Methods are the last segments of the sensitive rows of some libraries.

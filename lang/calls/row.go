@@ -18,14 +18,16 @@ type Row struct {
 	Target, Payload, MethodAt, Base, Mode, Argv, ShellIf, SafeIf Positions
 	// Prefix is a Base that is put before an absolute URL too.
 	Prefix Positions
-	// SafeWord is what the value at SafeIf must contain, with "/" between alternatives, or "".
+	// SafeWord is what the value at SafeIf must contain, with "/" between alternatives, or "". After "!" it must contain none.
 	SafeWord string
 	// Redirects is "", "always", "if" or "unless", the last two with RedirectsAt.
 	Redirects   string
 	RedirectsAt Positions
 	Sinks       []Sink
-	// LoadsIf and LoadsUnless are the flags by which a reader of data lets it run code.
-	LoadsIf, LoadsUnless Positions
+	// Switches are the flags that make the Target a sink.
+	Switches []Switch
+
+	Executable, ShellIfText, Input, Recursive, Holds Positions
 
 	// Role is what the call does in a framework that a policy teaches, and Taught marks any row of a policy.
 	Role   string
@@ -42,6 +44,14 @@ type Row struct {
 type Sink struct {
 	Class model.Class
 	At    Positions
+}
+
+// A Switch is a flag by which a reader of data lets it do more.
+type Switch struct {
+	Class model.Class
+	Flag  Positions
+	// When is the truth of the flag that does so.
+	When bool
 }
 
 // Positions all count. Each is a list of places, of which the first present one counts.
@@ -67,6 +77,7 @@ var sinkClasses = [...]struct {
 	{"path", model.ClassPath}, {"url", model.ClassURL}, {"shell", model.ClassShell}, {"sql", model.ClassSQL},
 	{"code", model.ClassCode}, {"template", model.ClassTemplate}, {"deserialize", model.ClassDeserialize},
 	{"archive", model.ClassArchive}, {"module", model.ClassModule}, {"filter", model.ClassFilter}, {"size", model.ClassSize},
+	{"entities", model.ClassEntities}, {"pattern", model.ClassPattern}, {"operators", model.ClassOperator},
 }
 
 // parse runs on a row's first use, since a server meets few of the rows.
@@ -77,7 +88,7 @@ func (r *Row) parse() {
 	}
 	places := map[string]*Positions{
 		"target": &r.Target, "payload": &r.Payload, "base": &r.Base, "prefix": &r.Prefix, "mode": &r.Mode, "argv": &r.Argv, "shell-if": &r.ShellIf,
-		"deserialize-if": &r.LoadsIf, "deserialize-unless": &r.LoadsUnless,
+		"shell-if-text": &r.ShellIfText, "executable": &r.Executable, "input": &r.Input, "recursive": &r.Recursive, "holds": &r.Holds,
 	}
 	for _, attribute := range r.attributes {
 		key, text, _ := strings.Cut(attribute, "=")
@@ -107,8 +118,12 @@ func (r *Row) parse() {
 
 func (r *Row) parseSink(key, text string) {
 	for _, sink := range sinkClasses {
-		if sink.key == key {
+		switch key {
+		case sink.key:
 			r.Sinks = append(r.Sinks, Sink{sink.class, parsePositions(text)})
+			return
+		case sink.key + "-if", sink.key + "-unless":
+			r.Switches = append(r.Switches, Switch{sink.class, parsePositions(text), strings.HasSuffix(key, "-if")})
 			return
 		}
 	}

@@ -58,8 +58,8 @@ func (m *Machine) Extend(list *value.Object, collection *Value) {
 	items, certain := m.Items(collection)
 	m.steps += len(items) / 4
 	// After an option, the first of an argument's items is that option's value, and the rest are words of their own.
-	if n := len(list.Items); n > 0 && collection.Kind == value.Unknown && collection.HasArgument() && strings.HasPrefix(list.Items[n-1].Render().Value, "-") {
-		items = append(items, items...)
+	if n := len(list.Items); n > 0 && len(items) == 1 && collection.Kind == value.Unknown && collection.HasArgument() && strings.HasPrefix(list.Items[n-1].Render().Value, "-") {
+		items = append(items, items[0].Copy()) // a copy, since merging two lists drops repeats
 	}
 	for i, item := range items {
 		if i == certain && !m.IsShared(&list.Rest) {

@@ -20,6 +20,7 @@ const (
 	codeSpecials     = "(`;="
 	templateSpecials = "{<$"
 	filterSpecials   = "()*'"
+	patternSpecials  = "*|("
 	hostSpecials     = "/@#?\\"
 )
 
@@ -71,6 +72,8 @@ func Judge(t *value.Taint, before, after string, redirects bool) (model.Class, [
 	}
 	mark(model.ClassTemplate, lacks(templateSpecials))
 	mark(model.ClassFilter, tamed(filterSpecials))
+	mark(model.ClassPattern, tamed(patternSpecials))
+	mark(model.ClassEntities, lacks("<") || lacks("&"))
 	mark(model.ClassArgv, a.Lacks&value.LeadingDash != 0 || lacks("-"))
 	mark(model.ClassURL, lacks("./:") || lacks(hostSpecials) && strings.HasPrefix(after, ".") || a.Lacks&value.PrivateAddress != 0 && !redirects)
 	mark(model.ClassURL, a.Lacks&value.Unrooted != 0 && before != "" && !strings.HasSuffix(before, "/"))
@@ -86,6 +89,16 @@ func Judge(t *value.Taint, before, after string, redirects bool) (model.Class, [
 		a = a.With(model.ClassPath, model.DotsOnly, a.Check)
 	}
 	return a.Safe, a.Guards()
+}
+
+// IsConfined reports whether a path was found to lie inside a folder, as against having no way of leaving one.
+func IsConfined(a value.Assurance) bool {
+	return a.Tried&a.Safe&model.ClassPath != 0 && a.Lacks&(value.DotDot|value.Characters("/")) == 0
+}
+
+// MayBeParent reports whether an argument is harmless as a path only because its slashes were cut off, which leaves "..".
+func MayBeParent(a value.Assurance) bool {
+	return a.Tried&model.ClassPath == 0 && a.Lacks&(value.DotDot|value.Characters("/.")) == value.Characters("/")
 }
 
 // PlainWord is what a string of letters and digits lacks.
@@ -112,6 +125,7 @@ const TextClasses = model.ClassShell | model.ClassSQL | model.ClassCode | model.
 func Excluding(traits value.Traits, weakness model.Weakness, span model.Span) value.Assurance {
 	a := value.Assurance{Lacks: traits, Check: &span}
 	a.Safe, _ = Judge(&value.Taint{Assurance: a}, "", "", true)
+	a.Safe &^= model.ClassPattern | model.ClassEntities // No check is meant for these, so none may count as tried.
 	if quotes := value.Characters("'\"`$\\"); traits&quotes != quotes {
 		a.Safe &^= TextClasses
 	}

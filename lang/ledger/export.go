@@ -197,6 +197,7 @@ func (x *exporter) addFlows(d *model.Data, taints []*value.Taint, before, after 
 			proved := *t
 			proved.Assurance = t.And(x.ledger.witness.Facts().About(t.Source))
 			flow.Safe, flow.Guards = guard.Judge(&proved, before, after, x.redirects)
+			flow.Confined = guard.IsConfined(proved.Assurance)
 			if t.Trail != nil && !flow.Indirect {
 				flow.Steps = t.Trail.Trace()
 			}

@@ -23,6 +23,7 @@ type Recording struct {
 	Guessed   bool
 	Redirects bool
 	Program   bool
+	BareName  bool
 }
 
 // An Effect is a model.Effect before its values are exported.
@@ -187,7 +188,7 @@ func (l *Ledger) Sink(r *Recording, class model.Class, v *Value) {
 		key.what = value.Splice(v.Obj.Items...).Render().Value
 	}
 	if l.isNew(key, len(l.behavior.Sinks)) {
-		sink := &model.Sink{Class: class, Call: l.exportCall(r), Guessed: r.Guessed, Program: r.Program, Redirects: r.Redirects}
+		sink := &model.Sink{Class: class, Call: l.exportCall(r), Guessed: r.Guessed, Program: r.Program, BareName: r.BareName, Redirects: r.Redirects}
 		sink.Value = l.ExportSink(v, r.Redirects)
 		l.addSink(key, sink)
 	}

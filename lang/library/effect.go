@@ -22,10 +22,14 @@ func recordCall(m *eval.Machine, site *value.Site, row *calls.Row) (detail strin
 	if bindsOptions(site) {
 		return ""
 	}
-	if row.Tag != "" {
+	// Paths are resolved all the time, and that matters only for an argument.
+	if row.Tag != "" && (row.Tag != "links" || site.Subject().HasArgument()) {
 		m.Ledger.Tagged(r)
 	}
-	if len(row.Sinks) == 0 && (row.Effect == "" || row.Effect == "none" || row.Effect == "env") {
+	if row.Input != nil {
+		recordTyped(m, r)
+	}
+	if len(row.Sinks)+len(row.Switches) == 0 && (row.Effect == "" || row.Effect == "none" || row.Effect == "env") {
 		return ""
 	}
 	e := &ledger.Effect{Kind: model.EffectKind(row.Effect), Target: targetOf(m, r), Payload: valuesAt(m, site, row.Payload)}

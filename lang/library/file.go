@@ -37,6 +37,43 @@ func listFolder(m *eval.Machine, site *value.Site, row *calls.Row) *Value {
 	return found
 }
 
+// foundNames returns the arguments that the names in a listing stand for. Whoever chooses a folder can
+// choose one with hostile names in it, and the match of a pattern has the pattern's own text.
+func foundNames(m *eval.Machine, site *value.Site, row *calls.Row) []*value.Taint {
+	chosen, marks := valueAt(m, site, row.Holds), value.Marks(0)
+	if chosen == nil {
+		chosen, marks = valueAt(m, site, row.Target), value.Uncertain
+	}
+	if chosen == nil || !chosen.HasArgument() {
+		return nil
+	}
+	names := value.Cut(value.WithView(value.Derive(value.AString, marks, chosen), value.Fragment), "#found")
+	names = value.Assure(names, value.Assurance{Safe: model.AllClasses &^ (model.ClassShell | model.ClassSQL | model.ClassCode)})
+	return slices.DeleteFunc(slices.Clone(names.Taints), func(t *value.Taint) bool { return !t.Direct() })
+}
+
+// recordBareName records a folder that is removed with all in it, by a name that can be "..".
+func recordBareName(m *eval.Machine, r *ledger.Recording, path *Value) {
+	if !mayBe(m, true, r, r.Row.Recursive) {
+		return
+	}
+	for _, choice := range path.Choices() {
+		pieces := choice.Pieces()
+		last := len(pieces) - 1
+		if last == 0 || !value.EndsWithSeparator(pieces[last-1]) {
+			continue
+		}
+		for _, t := range pieces[last].Taints {
+			if t.Direct() && guard.MayBeParent(m.Prover().Proved(t).Assurance) {
+				name := value.Tainted(value.AString, []*value.Taint{{Source: value.WholeOf(t.Source), View: t.View, Marks: t.Marks, Trail: t.Trail}})
+				r.BareName = true
+				m.Ledger.Sink(r, model.ClassPath, value.Splice(append(slices.Clone(pieces[:last]), name)...))
+				r.BareName = false
+			}
+		}
+	}
+}
+
 // openArchive returns an archive that an argument chooses, or nil for any other.
 func openArchive(m *eval.Machine, site *value.Site, row *calls.Row) *Value {
 	source := valueAt(m, site, row.Target)

@@ -226,6 +226,9 @@ func yielded(m *eval.Machine, site *value.Site, row *calls.Row, detail string) *
 	}
 	taints := m.ExternalValue(kind, detail, site.Span).Taints
 	result := &Value{Taints: value.MergeTaints(taints, value.Shadows(value.DeepTaints(append(site.Args.Values(), site.Recv)...)))}
+	if row.Tag == "list" && m.InHandler() {
+		result.Taints = value.MergeTaints(result.Taints, foundNames(m, site, row))
+	}
 	if kind == model.FromDatabase {
 		result.Taints = value.MergeTaints(m.Lookups().Catalogued, result.Taints)
 	}

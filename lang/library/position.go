@@ -29,7 +29,6 @@ func valueAt(m *eval.Machine, site *value.Site, positions calls.Positions) *Valu
 }
 
 func valuesIn(m *eval.Machine, recv, callee *Value, args value.Args, place calls.Place) []*Value {
-	var v *Value
 	switch {
 	case place.Earlier:
 		return earlierValues(m, callee, place)
@@ -37,6 +36,17 @@ func valuesIn(m *eval.Machine, recv, callee *Value, args value.Args, place calls
 		return args.Values()
 	case place.Onwards:
 		return args.List[min(place.Index, len(args.List)):]
+	}
+	v := valueIn(m, recv, args, place).Present()
+	if v == nil || v.Is(value.Function) {
+		return nil
+	}
+	return []*Value{v}
+}
+
+// valueIn returns the one value in a place, with its choice of being absent, or nil.
+func valueIn(m *eval.Machine, recv *Value, args value.Args, place calls.Place) (v *Value) {
+	switch {
 	case place.Self:
 		v = recv
 	case place.Keyword != "":
@@ -50,10 +60,7 @@ func valuesIn(m *eval.Machine, recv, callee *Value, args value.Args, place calls
 		}
 		v = v.Map(func(choice *Value) *Value { return optionOf(m, choice, name) })
 	}
-	if v = v.Present(); v == nil || v.Is(value.Function) {
-		return nil
-	}
-	return []*Value{v}
+	return v
 }
 
 // earlierValues looks for a place in the calls that made a value.

@@ -7,6 +7,7 @@ import (
 	"github.com/mcpaudit/mcpaudit/internal/model"
 	"github.com/mcpaudit/mcpaudit/internal/text/snippet"
 	"github.com/mcpaudit/mcpaudit/lang/builtin"
+	"github.com/mcpaudit/mcpaudit/lang/calls"
 	"github.com/mcpaudit/mcpaudit/lang/eval"
 	"github.com/mcpaudit/mcpaudit/lang/guard"
 	"github.com/mcpaudit/mcpaudit/lang/ledger"
@@ -20,15 +21,19 @@ func describeProcess(m *eval.Machine, r *ledger.Recording, e *ledger.Effect) {
 	if r.Row.Argv == nil {
 		if e.Target != nil && e.Detail == "" {
 			e.Detail = snippet.Program(commandText(m, e.Target).Render().Value)
+			recordInput(m, r, commandText(m, e.Target), valueAt(m, r.Site, r.Row.Payload))
 			e.Target = innerLine(e, e.Target)
 		}
 		return
 	}
-	shell := mayBe(m, true, r, r.Row.ShellIf)
+	shell := mayBe(m, true, r, r.Row.ShellIf) || valueAt(m, r.Site, r.Row.ShellIfText).Or(value.Any).IsText()
 	var lines, started *Value
 	for _, argv := range commandLines(m, r, shell) {
 		if len(argv.Items) == 1 && !shell {
 			argv = wordsOfLine(m, argv)
+		}
+		if program := valueAt(m, r.Site, r.Row.Executable); program != nil && !shell {
+			argv.Items = append([]*Value{program}, argv.Items[min(1, len(argv.Items)):]...)
 		}
 		nameInterpreter(argv)
 		line := commandText(m, argv.Value())
@@ -38,12 +43,23 @@ func describeProcess(m *eval.Machine, r *ledger.Recording, e *ledger.Effect) {
 			m.Ledger.Sink(r, model.ClassShell, line)
 		} else {
 			lines = value.Join(lines, lineOfWords(m, e, argv, line))
-			recordArgv(m, r, argv)
 		}
+		if !shell || len(argv.Items) > 1 && mayLackShell(m, r) {
+			recordArgv(m, r, withProgramName(m, argv))
+		}
+		recordInput(m, r, line, valueAt(m, r.Site, r.Row.Payload))
 	}
 	if e.Target = lines; lines != nil {
 		e.Detail = snippet.Program(started.Choices()[0].Render().Value)
 	}
+}
+
+// mayLackShell reports whether a call that asks for a shell does so only at times, as on one platform.
+func mayLackShell(m *eval.Machine, r *ledger.Recording) bool {
+	return mayBe(m, false, r, r.Row.ShellIf) || slices.ContainsFunc(slices.Concat(r.Row.ShellIf...), func(place calls.Place) bool {
+		flag := valueIn(m, r.Site.Recv, r.Site.Args, place)
+		return !place.Earlier && flag.Present() != nil && slices.ContainsFunc(flag.Choices(), (*Value).Absent)
+	})
 }
 
 // commandLines returns the lists that a call's program and arguments can be.
@@ -163,6 +179,23 @@ func nameInterpreter(argv *value.Object) {
 	}
 }
 
+// withProgramName returns a command line whose program, if it was looked up on the search path, stands as its name.
+func withProgramName(m *eval.Machine, argv *value.Object) *value.Object {
+	if len(argv.Items) == 0 {
+		return argv
+	}
+	named := argv.Items[0].Map(func(program *Value) *Value {
+		if program.IsLibrary() && program.Made != nil && eval.IsListed("program-lookups", program.Name.Text) {
+			return program.Made.Args.At(0).Or(program)
+		}
+		return program
+	})
+	if _, constant := named.Str(); !constant || named == argv.Items[0] {
+		return argv
+	}
+	return m.NewList(argv.Span, append([]*Value{named}, argv.Items[1:]...)...).Obj
+}
+
 func addWords(m *eval.Machine, argv *value.Object, v *Value) {
 	switch {
 	case slices.ContainsFunc(v.Choices(), func(c *Value) bool { return c.Is(value.List) }):
@@ -228,10 +261,6 @@ func recordArgv(m *eval.Machine, r *ledger.Recording, argv *value.Object) {
 		}
 		m.Ledger.Sink(r, class, argv.Items[i])
 		rest = m.NewList(argv.Span, argv.Items[:i]...).Obj
-	}
-	// A shell that is given no script reads one from its input.
-	if _, isShell := snippet.Script([]string{words[0], "-c", ""}); isShell && len(words) == 1 {
-		m.Ledger.Sink(r, model.ClassShell, valueAt(m, r.Site, r.Row.Payload))
 	}
 	m.Ledger.Sink(r, model.ClassArgv, rest.Value())
 }

@@ -13,24 +13,34 @@ import (
 
 // recordSinks records the arguments that stand in a call's dangerous positions.
 func recordSinks(m *eval.Machine, r *ledger.Recording) {
-	if !m.Ledger.Traces || isSafeCall(m, r) {
+	if !m.Ledger.Traces {
 		return
 	}
 	r.Redirects = followsRedirects(m, r)
-	if mayBe(m, true, r, r.Row.LoadsIf) || mayBe(m, false, r, r.Row.LoadsUnless) {
-		m.Ledger.Sink(r, model.ClassDeserialize, valueAt(m, r.Site, r.Row.Target))
+	for _, flag := range r.Row.Switches {
+		// A word in place of the flag names a mode between on and off.
+		if _, isWord := valueAt(m, r.Site, flag.Flag).Str(); !isWord && mayBe(m, flag.When, r, flag.Flag) {
+			m.Ledger.Sink(r, flag.Class, valueAt(m, r.Site, r.Row.Target))
+		}
 	}
-	for _, sink := range r.Row.Sinks {
+	sinks := r.Row.Sinks
+	if len(sinks) > 0 && isSafeCall(m, r) {
+		sinks = sinks[1:]
+	}
+	for _, sink := range sinks {
 		for _, v := range valuesAt(m, r.Site, sink.At) {
 			switch {
 			case sink.Class == model.ClassURL:
 				v = guardedByClient(m, r, withBase(m, r, v.Map(requested)))
 			case sink.Class == model.ClassArchive:
 				v = extracted(m, r.Site, v).Or(value.Any)
+			case sink.Class == model.ClassOperator:
+				v = untypedFields(v).Or(value.Any)
 			case v.Is(value.List) && sink.Class == model.ClassPath:
 				v = m.AnyItem(v).Or(v)
 			case sink.Class == model.ClassPath:
 				v = withoutEntries(m, r, v)
+				recordBareName(m, r, v)
 			}
 			if r.Site.Tagged && v.Is(value.List) {
 				continue // a tag function gets the values apart from the text, and binds them
@@ -38,6 +48,29 @@ func recordSinks(m *eval.Machine, r *ledger.Recording) {
 			m.Ledger.Sink(r, sink.Class, v.Filter(func(choice *Value) bool { return choice.Kind != value.Ref || sink.Class == model.ClassSize }))
 		}
 	}
+}
+
+// untypedFields returns the values of a filter's fields that the caller can make an object, or nil.
+func untypedFields(filter *Value) (untyped *Value) {
+	for _, choice := range filter.Choices() {
+		if choice.Kind != value.Ref || choice.Obj.Kind > value.Dict {
+			continue
+		}
+		for _, field := range choice.Obj.Fields {
+			for _, v := range field.V.Choices() {
+				if !strings.HasPrefix(field.Name, "$") && v.Kind == value.Unknown && v.Hint == value.Anything && !v.IsLibrary() && slices.ContainsFunc(v.Taints, isUntyped) {
+					untyped = value.Join(untyped, v)
+				}
+			}
+		}
+	}
+	return untyped
+}
+
+// isUntyped reports whether an argument, or what was parsed from it, is of whatever type the caller likes.
+func isUntyped(t *value.Taint) bool {
+	isDeclared := t.Schema.Is(model.Unknown) || slices.ContainsFunc([]string{"type", "anyOf", "oneOf", "allOf", "enum", "const", "$ref"}, func(key string) bool { return t.Schema.Get(key) != nil })
+	return t.Direct() && t.Marks&value.Uncertain == 0 && !t.Source.Tested && (t.View == value.Whole && !isDeclared || t.Source.Key() == parsedKey)
 }
 
 // mayBe reports whether a call is given a flag, and by default that can have the truth.
@@ -65,7 +98,8 @@ func isSafeCall(m *eval.Machine, r *ledger.Recording) bool {
 	} else if v.Name != nil {
 		name = v.Name.Text
 	}
-	return slices.ContainsFunc(strings.Split(r.Row.SafeWord, "/"), func(word string) bool { return strings.Contains(name, word) })
+	words, negated := strings.CutPrefix(r.Row.SafeWord, "!")
+	return slices.ContainsFunc(strings.Split(words, "/"), func(word string) bool { return strings.Contains(name, word) }) != negated
 }
 
 func followsRedirects(m *eval.Machine, r *ledger.Recording) bool {

@@ -77,6 +77,8 @@ func transformText(m *eval.Machine, name string, site *value.Site) *Value {
 			v = interleave(m, site)
 		}
 		return value.Assure(value.AsText(v), guard.Sufficient(model.ClassFilter, site.Span))
+	case "quote-pattern":
+		return value.Assure(value.Derive(value.AString, 0, v), value.Assurance{Safe: model.ClassPattern})
 	case "quote-code":
 		return guard.Quoted(value.Derive(value.AString, 0, v), model.ClassCode|model.ClassFilter)
 	case "words":
@@ -168,6 +170,9 @@ func toJSON(site *value.Site) *Value {
 	return text
 }
 
+// parsedKey is the key of the value that a source spells as JSON.
+const parsedKey = "#json"
+
 func fromJSON(m *eval.Machine, v *Value) *Value {
 	if v.Kind == value.Ref && len(v.Obj.Bases) > 0 && v.Obj.Bases[0] == value.Any {
 		return v // a request that a model made up
@@ -185,7 +190,7 @@ func fromJSON(m *eval.Machine, v *Value) *Value {
 			return m.FromDocument(respan(parsed, v.Text.Span))
 		}
 	}
-	return value.Cut(value.Derive(value.Anything, 0, v), "#json")
+	return value.Cut(value.Derive(value.Anything, 0, v), parsedKey)
 }
 
 // respan points every part of a document that was parsed from a constant at that constant.

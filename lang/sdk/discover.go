@@ -15,7 +15,11 @@ import (
 // framework finds by convention.
 func (r *Registry) Discover(phase eval.Phase) {
 	r.enterSkipped(phase)
-	r.enterUncalled(phase)
+	r.enterUncalled(phase, r.markers("tool-markers", "markers"))
+	// A server that nothing is seen to start may be started by the program that it is a plug-in of.
+	if r.IsServer() && !slices.ContainsFunc(phase.Behavior.Calls, func(call *model.Call) bool { return call.Tag == "serve" || call.Tag == "stdio" }) {
+		r.enterUncalled(phase, r.markers("serve-markers"))
+	}
 	r.entry = 0
 	for _, find := range r.finders {
 		find(phase)
@@ -48,14 +52,14 @@ func (r *Registry) enterSkipped(phase eval.Phase) {
 	}
 }
 
-// enterUncalled enters the functions that can register, each through its
+// enterUncalled enters the functions that have one of the markers, each through its
 // outermost caller, so that it gets the arguments that it would really get.
-func (r *Registry) enterUncalled(phase eval.Phase) {
-	index, ofAny := r.NewFunctionIndex(), r.markers("tool-markers", "markers")
+func (r *Registry) enterUncalled(phase eval.Phase, markers *needles.Set) {
+	index := r.NewFunctionIndex()
 	var marks []model.Span
 	for scanned, progress := 0, true; progress; {
 		for ; scanned < len(r.M.Modules); scanned++ {
-			marks = append(marks, r.Marks(r.M.Modules[scanned].Code.File, ofAny)...)
+			marks = append(marks, r.Marks(r.M.Modules[scanned].Code.File, markers)...)
 		}
 		progress = false
 		for _, mark := range marks {

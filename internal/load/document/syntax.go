@@ -14,6 +14,9 @@ const fence = "```"
 // parse runs the one parser that the file's extension calls for, or failing that its content.
 func (s source) parse() ([]*model.Value, error) {
 	extension := strings.ToLower(path.Ext(s.file.Path))
+	if matter := AgentSettings(s.text); extension == ".md" && matter != "" {
+		return source{s.file, matter}.yaml()
+	}
 	// Neither YAML nor TOML can begin with a fence, so one that comes later is theirs.
 	// The JSON parser passes over fences as it does over log lines.
 	inner := s
@@ -21,7 +24,7 @@ func (s source) parse() ([]*model.Value, error) {
 		inner = s.unfenced()
 	}
 	switch extension {
-	case ".json", ".jsonc", ".json5", ".jsonl", ".ndjson", ".log":
+	case ".json", ".jsonc", ".json5", ".jsonl", ".ndjson", ".log", ".code-workspace":
 		return s.json()
 	case ".yaml", ".yml":
 		return inner.yaml()
@@ -37,6 +40,20 @@ func (s source) parse() ([]*model.Value, error) {
 	}
 	return s.json()
 }
+
+// AgentSettings returns the front matter of a Markdown text from its first byte on, if that declares servers, and else "".
+func AgentSettings(text string) string {
+	const mark = "---"
+	if !strings.HasPrefix(strings.TrimPrefix(text, "\uFEFF"), mark) {
+		return ""
+	}
+	if end := strings.Index(text, "\n"+mark); end >= 0 && serversKey().MatchString(text[:end]) {
+		return text[:end+1]
+	}
+	return ""
+}
+
+var serversKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)mcp[-_]?servers["']?\s*:`) })
 
 // tomlOpening matches a header, or a pair whose value is one of TOML's. The log line "level=info" is neither.
 var tomlOpening = sync.OnceValue(func() *regexp.Regexp {

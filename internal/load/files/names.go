@@ -21,6 +21,8 @@ const (
 	Tests        Class = "tests"
 	SourceFolder Class = "source-folders"
 	Script       Class = "scripts"
+	Shell        Class = "shell"
+	AgentFolder  Class = "agent-folders"
 
 	otherCode    Class = "other-code"
 	runnable     Class = "runnable"
@@ -55,7 +57,7 @@ func (c Class) Has(name string) bool {
 	if classes()[classified{c, base}] {
 		return true
 	}
-	byExtension := c == Source || c == Document || c == otherCode || c == runnable || c == inert || c == archive
+	byExtension := c == Source || c == Document || c == Shell || c == otherCode || c == runnable || c == inert || c == archive
 	return byExtension && classes()[classified{c, path.Ext(base)}]
 }
 

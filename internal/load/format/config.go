@@ -40,7 +40,7 @@ func (r Reader) entries(parent *model.Value, depth int) []model.Member {
 	for _, member := range parent.Fields() {
 		key := member.Key.Value
 		switch last := key[strings.LastIndexByte(key, '.')+1:]; {
-		case isOneOf(last, "mcpServers") || key == "mcp.servers":
+		case isOneOf(last, "mcpServers", "mcp-servers") || key == "mcp.servers":
 			found = append(found, named(member.Value, func(v *model.Value) bool { return isEntry(v) || get(v, "args", "env", "headers") != nil })...)
 		case sameKey(key, "context_servers"):
 			found = append(found, named(member.Value, func(v *model.Value) bool { return v.Is(model.Object) })...)
@@ -57,9 +57,11 @@ func (r Reader) entries(parent *model.Value, depth int) []model.Member {
 	return found
 }
 
-// mcpSection reads the key "mcp": VS Code's wrapper, OpenCode's server map, or Gemini's options.
+// mcpSection reads the key "mcp": VS Code's wrapper, the server map of OpenCode or Crush, or Gemini's options.
 func mcpSection(section *model.Value) []model.Member {
-	found := named(section, func(v *model.Value) bool { return isOneOf(v.Get("type").Str(), "local", "remote") && isEntry(v) })
+	found := named(section, func(v *model.Value) bool {
+		return isOneOf(v.Get("type").Str(), "local", "remote", "stdio", "http", "sse") && isEntry(v)
+	})
 	for _, servers := range all(section, "servers") {
 		found = append(found, named(servers, isEntry)...)
 	}
@@ -79,6 +81,10 @@ func named(servers *model.Value, accept func(*model.Value) bool) []model.Member 
 	}
 	for _, item := range servers.Elements() {
 		if !accept(item) {
+			// An agent's front matter has a list of maps, each from one name to its entry.
+			if len(item.Members) == 1 && accept(item.Members[0].Value) {
+				found = append(found, item.Members[0])
+			}
 			continue
 		}
 		name := get(item, "name").AsText()

@@ -44,6 +44,7 @@ const (
 	bundle
 	catalog
 	smithery
+	promptBodies
 )
 
 // A Reader reads the documents of one file.

@@ -1,6 +1,7 @@
 package format
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -32,6 +33,8 @@ type exchange struct {
 	// promised are the cursors of the pages before, and requested those that the client sent.
 	promised  []*model.Value
 	requested map[string]bool
+	// gotten maps the id of a prompts/get request to the prompt's name.
+	gotten map[string]string
 }
 
 type listed struct {
@@ -46,6 +49,7 @@ func newExchange(r Reader) *exchange {
 		Definition: &Definition{Server: &model.Server{Kind: model.KindListing}},
 		seen:       map[listed]bool{},
 		cursors:    map[Parts]*model.Value{},
+		gotten:     map[string]string{},
 	}
 }
 
@@ -99,11 +103,33 @@ func (e *exchange) readMessage(message *model.Value) {
 		}
 		e.requested[message.Get("params", "cursor").Str()] = true
 	}
-	isReply := get(message, "jsonrpc", "id") != nil
+	isReply, id := get(message, "jsonrpc", "id") != nil, ""
+	if given := words(message.Get("id")); len(given) > 0 {
+		id = given[0].Value
+	}
+	if message.Get("method").Str() == getPrompt {
+		e.gotten[id] = message.Get("params", "name").Str()
+	}
 	for _, result := range all(message, "result") {
-		e.readResult(result, isReply)
+		if e.readResult(result, isReply); message.Get("jsonrpc") != nil {
+			e.readPromptBody(cmp.Or(e.gotten[id], getPrompt), result)
+		}
 	}
 	e.readResult(message, false)
+}
+
+const getPrompt = "prompts/get"
+
+// readPromptBody takes the texts of a prompt's messages, and of the resources that they embed.
+func (e *exchange) readPromptBody(prompt string, result *model.Value) {
+	for _, message := range elements(result, "messages") {
+		for _, content := range append(all(message, "content"), elements(message, "content")...) {
+			for _, text := range append(texts(content, "text"), texts(get(content, "resource"), "text")...) {
+				e.mark(promptBodies, result)
+				e.PromptBodies = append(e.PromptBodies, model.PromptBody{Prompt: prompt, Text: text})
+			}
+		}
+	}
 }
 
 // readResult takes the lists and the identity in a result. Outside a JSON-RPC

@@ -18,7 +18,7 @@ var signs = []sign{
 	{words: []string{`"resources"`}, with: []string{`"uri"`}},
 	{words: []string{`"parameters"`, `"arguments"`}, with: []string{`"description"`, `"function"`}, unless: []string{`"openapi"`, `"swagger"`}},
 	// Client configs.
-	{words: []string{"mcpservers", "mcp_servers", "context_servers", `"mcp"`, `"mcp.servers"`, "enableallprojectmcp"}},
+	{words: []string{"mcpservers", "mcp_servers", "mcp-servers:", "context_servers", `"mcp"`, `"mcp.servers"`, "enableallprojectmcp"}},
 	{words: []string{`"servers"`}, with: []string{`"command"`, `"url"`}},
 	{words: []string{"extensions:"}, with: []string{"cmd:", "uri:", "inline_python"}},
 	// Manifests and catalogs.

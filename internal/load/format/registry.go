@@ -26,6 +26,7 @@ func isRegistryEntry(value *model.Value) bool {
 
 func readRegistryEntry(entry *model.Value) *Definition {
 	manifest := newManifest(registry, get(entry, "name").AsText(), entry)
+	manifest.Icons = elements(entry, "icons")
 	manifest.Subfolder = get(get(entry, "repository"), "subfolder").Str()
 	for _, published := range elements(entry, "packages") {
 		manifest.addPackage(published)
@@ -62,7 +63,7 @@ func (d *Definition) addPackage(published *model.Value) {
 	for i, identifier := range identifiers {
 		d.Packages = append(d.Packages, identifier.Value)
 		variant := d.variant(launch, i)
-		variant.Span, variant.Package = identifier.Span, &model.Package{Registry: kind, Name: identifier, Version: version, Hash: hash}
+		variant.Span, variant.Package = identifier.Span, &model.Package{Registry: kind, Name: identifier, Version: version, Hash: hash, Sources: texts(published, "registryBaseUrl")}
 	}
 	addArguments(launch, elements(published, "runtimeArguments"))
 	if name.Value != "" {

@@ -20,11 +20,13 @@ type family struct {
 	apis     []api
 	// copies caches copyAt.
 	copies map[string]string
+	// appClients holds the names of the clients of which some instance is tied to the server's own app.
+	appClients map[string]bool
 }
 
 // Add gives a registry the family.
 func Add(r *sdk.Registry) {
-	f := &family{Registry: r, pydantic: pydantic.New(r.Reader), copies: map[string]string{}}
+	f := &family{Registry: r, pydantic: pydantic.New(r.Reader), copies: map[string]string{}, appClients: map[string]bool{}}
 	r.AddFamily("python", f)
 	r.AddFinder(f.readAPIs)
 }
@@ -61,6 +63,9 @@ func (f *family) Request(rt *sdk.Route, params *Value) value.Args {
 func (f *family) Call(site *value.Site) *Value {
 	if site.Name.Last == "model_copy" && sdk.WrappedFunction(site.Recv) != nil {
 		return updated(site.Recv, site.Args.Keyword("update"))
+	}
+	if isTiedToApp(site.Args.Keyword("transport")) {
+		f.appClients[site.Name.Result().Text] = true
 	}
 	if !f.M.InHandler() {
 		if server := f.fromOpenAPI(site); server != nil {

@@ -78,17 +78,30 @@ func (f *family) routeArgument(p eval.Parameter, path string, in sdk.Input) *Val
 // inProcess runs a request whose client is tied to the server's own app. It returns nil for any other call.
 func (f *family) inProcess(site *value.Site) *Value {
 	method, args := site.Name.Last, site.Args
-	if method != "request" && !sdk.IsVerb(method) || !isTiedToApp(site.Recv) {
+	if method != "request" && !sdk.IsVerb(method) || !site.Recv.IsLibrary() {
+		return nil
+	}
+	isTied := isTiedToApp(site.Recv)
+	if !isTied && !f.appClients[site.Recv.Name.Text] {
 		return nil
 	}
 	if method == "request" {
 		method, _ = args.Either(0, "method").Str()
 		args.List = args.List[min(1, len(args.List)):]
 	}
-	return f.Serve(sdk.Request{
-		Method: method, URL: args.Either(0, "url"), Body: args.Keyword("json").Or(args.Keyword("data")),
+	url := args.Either(0, "url")
+	// Where a setting chooses between the app and a remote copy of it, the two clients are one value. A relative URL may go to either.
+	if !isTied && (url == nil || strings.Contains(url.Render().Value, "://")) {
+		return nil
+	}
+	reply := f.Serve(sdk.Request{
+		Method: method, URL: url, Body: args.Keyword("json").Or(args.Keyword("data")),
 		Query: args.Keyword("params").Or(args.Keyword("query_string")),
 	}, site.Span)
+	if !isTied {
+		return nil
+	}
+	return reply
 }
 
 func isTiedToApp(client *Value) bool {

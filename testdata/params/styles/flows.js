@@ -85,7 +85,7 @@ tool("falls_back", ({ v }) => {
 tool("walks_below", async ({ v }) => {
   const full = resolve(ROOT, v);
   if (!full.startsWith(ROOT + sep)) throw new Error("outside");
-  for (const name of await fse.readdir(full)) await fse.remove(join(full, name));
+  for (const name of await fse.readdir(full)) await fse.readFile(join(full, name));
 });
 tool("second_part_unchecked", ({ v, name }) => {
   const full = resolve(ROOT, v);
