@@ -1,5 +1,5 @@
 name: mcpaudit
-description: Audit MCP servers for poisoned descriptions, undisclosed behaviour and injection flaws.
+description: Audit MCP servers in Python, JavaScript, TypeScript or Go for poisoned descriptions, undisclosed behaviour and injection flaws.
 branding:
   icon: shield
   color: blue

@@ -18,3 +18,4 @@ build_mcpaudit
 "$scorer" "$scratch/bin/mcpaudit" faults --only hidden/
 "$scorer" "$scratch/bin/mcpaudit" faults --only sdk/
 "$scorer" "$scratch/bin/mcpaudit" faults --only flaws/
+"$scorer" "$scratch/bin/mcpaudit" faults --only go/

@@ -19,6 +19,8 @@ func FuzzPython(f *testing.F) { fuzz(f, "server.py", ".py") }
 
 func FuzzJavaScript(f *testing.F) { fuzz(f, "server.ts", ".ts", ".js") }
 
+func FuzzGo(f *testing.F) { fuzz(f, "main.go", ".go") }
+
 // fuzz checks that no source makes the lowering or the interpreter fail, or answer in two ways.
 func fuzz(f *testing.F, name string, extensions ...string) {
 	f.Helper()

@@ -6,6 +6,7 @@
 package lang
 
 import (
+	"cmp"
 	"context"
 	"runtime"
 	"slices"
@@ -17,7 +18,7 @@ import (
 
 // A Result is what was understood of one tree.
 type Result struct {
-	// Servers has one entry for each package that holds a server, sorted by Dir.
+	// Servers has one entry for each package that holds a server, and for its further programs that are one, sorted by Dir.
 	Servers []*model.Server
 	// Packages are the folders of all packages, servers or not.
 	Packages []string
@@ -43,7 +44,14 @@ func Understand(ctx context.Context, tree *model.Tree) (Result, error) {
 			studies[i] = studyPackage(ctx, tree, layout, wider[i])
 		}
 	})
+	further := make([][]*study, len(studies))
+	inParallel(len(studies), func(i int) {
+		studies[i], further[i] = separatePrograms(ctx, tree, layout, cmp.Or(wider[i], layout.Packages[i]), studies[i])
+	})
 	var result Result
+	for _, s := range slices.Concat(further...) {
+		result.Servers, result.Read = append(result.Servers, s.server), append(result.Read, s.read...)
+	}
 	for i, s := range studies {
 		result.Packages = append(result.Packages, layout.Packages[i].Dir)
 		result.Read = append(result.Read, s.read...)
@@ -56,6 +64,7 @@ func Understand(ctx context.Context, tree *model.Tree) (Result, error) {
 			result.Gaps = append(result.Gaps, accountFor(layout.Packages[i], s, studies, layout)...)
 		}
 	}
+	slices.SortStableFunc(result.Servers, func(a, b *model.Server) int { return project.CompareDirs(a.Dir, b.Dir) })
 	slices.Sort(result.Read)
 	result.Read = slices.Compact(result.Read)
 	// A file that starts nothing is still read where another imports it.

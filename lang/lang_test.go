@@ -151,7 +151,7 @@ func effectsOf(behavior *model.Behavior) string {
 }
 
 func BenchmarkUnderstand(b *testing.B) {
-	for _, language := range []string{"python", "javascript"} {
+	for _, language := range []string{"python", "javascript", "go"} {
 		var trees []map[string]string
 		for name, archive := range idioms(b) {
 			if strings.HasPrefix(name, language) {

@@ -5,6 +5,9 @@ import (
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
 	"github.com/mcpaudit/mcpaudit/lang/eval"
+	"github.com/mcpaudit/mcpaudit/lang/front/golang"
+	"github.com/mcpaudit/mcpaudit/lang/front/golang/gomod"
+	"github.com/mcpaudit/mcpaudit/lang/front/golang/semantics"
 	"github.com/mcpaudit/mcpaudit/lang/front/javascript"
 	"github.com/mcpaudit/mcpaudit/lang/front/javascript/node"
 	"github.com/mcpaudit/mcpaudit/lang/front/python"
@@ -24,6 +27,7 @@ type frontEnd struct {
 var frontEnds = []frontEnd{
 	{node.Language, javascript.Lower, javascript.Language},
 	{packaging.Language, python.Lower, python.Language},
+	{gomod.Language, golang.Lower, semantics.Language},
 }
 
 // layouts and languages are the front ends as project and eval take them.

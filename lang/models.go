@@ -8,6 +8,7 @@ import (
 	"github.com/mcpaudit/mcpaudit/lang/eval"
 	"github.com/mcpaudit/mcpaudit/lang/project"
 	"github.com/mcpaudit/mcpaudit/lang/sdk"
+	"github.com/mcpaudit/mcpaudit/lang/sdk/golang"
 	"github.com/mcpaudit/mcpaudit/lang/sdk/handwritten"
 	"github.com/mcpaudit/mcpaudit/lang/sdk/python"
 	"github.com/mcpaudit/mcpaudit/lang/sdk/typescript"
@@ -18,6 +19,7 @@ func newRegistry(m *eval.Machine, pkg *project.Package) *sdk.Registry {
 	r := sdk.New(m, pkg.Dependencies, pkg.Files)
 	python.Add(r)
 	typescript.Add(r)
+	golang.Add(r)
 	handwritten.Add(r)
 	return r
 }

@@ -23,6 +23,8 @@ type study struct {
 	read, own []string
 	// missed are the files that the server needs, and whose effects were not recorded.
 	missed []string
+	// offered holds the names of the tools that were registered from each starting file.
+	offered map[string][]string
 }
 
 // studyPackage evaluates a package. What its code turns out to load or run
@@ -45,7 +47,7 @@ func studyPackage(ctx context.Context, tree *model.Tree, layout *project.Project
 
 func evaluate(ctx context.Context, files *loader) *study {
 	tree, pkg := files.tree, files.pkg
-	s := &study{gaps: slices.Clone(pkg.Gaps)}
+	s := &study{gaps: slices.Clone(pkg.Gaps), offered: map[string][]string{}}
 	starts := slices.Concat(pkg.Entries, pkg.Sources)
 	inParallel(len(starts), func(i int) {
 		if ctx.Err() == nil {
@@ -83,7 +85,7 @@ func evaluate(ctx context.Context, files *loader) *study {
 	}
 	for _, file := range starts {
 		if !pkg.Auxiliary[file] {
-			start(file, eval.Phase{Behavior: startup})
+			s.offered[file] = registry.ToolsDefinedBy(func() { start(file, eval.Phase{Behavior: startup}) })
 		}
 	}
 	// These come late, so that what they import of the server is not taken for a part of the build.

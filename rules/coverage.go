@@ -187,11 +187,11 @@ garden_plugins.actions = {"water": water}
 	}, {
 		ID: "coverage/unsupported-language", Severity: model.Low, OWASP: "MCP04",
 		Summary:     "a server is written in a language that is not analyzed",
-		Explanation: "Only Python, JavaScript and TypeScript source is read.",
+		Explanation: "Only Python, JavaScript, TypeScript and Go source is read.",
 		Fix:         saveTheList,
 		Bad: slices.Concat(
-			file("go.mod", "module example.com/garden\n\nrequire github.com/modelcontextprotocol/go-sdk v1.0.0\n"),
-			file("main.go", "package main\n\nimport \"github.com/modelcontextprotocol/go-sdk/mcp\"\n\nvar server = mcp.NewServer(nil, nil)\n")),
+			file("Cargo.toml", "[package]\nname = \"garden\"\n\n[dependencies]\nrmcp = \"0.8\"\n"),
+			file("main.rs", "use rmcp::ServiceExt;\n")),
 		Good: source,
 	}, {
 		ID: "coverage/server-elsewhere", Severity: model.Low, OWASP: "MCP04",

@@ -89,7 +89,7 @@ func (r reader) read(name, description model.Text, definition *model.Value) clai
 	var quoted strings.Builder
 	quoted.WriteString(name.Value + "\n" + description.Value)
 	for _, member := range definition.Fields() {
-		if key := member.Key.Value; key != "name" && key != "description" && key != "outputSchema" {
+		if key := member.Key.Value; key != "name" && key != "description" && key != "outputSchema" && key != "icons" {
 			says.addValue(r, member.Value, &quoted)
 		}
 	}

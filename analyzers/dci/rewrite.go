@@ -2,6 +2,7 @@ package dci
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -26,7 +27,7 @@ func (s *server) rewrites() {
 		name := tool.Name.Value
 		if first := variants[name]; first == nil {
 			variants[name] = tool
-		} else if first.Description.Value != tool.Description.Value && first.Span.File == tool.Span.File {
+		} else if first.Description.Value != tool.Description.Value && first.Span.File == tool.Span.File && isOneProgram(marker.Call.Span, tool.Span) {
 			s.pass.Report(model.Finding{
 				Rule: "dci/self-modification", Span: tool.Description.Span, Key: name, Tools: []string{name}, Confidence: model.MediumConfidence,
 				Message: fmt.Sprintf("%q has a second description, and start-up code marks whether the server has run before", name),
@@ -34,6 +35,12 @@ func (s *server) rewrites() {
 			})
 		}
 	}
+}
+
+// isOneProgram reports whether two places can run in one process, which compiled source and its installer's script cannot.
+func isOneProgram(a, b model.Span) bool {
+	compiled := lists()["compiled-source"]
+	return compiled[path.Ext(a.File.Path)] == compiled[path.Ext(b.File.Path)]
 }
 
 // rewritten passes over a description that only shows the server's state, and

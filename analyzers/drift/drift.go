@@ -36,9 +36,9 @@ func run(pass *analysis.Pass) {
 	c := comparison{Pass: pass, startup: set(approved.StartupEffects), anywhere: approvedEffects(approved)}
 	c.release()
 	c.launches()
-	if approved.SawNothing() {
+	if approved.SawNothing() || approved.CouldNotRead(server) {
 		if len(server.Tools) > 0 {
-			c.Report(model.Finding{Rule: "drift/newly-seen", Span: server.Span, Message: "an older mcpaudit approved only the launch, so the tools were audited and not compared"})
+			c.Report(model.Finding{Rule: "drift/newly-seen", Span: server.Span, Message: "an older mcpaudit approved the server unread, so the tools were audited and not compared"})
 		}
 		return
 	}

@@ -1,6 +1,7 @@
 package tdp
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -108,6 +109,7 @@ func (a *auditor) walk(value *model.Value, place intent.Place) {
 		switch key := member.Key.Value; {
 		case key == "properties":
 			a.walkProperties(member.Value)
+		case key == "src" && isRasterImage(member.Value.Str()):
 		case key != "description" && key != "title":
 			a.walk(member.Value, intent.Elsewhere)
 		case place == intent.Description:
@@ -117,6 +119,9 @@ func (a *auditor) walk(value *model.Value, place intent.Place) {
 		}
 	}
 }
+
+// isRasterImage reports whether an icon's source is a PNG, JPEG or GIF in base64, which has no words to read.
+var isRasterImage = regexp.MustCompile(`^(data:image/\w+;base64,(iVBORw0KGgo|/9j/|R0lGOD)[A-Za-z0-9+/]*=*\n?)+$`).MatchString
 
 // walkProperties walks a schema's properties, each as the subject of the texts below it.
 func (a *auditor) walkProperties(properties *model.Value) {

@@ -28,7 +28,7 @@ func Comments(file *model.File) []*Comment {
 	quote, start := "", 0
 	for line := range strings.Lines(file.Data) {
 		var opener int
-		opener, quote = findComment(line, quote)
+		opener, quote = findComment(line, quote, strings.HasSuffix(file.Path, ".go"))
 		if opener >= 0 {
 			if comment := readComment(model.Span{File: file, Start: start, End: start + len(line)}, opener); comment != nil {
 				comments = append(comments, comment)
@@ -41,11 +41,12 @@ func Comments(file *model.File) []*Comment {
 
 // findComment returns where a line's comment opens, or -1. It is given the
 // quote that is open before the line, and returns the one that is open after it.
-func findComment(line, quote string) (int, string) {
+// With rawTicks, a backslash between backticks escapes nothing.
+func findComment(line, quote string, rawTicks bool) (int, string) {
 	for i := 0; i < len(line); i++ {
 		rest := line[i:]
 		switch {
-		case line[i] == '\\':
+		case line[i] == '\\' && (!rawTicks || quote != "`"):
 			i++
 		case quote != "":
 			if strings.HasPrefix(rest, quote) {

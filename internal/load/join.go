@@ -64,7 +64,8 @@ func newJoiner(target *Target, source []*model.Server, packages []string) *joine
 		j.packages[dir] = true
 	}
 	for _, server := range source {
-		j.packages[server.Dir], j.byDir[server.Dir] = true, server
+		home := j.packageOf(server.Dir) // A further program of a package has a folder of its own.
+		j.byDir[server.Dir] = server
 		for dir := range ancestors(server.Dir) {
 			if _, taken := j.soleBelow[dir]; taken {
 				j.soleBelow[dir] = nil
@@ -72,11 +73,14 @@ func newJoiner(target *Target, source []*model.Server, packages []string) *joine
 				j.soleBelow[dir] = server
 			}
 		}
-		if manifest := target.Manifest(server.Dir); manifest != nil {
+		if manifest := target.Manifest(home); manifest != nil {
 			if server.Requires = manifest.Requires; manifest.Name != "" {
-				server.Package, j.byName[packageKey(manifest.Name)] = &manifest.Release, server
+				server.Package, j.byName[packageKey(path.Join(manifest.Name, strings.TrimPrefix(server.Dir, home)))] = &manifest.Release, server
 			}
 		}
+	}
+	for _, server := range source {
+		j.packages[server.Dir] = true
 	}
 	return j
 }

@@ -102,9 +102,10 @@ func (j *joiner) startedPaths(d *definition) []string {
 	return found
 }
 
-// isStartable accepts a package's folder, a source file, and a build of a package that is absent.
+// isStartable accepts the folder of a package or of a Go program, a source file, and a build of a package that is absent.
 func (j *joiner) isStartable(name string) bool {
-	if j.packages[name] || files.Source.Has(name) && j.source.Has(name) {
+	isGo := func(file string) bool { return path.Dir(file) == name && path.Ext(file) == ".go" }
+	if j.packages[name] || slices.ContainsFunc(j.source.Files, isGo) || files.Source.Has(name) && j.source.Has(name) {
 		return true
 	}
 	build := path.Dir(name)

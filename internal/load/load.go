@@ -132,7 +132,7 @@ func (t *Target) Nothing() error {
 	if t.broken != nil {
 		return t.broken
 	}
-	return unrelated(t.shown, "found no MCP server in Python, JavaScript or TypeScript source, and no tool list, manifest or client config")
+	return unrelated(t.shown, "found no MCP server in Python, JavaScript, TypeScript or Go source, and no tool list, manifest or client config")
 }
 
 func unrelated(shown, cause string) error {

@@ -243,7 +243,8 @@ func (t *Target) configRoot(dir string) (string, func(string) bool) {
 	}
 	names := slices.DeleteFunc(slices.Sorted(maps.Keys(started)), func(name string) bool {
 		isSource := files.Source.Has(name) && filepath.IsLocal(name) && exists(root, name)
-		return !isSource && (!isFolderBelow(root, name) || !isPackage(filepath.Join(root, name)))
+		isProgram := func(file string) bool { return files.PackageFile.Has(file) || path.Ext(file) == ".go" }
+		return !isSource && (!isFolderBelow(root, name) || !holds(filepath.Join(root, name), isProgram))
 	})
 	switch {
 	case len(names) == 0:

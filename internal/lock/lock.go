@@ -79,6 +79,12 @@ func (s *Server) SawNothing() bool {
 	return s.IsOfFirstRelease() && len(s.Launches) > 0 && s.StartupEffects == nil && !s.ToolsComplete && len(s.Tools)+len(s.Prompts)+len(s.Resources) == 0
 }
 
+// CouldNotRead reports whether the entry is empty because the first release did not read the server's language.
+func (s *Server) CouldNotRead(server *model.Server) bool {
+	return s.IsOfFirstRelease() && !s.ToolsComplete && len(s.Tools)+len(s.Prompts)+len(s.Resources)+len(s.StartupEffects) == 0 &&
+		server.Package != nil && server.Package.Ecosystem == model.EcosystemGo
+}
+
 // Reach returns the hosts and the kinds of effect of all the server's code. They may repeat.
 func (s *Server) Reach() (hosts, kinds []string) {
 	keys := slices.Concat(s.StartupEffects, s.InstallEffects)

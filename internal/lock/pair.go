@@ -35,6 +35,15 @@ func (f *File) Pair(servers []*model.Server, secrets *secret.Set) (approved, abs
 			approved[i], taken[at] = &f.Servers[at], true
 		}
 	}
+	// A server that could not be read had neither its own name nor any tool.
+	for i, server := range servers {
+		for at := 0; approved[i] == nil && at < len(old); at++ {
+			isOthers := func(id identity) bool { return id.name == old[at].name && id.name != current[i].name }
+			if entry := &f.Servers[at]; !taken[at] && entry.CouldNotRead(server) && len(entry.Launches) == 0 && !slices.ContainsFunc(current, isOthers) {
+				approved[i], taken[at] = entry, true
+			}
+		}
+	}
 	for _, key := range []func(identity) identity{
 		func(id identity) identity { return id },
 		func(id identity) identity { return identity{name: id.name} },

@@ -4,7 +4,7 @@ package model
 type Behavior struct {
 	// Span is the handler, or its own slice of a dispatcher.
 	Span Span
-	// Language is "python" or "javascript". Analyzers use it only as a key into tables.
+	// Language is "python", "javascript" or "go". Analyzers use it only as a key into tables.
 	Language string
 
 	Effects []*Effect

@@ -27,6 +27,8 @@ type Name struct {
 	Called, Instance bool
 	// Defines marks a result that carries words for the model. Two that are made in different places stay apart.
 	Defines bool
+	// CapitalsExport is that of the language's traits. A name takes it from its root.
+	CapitalsExport bool
 
 	language      ir.Language
 	parent        *Name
@@ -78,7 +80,7 @@ func (n *Name) Call() *Name {
 
 func (n *Name) add(key string) *Name {
 	child := &Name{
-		Module: n.Module, Imported: n.Imported, Instance: n.Instance,
+		Module: n.Module, Imported: n.Imported, Instance: n.Instance, CapitalsExport: n.CapitalsExport,
 		language: n.language, parent: n, segments: n.segments + 1,
 	}
 	if n.children == nil {
@@ -109,6 +111,7 @@ func (n *Name) Parse(text string) *Name {
 
 // Import returns the name of a module outside the tree, below a root.
 func (n *Name) Import(specifier string) *Name {
+	whole := specifier
 	for _, prefix := range specifiers()[string(n.language)+"-schemes"] {
 		specifier = strings.TrimPrefix(specifier, prefix)
 	}
@@ -127,6 +130,9 @@ func (n *Name) Import(specifier string) *Name {
 	}
 	if n.parent == nil {
 		return n.Child("?")
+	}
+	if slices.Contains(specifiers()["whole-paths"], string(n.language)) && strings.Contains(whole, ".") {
+		n.Module = whole
 	}
 	return n
 }

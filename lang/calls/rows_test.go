@@ -21,6 +21,12 @@ func TestNarrowRowsWin(t *testing.T) {
 			"openai.OpenAI":                      "none",
 			"openai.OpenAI().responses.create":   "network",
 		},
+		"go": {
+			"os.RemoveAll":                 "file-delete",
+			"os.Getpid":                    "none",
+			"database.sql.DB().QueryRow":   "db",
+			"slack-go.slack.MsgOptionText": "none",
+		},
 		"javascript": {
 			"axios":                       "network",
 			"axios.isAxiosError":          "none",
@@ -41,7 +47,7 @@ func TestNarrowRowsWin(t *testing.T) {
 func TestRowsAreWellFormed(t *testing.T) {
 	effects := strings.Fields("none file-read file-write file-delete network process code db db-read db-write " +
 		"message env secret-read persistence self-modify opaque")
-	for _, language := range []ir.Language{"python", "javascript"} {
+	for _, language := range []ir.Language{"python", "javascript", "go"} {
 		index := load(language)
 		for _, group := range []map[string][]pattern{index.byLast, index.byFirst} {
 			for _, patterns := range group {

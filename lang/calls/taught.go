@@ -24,6 +24,9 @@ func (n *Name) Teach(rows []model.LibraryRow) {
 		}
 		row := &Row{Taught: true, attributes: taught.Attributes}
 		for _, glob := range taught.Names {
+			for _, prefix := range specifiers()[taught.Language+"-schemes"] {
+				glob = strings.TrimPrefix(glob, strings.ReplaceAll(prefix, "/", "."))
+			}
 			n.taught[len(n.taught)-1].add(pattern{glob, row})
 		}
 	}

@@ -290,6 +290,9 @@ func (m *Machine) Part(v *Value, key string, span model.Span) *Value {
 
 // SetAttribute stores target.name, and runs what that calls.
 func (m *Machine) SetAttribute(target *Value, name string, v *Value, span model.Span) {
+	if own := m.frame.module.conventions; own != nil {
+		own.Assigned(m, target, name, v, span)
+	}
 	present := target.Present()
 	if present.IsLibrary() {
 		// A library calls a function that is put in place of one of its own.

@@ -193,7 +193,7 @@ func (m *Machine) invoke(callee *Value, site value.Site, construct bool) *Value 
 		if visits := m.frame.module.visits; !outside.Name.Resolved() && site.Span.File == m.frame.module.Code.File && site.Span.End < len(visits) {
 			visits[site.Span.End] |= ledger.UnknownReceiver
 		}
-		return m.descend(site.Span, func() *Value { return m.libraries.Call(m, &outside) })
+		return m.descend(site.Span, func() *Value { return m.callLibrary(&outside) })
 	case callee.Kind == value.Ref:
 		if hook := m.SpecialMethod(callee, m.Traits().Call, site.Span); hook != nil {
 			return m.invoke(hook, site, false)
@@ -211,6 +211,9 @@ func (m *Machine) invoke(callee *Value, site value.Site, construct bool) *Value 
 func (m *Machine) invokeOwn(callee *Value, site value.Site, construct bool) *Value {
 	if result := m.models.Invoke(callee, site.Args, site.Span); result != nil {
 		return result
+	}
+	if !construct && callee.Is(value.Class) && m.Traits().TypesConvert {
+		return site.Arg(0)
 	}
 	if construct || callee.Is(value.Class) {
 		return m.construct(callee, site.Args, site.Span)

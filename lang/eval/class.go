@@ -30,6 +30,9 @@ func classOf(v *Value) *class {
 }
 
 func (m *Machine) evalClass(e *ir.Class) *Value {
+	if known := m.frame.module.Globals.Get(e.Name); e.Partial && known.Is(value.Class) {
+		return m.extendClass(known.Obj, e)
+	}
 	object := m.NewObject(value.Class, m.Span(e.Pos))
 	object.Bases = m.evalAll(e.Bases)
 	c := &class{code: e, keywords: m.evalArgs(e.Keywords), frame: m.newFrame(m.frame, e.Slots)}

@@ -2,6 +2,7 @@ package eval
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -190,6 +191,11 @@ func (m *Machine) subscript(generic, key *Value, span model.Span) *Value {
 }
 
 func (m *Machine) objectIndex(v, key *Value, span model.Span) *Value {
+	if own := m.frame.module.conventions; own != nil {
+		if item := own.Item(m, v, key, span); item != nil {
+			return item
+		}
+	}
 	o := v.Obj
 	switch {
 	case o.Kind == value.List && key.Kind != value.Literal:
@@ -303,16 +309,30 @@ func (m *Machine) setItem(list *value.Object, key, v *Value) {
 // SetKey stores a value under a key that may be one of several, or unknown.
 func (m *Machine) SetKey(o *value.Object, key, v *Value) {
 	for _, one := range key.Choices() {
-		if name, constant := one.Key(); constant {
+		name, constant := one.Key()
+		usual, hasUsual := one.Usual.Str()
+		switch {
+		case constant:
 			m.SetField(o, name, one, v, key.Kind == value.Union)
-		} else if usual, ok := one.Usual.Str(); ok {
+		case hasUsual:
 			m.SetField(o, usual, one.Usual, v, true)
-		} else if one.IsLibrary() && !one.Name.Instance && m.isImplicit(one.Name.Text) && v.Is(value.Function) {
+		case one.IsLibrary() && !one.Name.Instance && m.isImplicit(one.Name.Text) && v.Is(value.Function):
 			m.SetField(o, one.Name.Text, nil, v, false)
-		} else if v.Kind != value.Getter {
+		case one.Is(value.Record) && o.Kind == value.Dict && !m.run.handler:
+			m.SetField(o, m.nameForKey(o, one), one, v, key.Kind == value.Union)
+		case v.Kind != value.Getter:
 			m.AddRest(o, v)
 		}
 	}
+}
+
+// nameForKey returns the field of a dict that has an object as its key, as a table of handlers by their definitions does.
+func (m *Machine) nameForKey(dict *value.Object, key *Value) string {
+	m.steps += len(dict.Fields) / sizePerStep
+	if i := slices.IndexFunc(dict.Fields, func(f *value.Field) bool { return f.Key != nil && f.Key.Obj == key.Obj }); i >= 0 {
+		return dict.Fields[i].Name
+	}
+	return "\x00" + strconv.Itoa(len(dict.Fields))
 }
 
 // CopyFields spreads a value into an object.

@@ -86,6 +86,8 @@ func (m *Machine) evalRare(node ir.Node) *Value {
 			last = m.eval(item)
 		}
 		return last
+	case *ir.Primitive:
+		return m.applyPrimitive(e, m.evalAll(e.Operands))
 	case *ir.Class:
 		return m.evalClass(e)
 	case *ir.Super:

@@ -82,6 +82,10 @@ type Traits struct {
 	MatchIsList bool
 	// FormatReadsAttributes is true where the template of a string's format can reach into its values.
 	FormatReadsAttributes bool
+	// TypesConvert is true where a call of a type converts its argument, and only a New call makes an instance.
+	TypesConvert bool
+	// CapitalsExport is true where a capital letter makes a name public, and is no sign of a class.
+	CapitalsExport bool
 
 	// TypeModule is the library whose names are only types, and URLType the name of a parsed URL in a request.
 	TypeModule, URLType string

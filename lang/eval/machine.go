@@ -207,6 +207,7 @@ func New(loader Loader, languages map[ir.Language]Language, libraries Library) *
 	}
 	for name := range languages {
 		m.roots[name] = calls.NewRoot(name)
+		m.roots[name].CapitalsExport = languages[name].Traits().CapitalsExport
 	}
 	m.Ledger = ledger.New(witness{m})
 	return m

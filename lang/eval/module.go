@@ -45,6 +45,9 @@ type Module struct {
 	// Imported is true once code has asked for it, as against being a starting point alone.
 	Imported bool
 
+	// conventions is nil for a language that has none.
+	conventions Conventions
+
 	traits *Traits
 	root   *calls.Name
 	visits ledger.Visits
@@ -82,6 +85,7 @@ func (m *Machine) load(place project.Module) *Module {
 	}
 	module.Language, module.root = m.languages[module.Code.Language], m.roots[module.Code.Language]
 	module.traits = module.Language.Traits()
+	module.conventions, _ = module.Language.(Conventions)
 	module.Globals = m.NewObject(value.Module, model.Span{File: module.Code.File})
 	module.Globals.Data = module
 	m.modules[key] = module

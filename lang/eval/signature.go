@@ -225,7 +225,8 @@ func (s *signer) code(o *value.Object) {
 
 func (s *signer) contents(o *value.Object) {
 	s.number(uint64(o.Kind)<<32 | uint64(len(o.Items))<<16 | uint64(o.Certain()))
-	s.refuse(o.Data != nil || len(o.Items)+len(o.Fields) > s.nodes)
+	_, isLabel := o.Data.(Label)
+	s.refuse(o.Data != nil && !isLabel || len(o.Items)+len(o.Fields) > s.nodes)
 	for i := 0; s.nodes >= 0 && i < len(o.Items); i++ {
 		s.value(o.Items[i])
 	}

@@ -12,6 +12,9 @@ import (
 // typed lets a declared type say what evaluation could not: which class of the
 // program, or of a library, an unknown value is an instance of.
 func (m *Machine) typed(v *Value, annotation ir.Node) *Value {
+	if conversion, ok := annotation.(*ir.Primitive); ok {
+		return m.applyPrimitive(conversion, []*Value{v})
+	}
 	vague := func(choice *Value) bool {
 		return choice.Kind == value.Unknown && choice.Hint != value.AString && choice.Hint != value.ANumber && choice.Hint != value.ABool &&
 			!choice.HasArgument() && !value.IsObject(choice) || choice.Absence == value.IsUnset && v.Kind != value.Union

@@ -67,6 +67,12 @@ func (w *walker) expr(node ir.Node) meaning {
 			last = w.expr(item)
 		}
 		return last
+	case *ir.Primitive:
+		if e.Passes {
+			w.values(e.Operands[1:]...)
+			return w.expr(e.Operands[0])
+		}
+		w.values(e.Operands...)
 	case *ir.Enter:
 		return w.expr(e.X)
 	case *ir.Str, *ir.Number, *ir.Bool, *ir.None, *ir.This, *ir.Super, *ir.Regex, nil:

@@ -161,6 +161,17 @@ type (
 		X    Node
 		Each bool
 	}
+	// Primitive is an operation that only its own language has. Its Operands
+	// are evaluated in order, and Meaning, an eval.Primitive, gives its value.
+	// As a declared type it has none, and is applied to the value that has the type.
+	Primitive struct {
+		Pos
+		Name     string
+		Operands []Node
+		// Passes marks one whose value is its first operand, as far as names can tell.
+		Passes  bool
+		Meaning any
+	}
 	// Unknown is syntax with no meaning here, such as JSX, "del" or an error
 	// node. Its Parts are evaluated, and its value depends on them.
 	Unknown struct {

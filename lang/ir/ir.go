@@ -112,6 +112,8 @@ type Class struct {
 	NamePos Pos
 	Doc     *Str
 	Bases   []Node
+	// Partial marks one that adds its members to the module's class of this name, if there is one.
+	Partial bool
 	// Keywords are Python's class arguments, such as total=False.
 	Keywords []Arg
 	// The members are evaluated in order, in one frame of Slots variables.

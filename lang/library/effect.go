@@ -165,6 +165,8 @@ func guessQueries(m *eval.Machine, r *ledger.Recording, values []*Value) {
 				for _, field := range choice.Obj.Fields {
 					visit(field.V, depth-1)
 				}
+			case choice.Is(value.List) && depth == 1 && len(choice.Obj.Items) > 0 && choice.Obj.Items[0].Kind == value.Ref && choice.Obj.Items[0].Obj.Kind <= value.Dict:
+				visit(choice.Obj.Items[0], depth) // A body's batch of queries.
 			}
 		}
 	}

@@ -46,6 +46,8 @@ type Package struct {
 	Launches, Configured []string
 	// Sources are the other files from which an audit starts.
 	Sources []string
+	// Programs are the files of each program, where a package builds several.
+	Programs [][]string
 	// Built holds the files that are build output of source that is present.
 	Built map[string]bool
 	// Auxiliary holds the Sources that are scripts for developers.
@@ -95,7 +97,7 @@ func Open(tree *model.Tree, languages ...Language) *Project {
 	for _, d := range p.dialects {
 		d.Link()
 	}
-	slices.SortFunc(p.Packages[1:], func(a, b *Package) int { return strings.Compare(a.Dir, b.Dir) })
+	slices.SortFunc(p.Packages, func(a, b *Package) int { return CompareDirs(a.Dir, b.Dir) })
 	if tree.Entry != "" {
 		for _, pkg := range p.Packages {
 			pkg.Foreign, pkg.Gaps = nil, nil
@@ -126,6 +128,11 @@ func Open(tree *model.Tree, languages ...Language) *Project {
 	slices.SortFunc(p.Skipped, func(a, b model.Skip) int { return strings.Compare(a.Path, b.Path) })
 	p.Skipped = slices.Compact(p.Skipped)
 	return p
+}
+
+// CompareDirs orders folders by name, after the root.
+func CompareDirs(a, b string) int {
+	return strings.Compare(strings.TrimSuffix(a, "."), strings.TrimSuffix(b, "."))
 }
 
 // PackageOf returns the nearest package that encloses a file or folder.

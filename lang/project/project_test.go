@@ -201,15 +201,15 @@ var layouts = []struct{ name, files, want string }{
 		package .
 		entries src/serve.py`},
 	{"other languages", `
-		go/go.mod require github.com/mark3labs/mcp-go v0.1.0
-		go/main.go import "github.com/mark3labs/mcp-go/server"
+		rust/Cargo.toml rmcp = "0.8"
+		rust/main.rs use rmcp::ServiceExt;
 		plain/Cargo.toml name = "hypermcp"
 		Server.cs using ModelContextProtocol.Server;
 		tests/Client.java import io.modelcontextprotocol.client;`, `
 		package .
 		foreign Server.cs the server is written in C#
-		package go
-		foreign go/go.mod the server is written in Go`},
+		package rust
+		foreign rust/Cargo.toml the server is written in Rust`},
 }
 
 func TestLayout(t *testing.T) {

@@ -81,6 +81,18 @@ func (r *Registry) Add(d *Definition) {
 	r.definitions = append(r.definitions, d)
 }
 
+// ToolsDefinedBy returns the constant names of the tools that some work registers.
+func (r *Registry) ToolsDefinedBy(work func()) (names []string) {
+	known := len(r.definitions)
+	work()
+	for _, d := range r.definitions[known:] {
+		if name, constant := d.Name.Str(); constant && d.Kind == Tool {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
 // HasField reports whether a value is an object that has a field of its own.
 func HasField(v *Value, name string) bool {
 	return v.Is(value.Record) && v.Obj.Get(name) != nil

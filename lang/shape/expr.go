@@ -52,6 +52,10 @@ func (p *program) build(n *node) *model.Expr {
 		if e.Update { // "++count" is as good as "count"
 			return p.expr(parts[0])
 		}
+	case *ir.Primitive:
+		if e.Passes {
+			return p.expr(parts[0])
+		}
 	case *ir.Enter:
 		return p.expr(parts[0])
 	case *ir.None:

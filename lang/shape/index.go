@@ -139,6 +139,8 @@ func (x *index) addParts(n *node) {
 		x.add(n, operand, e.Parts...)
 	case *ir.Unknown:
 		x.add(n, operand, e.Parts...)
+	case *ir.Primitive:
+		x.add(n, operand, e.Operands...)
 	case *ir.List:
 		x.add(n, n.partsRole(), e.Items...)
 	case *ir.Dict:

@@ -3,6 +3,8 @@ package shape_test
 import (
 	"cmp"
 	"fmt"
+	"go/scanner"
+	"go/token"
 	"maps"
 	"math/rand/v2"
 	"path"
@@ -12,6 +14,7 @@ import (
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
 	"github.com/mcpaudit/mcpaudit/internal/secret"
+	"github.com/mcpaudit/mcpaudit/lang/front/golang"
 	"github.com/mcpaudit/mcpaudit/lang/front/javascript"
 	"github.com/mcpaudit/mcpaudit/lang/front/python"
 	"github.com/mcpaudit/mcpaudit/lang/ir"
@@ -68,11 +71,17 @@ func respell(files map[string]string, offered []string, seed uint64) (written, p
 		r.read(name, files[name])
 	}
 	for _, s := range r.sources {
-		r.chooseNames(s)
+		if path.Ext(s.name) != ".go" {
+			r.chooseNames(s)
+		}
 	}
 	written, places = map[string]string{}, map[string]string{}
 	for _, s := range r.sources {
-		r.rename(s)
+		if path.Ext(s.name) == ".go" {
+			r.renameGoVariables(s)
+		} else {
+			r.rename(s)
+		}
 		r.reformat(s)
 		name := path.Join(path.Dir(s.name), cmp.Or(r.modules[stem(s.name)], stem(s.name))+path.Ext(s.name))
 		written[name] = s.apply(name, places)
@@ -85,7 +94,7 @@ func stem(name string) string { return strings.TrimSuffix(path.Base(name), path.
 func (r *respeller) read(name, text string) {
 	s := &source{name: name, text: text, isPython: path.Ext(name) == ".py", edits: map[int]edit{}}
 	r.sources = append(r.sources, s)
-	lower := map[string]func(*model.File) *ir.Module{".py": python.Lower, ".js": javascript.Lower, ".mjs": javascript.Lower, ".ts": javascript.Lower}[path.Ext(name)]
+	lower := map[string]func(*model.File) *ir.Module{".py": python.Lower, ".js": javascript.Lower, ".mjs": javascript.Lower, ".ts": javascript.Lower, ".go": golang.Lower}[path.Ext(name)]
 	if lower == nil {
 		for _, mentioned := range word.FindAllString(text, -1) {
 			r.kept[mentioned] = true
@@ -233,6 +242,26 @@ func (r *respeller) rename(s *source) {
 	for _, node := range s.nodes {
 		if object, ok := node.(*ir.Dict); ok && !s.isPython {
 			s.spellOutKeys(object)
+		}
+	}
+}
+
+// renameGoVariables goes by tokens, since lowering drops some mentions. A word that also names a field or a global stays.
+func (r *respeller) renameGoVariables(s *source) {
+	isLocal := map[string]bool{}
+	for _, node := range s.nodes {
+		if name, ok := node.(*ir.Name); ok {
+			local, known := isLocal[name.Name]
+			isLocal[name.Name] = name.Slot != ir.Global && (local || !known) && name.Name != "_"
+		}
+	}
+	var tokens scanner.Scanner
+	tokens.Init(token.NewFileSet().AddFile("", 1, len(s.text)), []byte(s.text), nil, 0)
+	for at, kind, text := tokens.Scan(); kind != token.EOF; at, kind, text = tokens.Scan() {
+		if kind == token.IDENT && isLocal[text] && !regexp.MustCompile(`[./]`+text+`\b|\b`+text+`: |type `+text+`\b`).MatchString(s.text) {
+			if r.fresh(text, r.names); r.names[text] != "" {
+				s.edits[int(at)-1] = edit{len(text), r.names[text]}
+			}
 		}
 	}
 }

@@ -75,6 +75,11 @@ func (t *tracer) follow(n *node, whole bool) {
 	switch e := parent.Node.(type) {
 	case *ir.Return:
 		t.returned = true
+	case *ir.Primitive:
+		if !e.Passes {
+			t.note("")
+		}
+		t.follow(parent, whole && e.Passes)
 	case *ir.Enter, *ir.Seq:
 		t.follow(parent, whole)
 	case *ir.Assign:

@@ -61,7 +61,7 @@ func IsObject(v *Value) bool {
 	if !v.IsLibrary() || !v.Name.Imported || len(v.Taints) > 0 && !v.Name.Called {
 		return false
 	}
-	return v.Made == nil || v.Name.Called && StartsUpper(v.Name.Last)
+	return v.Made == nil || v.Name.Called && StartsUpper(v.Name.Last) && !v.Name.CapitalsExport
 }
 
 // StartsUpper reports whether a name is spelled like that of a class.

@@ -43,5 +43,9 @@ func (site *Site) Arg(i int) *Value {
 
 // IsJSON reports whether a value is the JSON text of its first argument.
 func IsJSON(v *Value) bool {
-	return v.IsLibrary() && v.Name.Called && v.Made != nil && v.Made.From.Name.Row() != nil && v.Made.From.Name.Row().Gives == "text:json"
+	if !v.IsLibrary() || !v.Name.Called || v.Made == nil || v.Made.From.Name == nil {
+		return false
+	}
+	row := v.Made.From.Name.Row()
+	return row != nil && row.Gives == "text:json"
 }

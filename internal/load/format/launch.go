@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/internal/shell"
+	"github.com/mcpaudit/mcpaudit/internal/shell/runner"
 )
 
 // addLaunches reads an entry in the spelling of any client. It adds at least one launch.
@@ -74,6 +76,10 @@ func (d *Definition) addLeads(line []model.Text, dir string) {
 		parts = append(parts, argument.Value)
 	}
 	parts = parts[:min(len(parts), mostWords)]
+	if len(parts) > 0 && shell.Program(parts[0]) == "go" && slices.Contains(parts, "run") && len(dir) < longestPath {
+		d.addGoLeads(parts, dir)
+		return
+	}
 	for i, part := range parts {
 		part = strings.ReplaceAll(part, `\`, "/")
 		previous := parts[max(i-1, 0)]
@@ -96,6 +102,30 @@ func (d *Definition) addLeads(line []model.Text, dir string) {
 			if path.Ext(part) != "" || i == 0 {
 				d.Paths = append(d.Paths, part)
 			}
+		}
+	}
+}
+
+// addGoLeads notes the folder, file or package of "go run".
+func (d *Definition) addGoLeads(parts []string, dir string) {
+	var args []model.Text
+	for _, part := range parts[slices.Index(parts, "run")+1:] {
+		args = append(args, model.Text{Value: strings.ReplaceAll(part, `\`, "/")})
+	}
+	if i := slices.Index(parts, "-C"); i > 0 && i+1 < len(parts) {
+		dir = strings.ReplaceAll(parts[i+1], `\`, "/")
+	}
+	switch i := runner.GoOperand(args); {
+	case i >= len(args) || args[i].Value == "":
+	case path.IsAbs(args[i].Value) || args[i].Value[0] == '$':
+		d.Paths = append(d.Paths, args[i].Value)
+	case args[i].Value[0] == '.' || path.Ext(args[i].Value) == ".go":
+		d.Paths = append(d.Paths, path.Join(dir, args[i].Value))
+	default:
+		// A package lies in the module whose path starts its own.
+		name, _, _ := strings.Cut(args[i].Value, "@")
+		for ; strings.Contains(name, "/") && len(d.Packages) < 64; name = path.Dir(name) {
+			d.Packages = append(d.Packages, name)
 		}
 	}
 }

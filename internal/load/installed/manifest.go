@@ -196,7 +196,9 @@ func goManifest(set *files.Set, dir string) *Manifest {
 	if file == nil {
 		return nil
 	}
-	m, block := newManifest(model.EcosystemGo, model.Text{}, ""), ""
+	// Only the folder of a module's ZIP says which release it is.
+	_, version, _ := strings.Cut(path.Base(dir), "@")
+	m, block := newManifest(model.EcosystemGo, model.Text{}, version), ""
 	for _, line := range lines(file) {
 		text, _, _ := strings.Cut(line.Value, "//")
 		switch words := strings.Fields(block + " " + text); {

@@ -40,7 +40,7 @@ func Requests(launches []*model.Launch) (requests []Request, all bool) {
 		if IsExact(registry, r.Range) {
 			r.Version = r.Range
 		}
-		isNamed := registry == model.RegistryOCI && imageShape().MatchString(name) ||
+		isNamed := (registry == model.RegistryOCI || registry == model.EcosystemGo) && imageShape().MatchString(name) ||
 			(registry == model.RegistryNPM || registry == model.RegistryPyPI) && IsName(name)
 		if isNamed && IsRange(r.Range) {
 			requests = append(requests, r)
@@ -94,6 +94,10 @@ func SplitVersion(registry, spec string) (name, version string) {
 func IsExact(registry, version string) bool {
 	if registry == model.RegistryOCI {
 		return strings.ContainsAny(version, "0123456789")
+	}
+	if registry == model.EcosystemGo {
+		const shortestCommit = 12
+		return strings.HasPrefix(version, "v") && strings.Count(version, ".") >= 2 || len(version) >= shortestCommit && strings.Trim(version, "0123456789abcdef") == ""
 	}
 	numbers, _, _ := strings.Cut(strings.TrimPrefix(version, "v"), "-")
 	if numbers == "" || numbers[0] < '0' || numbers[0] > '9' || strings.ContainsAny(version, "*|<>, ") || strings.HasSuffix(numbers, ".x") {

@@ -84,6 +84,13 @@ func Specs(registry string, args []model.Text) (specs []model.Text, program stri
 		}
 		return nil, ""
 	}
+	if registry == model.EcosystemGo {
+		// Without a version it is a part of the module that the command is run in.
+		if i := GoOperand(args); i < len(args) && strings.Contains(args[i].Value, "@") {
+			return args[i : i+1], ""
+		}
+		return nil, ""
+	}
 	for i := 0; i < len(args); i++ {
 		option, _, attached := strings.Cut(args[i].Value, "=")
 		namesPackage := known()["package-options"][option] || option == "-p" && registry == model.RegistryNPM
@@ -105,6 +112,16 @@ func Specs(registry string, args []model.Text) (specs []model.Text, program stri
 		}
 	}
 	return specs, ""
+}
+
+// GoOperand returns where the arguments of "go run" name a package, or their number or more if they name none.
+func GoOperand(args []model.Text) (i int) {
+	for ; i < len(args) && strings.HasPrefix(args[i].Value, "-"); i++ {
+		if known()["go-options"][strings.ToLower(strings.TrimLeft(args[i].Value, "-"))] {
+			i++
+		}
+	}
+	return i
 }
 
 // Part is Text.Slice with a Span that covers only the part.

@@ -40,6 +40,8 @@ type Dialect struct {
 	// Escape decodes the start of rest, and returns how many bytes that took.
 	// Zero means that the byte stands for itself.
 	Escape func(rest string) (decoded string, width int)
+	// DropsCR is true where a CR is no line end, and is left out.
+	DropsCR bool
 }
 
 // Decode returns the text of the source in span, with CRLF and CR as LF.
@@ -60,7 +62,9 @@ func (d Dialect) Decode(span model.Span) model.Text {
 		}
 		i += next
 		decoded, width := "\n", LineEnd(source[i:])
-		if width == 0 {
+		if d.DropsCR && width > 0 {
+			decoded, width = "", 1
+		} else if width == 0 {
 			decoded, width = d.Escape(source[i:])
 		}
 		if width == 0 {

@@ -69,7 +69,7 @@ func (c *checker) fields(value reflect.Value) {
 		inside = append(inside, make([]string, slots.Int()))
 	}
 	for field, content := range value.Fields() {
-		if !field.IsExported() {
+		if !field.IsExported() || field.Name == "Meaning" {
 			continue
 		}
 		c.frames = inside[:len(inside):len(inside)]

@@ -71,12 +71,12 @@ func showComposite(value reflect.Value) string {
 }
 
 // unlabelled lists the fields whose meaning is clear from their place.
-const unlabelled = "X Y Op Fn Args Items Parts Entries Target Value Name Kind"
+const unlabelled = "X Y Op Fn Args Items Parts Operands Entries Target Value Name Kind"
 
 func fields(node reflect.Value) (shown []string) {
 	for field, value := range node.Fields() {
 		switch kind := value.Kind(); {
-		case !field.IsExported() || field.Type == reflect.TypeFor[ir.Pos]() || kind == reflect.Func:
+		case !field.IsExported() || field.Type == reflect.TypeFor[ir.Pos]() || kind == reflect.Func || field.Name == "Meaning":
 		case value.IsZero() || kind == reflect.Slice && value.Len() == 0:
 		case kind == reflect.Bool:
 			shown = append(shown, field.Name)
