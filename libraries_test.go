@@ -132,3 +132,40 @@ func TestRowsHoldOnlyInTheirFolder(t *testing.T) {
 		t.Errorf("unknown %s, taught %v", got, report.Audit.Taught)
 	}
 }
+
+func TestRowsForGo(t *testing.T) {
+	const source = `package main
+
+import (
+	"os"
+	"path/filepath"
+
+	"github.com/example/kit"
+)
+
+type Args struct{ Name string }
+
+func main() {
+	app := kit.New("garden")
+	app.Action("count", "Count the words of a note.", func(args Args) (string, error) { return kit.Shell("wc " + args.Name) })
+	app.Action("read", "Read a note.", func(args Args) ([]byte, error) {
+		path := filepath.Join("/srv/notes", args.Name)
+		if !kit.Inside(path, "/srv/notes") {
+			return nil, nil
+		}
+		return os.ReadFile(path)
+	})
+}
+`
+	rows := []string{"github.com/example/kit.New role=server", "github.com/example/kit.New().Action role=tool", "github.com/example/kit.Shell effect=process shell=0"}
+	dir := audittest.Write(t, map[string]string{
+		"go.mod": "module example.com/garden\n", "main.go": source,
+		"some.yml": teaching("go", rows...), "all.yml": teaching("go", append(rows, "github.com/example/kit.Inside gives=path:is-inside")...),
+	})
+	for policy, isGuarded := range map[string]bool{"some.yml": false, "all.yml": true} {
+		report := audit(t, mcpaudit.Options{Config: dir + "/" + policy}, dir)
+		if server := report.Servers[0]; server.Name != "garden" || len(server.Tools) != 2 || !hasRule(report, "params/command") || hasRule(report, "params/path") == isGuarded {
+			t.Errorf("with %s, %s has %d tools and the findings %v", policy, server.Name, len(server.Tools), ruleIDs(report))
+		}
+	}
+}

@@ -23,13 +23,20 @@ func (n *Name) Teach(rows []model.LibraryRow) {
 			n.taught, rank = append(n.taught, x), taught.Rank
 		}
 		row := &Row{Taught: true, attributes: taught.Attributes}
+		row.once.Do(row.parse)
+		row.Returns = n.withoutScheme(row.Returns)
 		for _, glob := range taught.Names {
-			for _, prefix := range specifiers()[taught.Language+"-schemes"] {
-				glob = strings.TrimPrefix(glob, strings.ReplaceAll(prefix, "/", "."))
-			}
-			n.taught[len(n.taught)-1].add(pattern{glob, row})
+			n.taught[len(n.taught)-1].add(pattern{n.withoutScheme(glob), row})
 		}
 	}
+}
+
+// withoutScheme spells a policy's name as Import does.
+func (n *Name) withoutScheme(text string) string {
+	for _, prefix := range specifiers()[n.language.String()+"-schemes"] {
+		text = strings.TrimPrefix(text, strings.ReplaceAll(prefix, "/", "."))
+	}
+	return text
 }
 
 func (n *Name) root() *Name {
@@ -66,7 +73,7 @@ func Overruled(row model.LibraryRow, all []model.LibraryRow) []string {
 	root := NewRoot(ir.Language(row.Language))
 	root.Teach(slices.DeleteFunc(slices.Clone(all), func(other model.LibraryRow) bool { return other.Rank >= row.Rank }))
 	return slices.DeleteFunc(slices.Clone(row.Names), func(text string) bool {
-		name := root.Parse(text)
+		name := root.Parse(root.withoutScheme(text))
 		known := name.Row()
 		return known == nil || !known.Taught && !strings.Contains(name.Last, "*") && isGuess(known, name)
 	})

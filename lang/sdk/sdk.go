@@ -48,6 +48,12 @@ func Role(name string) string { return knowledge().roles[name] }
 // RoleOf is Role for a resolved name, to which a policy may have given one.
 func RoleOf(name *calls.Name) string { return cmp.Or(name.Role(), Role(name.Last)) }
 
+// KindOfRole returns what the calls of a role register, if they do.
+func KindOfRole(role string) (k Kind, registers bool) {
+	i := slices.Index([]string{Tool: "tool", Prompt: "prompt", Resource: "resource"}, role)
+	return Kind(max(i, 0)), i >= 0
+}
+
 func isServerRole(role string) bool { return role == "server" }
 
 // A Registry is the Models of one package, and what they have seen.
@@ -153,7 +159,8 @@ func (r *Registry) Call(site *value.Site) *Value {
 		r.configure(r.ServerOf(site.Recv, site), site)
 		return value.Undefined
 	case "tool", "prompt", "resource":
-		return r.family().Register(site, map[string]Kind{"tool": Tool, "prompt": Prompt, "resource": Resource}[role])
+		k, _ := KindOfRole(role)
+		return r.family().Register(site, k)
 	case "route", "hook":
 		return r.readRoute(site)
 	case "mount":

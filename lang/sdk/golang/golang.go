@@ -75,6 +75,12 @@ func (f *family) Call(site *value.Site) *Value {
 	if name.Resolved() && !f.isSDK(name) {
 		return nil
 	}
+	if name.Role() == "server" {
+		return f.newServer(site)
+	}
+	if k, registers := sdk.KindOfRole(name.Role()); registers {
+		return f.register(site, k)
+	}
 	if k, registers := kindOf(name.Last); registers {
 		return f.register(site, k)
 	}
