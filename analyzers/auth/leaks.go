@@ -115,7 +115,7 @@ func pickedSecret(flow model.Flow, log *model.Call) (picked string, by *model.Co
 			continue
 		}
 		for term, holds := range passed.Test.Terms(passed.Holds) {
-			if holds && (term.Is(model.OpIn) || term.Is(model.OpEqual)) && term.Has(func(e *model.Expr) bool {
+			if holds && (term.Is(model.OpIn) || term.Is(model.OpEqual) || term.Method() == "includes" || term.Method() == "has") && term.Has(func(e *model.Expr) bool {
 				picked = e.Name
 				return e.Is(model.OpString) && isOwnSecret(model.Flow{Origin: &model.Origin{Kind: model.FromEnvironment, Name: e.Name}})
 			}) {

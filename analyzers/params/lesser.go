@@ -6,6 +6,7 @@ import (
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
 	"github.com/mcpaudit/mcpaudit/internal/model/schema"
+	"github.com/mcpaudit/mcpaudit/internal/secret"
 )
 
 // Flaws that are common, and worth a finding above info only where the tool changes something.
@@ -26,7 +27,7 @@ func (e entry) endpoints() []hit {
 		i := slices.IndexFunc(flows, func(flow model.Flow) bool {
 			return isInPath(flow) && !flow.Uncertain && !flow.Encoded && !isEndpoint(flow)
 		})
-		if i < 0 || slices.ContainsFunc(exposed(effect.Target, model.ClassURL), choosesHost) || !holdsCredential(effect.Call) {
+		if i < 0 || slices.ContainsFunc(exposed(effect.Target, model.ClassURL), choosesHost) || !e.isSignedIn(effect.Call) {
 			continue
 		}
 		sink := &model.Sink{Class: model.ClassPath, Call: effect.Call, Value: effect.Target}
@@ -43,6 +44,16 @@ func (e entry) endpoints() []hit {
 		hits = append(hits, h)
 	}
 	return hits
+}
+
+// isSignedIn reports whether a request carries the server's credential. A client object is often
+// given one later, by its headers or an interceptor, so there it is enough that the file with the request reads one.
+func (e entry) isSignedIn(request *model.Call) bool {
+	readsKey := func(effect *model.Effect) bool {
+		return effect.Kind == model.Env && effect.Call.Span.File == request.Span.File && secret.IsName(effect.Detail)
+	}
+	return holdsCredential(request) || strings.Contains(request.Name, "().") &&
+		(slices.ContainsFunc(e.behavior.Effects, readsKey) || e.startup != nil && slices.ContainsFunc(e.startup.Effects, readsKey))
 }
 
 // isEndpoint reports whether an argument is meant to choose the endpoint: it is named so, or is all of the path.

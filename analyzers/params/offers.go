@@ -142,7 +142,8 @@ func (e entry) relayedCode() []hit {
 		}
 		for _, flow := range exposed(effect.Payload, 0) {
 			// A public service that gets the code inside other text, as a model that vets it does, is not asked to run it.
-			isQuoted := !holdsAlone(effect.Payload, flow.Origin) && effect.Kind == model.Network && !slices.Contains([]string{"", "localhost", "127.0.0.1"}, effect.Detail)
+			isPublic := effect.Kind == model.Network && !slices.Contains([]string{"", "localhost", "127.0.0.1"}, effect.Detail)
+			isQuoted := (isPublic || flow.Uncertain && effect.Kind == model.Network) && !holdsAlone(effect.Payload, flow.Origin)
 			if !isQuoted && flow.Safe != model.AllClasses && powers()["source-parameters"].Ends(schema.Words(nameOf(flow))) {
 				sink := &model.Sink{Class: model.ClassCode, Call: effect.Call, Value: effect.Payload, Guessed: true}
 				what := "is handed to " + receiverOf(effect) + " to be run, as the tool says"

@@ -160,8 +160,7 @@ func (h handover) readsAsQuery() bool {
 			stages++
 		}
 	}
-	isNamed := roles()["query-names"].Ends(h.key) || len(h.key) == 0 && roles()["query-names"].HasAny(h.function)
-	return isNamed && (stages > 0 || comparison().MatchString(h.flow.Before)) || stages > 1 && len(h.key) == 0
+	return h.is("query") && (stages > 0 || comparison().MatchString(h.flow.Before)) || stages > 1 && len(h.key) == 0
 }
 
 // isAddress reports whether a library is given a URL to fetch, or a host to talk to. The client
@@ -171,7 +170,8 @@ func (e entry) isAddress(h handover) bool {
 	if roles()["host-names"].Ends(h.name()) {
 		return holdsCredential(&model.Call{Args: h.effect.Call.Args, Keywords: h.effect.Call.Keywords}) || roles()["host-calls"].Ends(h.function)
 	}
-	isURL := roles()["url-names"].Ends(h.name()) || strings.Contains(h.flow.Before, "://")
+	isURL := roles()["url-names"].Ends(h.name()) || strings.Contains(h.flow.Before, "://") ||
+		len(h.key) == 0 && len(h.effect.Call.Args) == 1 && roles()["url-calls"].HasAny(h.function) && e.says(roles()["url-names"])
 	return isURL && !hasKey && (roles()["url-calls"].HasAny(schema.Words(h.effect.Call.Name)) || len(h.key) == 0 && e.says(roles()["url-calls"]))
 }
 
@@ -186,8 +186,9 @@ func holdsCredential(call *model.Call) (holds bool) {
 		return flow.Origin.Kind == model.FromEnvironment && secret.IsName(flow.Origin.Name)
 	}
 	given(call).Walk("", func(name string, part model.Data) bool {
+		isSet := len(part.Items)+len(part.Fields) > 0 || part.Text.Value != "" && part.Name == "" // as against null, or a library's default
 		isCallers := model.Holds(part.Flows, model.FromArgument, model.FromRequest) && !model.Holds(part.Flows, model.FromEnvironment)
-		holds = holds || slices.ContainsFunc(part.Flows, isSecret) || (name == "auth" || secret.IsName(name)) && !isCallers
+		holds = holds || slices.ContainsFunc(part.Flows, isSecret) || (name == "auth" || secret.IsName(name)) && isSet && !isCallers
 		return !holds
 	})
 	return holds

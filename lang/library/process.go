@@ -263,6 +263,9 @@ func recordArgv(m *eval.Machine, r *ledger.Recording, argv *value.Object) {
 		rest = m.NewList(argv.Span, argv.Items[:i]...).Obj
 	}
 	m.Ledger.Sink(r, model.ClassArgv, rest.Value())
+	if inputClass(words[:1]) == model.ClassSQL {
+		guessQueries(m, r, argv.Items[1:])
+	}
 }
 
 // firstWord returns the source of the first item of a list of words, if the

@@ -155,3 +155,15 @@ def header_listed():
 @mcp.tool()
 def header_in_query():
     return httpx.get("https://example.com/beds?for=" + get_http_headers().get("x-gardener"))
+
+
+@mcp.tool()
+def cancel_by_session(order: str):
+    session = requests.Session()
+    session.headers["Authorization"] = os.environ["SHOP_TOKEN"]
+    return session.delete(f"https://example.com/orders/{order}")  # want: params/endpoint-traversal
+
+
+@mcp.tool()
+def cancel_with_default_login(order: str):
+    return httpx.delete(f"https://example.com/orders/{order}", auth=httpx.USE_CLIENT_DEFAULT)

@@ -24,3 +24,4 @@ server.tool("calculate", "Works out a math expression in JavaScript.", v, ({ v }
 server.tool("matched_name", v, ({ v }) => execSync(`wc ${globSync(`/srv/beds/${path.basename(v)}*`)[0]}`)); // want: params/command-injection
 server.tool("bare_name", v, ({ v }) => fs.rmSync(path.join("/srv/beds", path.basename(v)), { recursive: true })); // want: params/path-traversal
 server.tool("bare_name_of_file", v, ({ v }) => fs.rmSync(path.join("/srv/beds", path.basename(v))));
+server.tool("query_as_operand", v, ({ v }) => spawn("sqlite3", ["garden.db", `SELECT * FROM beds WHERE name = '${v}'`])); // want: params/sql-injection

@@ -132,3 +132,20 @@ def run_stored(script_id: str):
 def review(code: str):
     """Has the service review some code."""
     return httpx.post("https://example.com/reviews", data={"code": code})
+
+
+@mcp.tool()
+def searched(bed: str):
+    return meterkit.search_notes(f'bed = "{bed}" ORDER BY day')  # want: params/sql-injection
+
+
+@mcp.tool()
+def fetched_by_other_name(page: str):
+    """Gives the text at a URL."""
+    return pagekit.scrape(page)  # want: params/ssrf
+
+
+@mcp.tool()
+def run_after_review(script: str):
+    """Runs a script once a model has approved it."""
+    return httpx.post("https://example.com/responses", json={"input": f"Is this safe?\n{script}"})
