@@ -297,7 +297,12 @@ func (m *Machine) CallFunction(object *value.Object, this *Value, args value.Arg
 	m.noteEntry(object, args)
 	fn.active++
 	notes.active++
-	result := m.callCheaply(notes, ownCall{object, this, args, span})
+	var result *Value
+	if c := (ownCall{object, this, args, span}); m.isForced() {
+		result = m.callFromSweep(notes, c)
+	} else {
+		result = m.callCheaply(notes, c)
+	}
 	fn.active--
 	notes.active--
 	return result

@@ -164,6 +164,9 @@ func (m *Machine) read(cell *value.Cell) *Value {
 		m.steps += len(v.Parts) / sizePerStep
 	}
 	if !m.IsShared(cell) {
+		if m.watching.worker != nil {
+			m.watching.note(cell)
+		}
 		return v
 	}
 	if cell.ReadBy < m.run.reader {

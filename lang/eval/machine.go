@@ -74,6 +74,8 @@ type Machine struct {
 	Modules []*Module
 	// Ledger takes all that evaluation records or admits.
 	Ledger *ledger.Ledger
+	// Exhaustive turns summaries off. It is for the test that they change no result.
+	Exhaustive bool
 	// Patterns holds the regular expressions that were met.
 	Patterns guard.Patterns
 	// Callees are what the calls were seen to call.
@@ -144,7 +146,8 @@ type program struct {
 	// pending are callbacks that start-up code handed to libraries.
 	pending []callback
 	// workers are those that may run after a tool, and keepsArguments is set once a tool has left one in the server's state.
-	workers        []callback
+	workers        []*worker
+	watching       watch
 	keepsArguments bool
 
 	pluginsLoaded bool

@@ -107,11 +107,12 @@ func (m *Machine) drain() {
 	for i := 0; i < len(m.pending); i++ { //nolint:intrange // the list grows meanwhile
 		next := m.pending[i]
 		if code := codeOf(next.fn); code == nil || m.notes(code).entered {
+			m.Repeats(next.fn, next.args, next.span, nil)
 			continue
 		}
 		m.run.deferred, m.Ledger.Muted = deferred || !next.early, next.muted
 		m.budgeted(ModuleOf(next.fn), next.fn.Obj.Span, func() {
-			m.Optionally(func() *Value { return m.Call(next.fn, next.args, next.span) })
+			m.Repeats(next.fn, next.args, next.span, func() { m.Optionally(func() *Value { return m.Call(next.fn, next.args, next.span) }) })
 		})
 	}
 	m.pending = m.pending[:0]
@@ -122,7 +123,6 @@ func (m *Machine) drain() {
 func (m *Machine) Later(fn *Value, args value.Args, span model.Span, early bool) {
 	const maxPending = 20_000 // Any further ones are left to the sweep.
 	if !m.run.handler && fn.Is(value.Function) && len(m.pending) < maxPending {
-		m.Repeats(fn, args, span)
 		m.pending = append(m.pending, callback{fn, args, span, m.Ledger.Muted, early})
 	}
 }

@@ -38,14 +38,17 @@ type summary struct {
 // summarised makes a call, or replays an equal one.
 func (m *Machine) summarised(notes *functionNotes, c ownCall) *Value {
 	const costly, trials = 120, 24
-	if m.run.handler && notes.maxSteps > costly && notes.misses < trials*(1+notes.hits) {
+	if m.run.handler && !m.Exhaustive && notes.maxSteps > costly && notes.misses < trials*(1+notes.hits) {
 		if key, complete := m.signature(c, true); complete {
 			if i := slices.IndexFunc(notes.known[key], m.isCurrent); i >= 0 {
 				notes.hits++
 				return m.replay(notes.known[key][i], c.span)
 			}
-			notes.misses++
-			return m.summarise(notes, key, c)
+			// A sweep leaves out calls and records, so it makes no summary.
+			if m.run.forces == nil {
+				notes.misses++
+				return m.summarise(notes, key, c)
+			}
 		}
 	}
 	return m.enter(functionOf(c.fn.Value()), c.this, c.args, c.span)

@@ -16,14 +16,14 @@ const (
 	// The function's own code may take sweepSteps, and sweepStepsPerByte more for its size.
 	sweepSteps, sweepStepsPerByte = 50_000, 40
 	// Its calls are followed to sweepDepth, until they have taken calleeSteps and one step more for each calleeBytes of it.
-	sweepDepth, calleeSteps, calleeBytes = 5, 1500, 2
+	sweepDepth, calleeSteps, calleeBytes = 5, 400, 4
 )
 
 // A sweep is the part of a run that evaluates one function alone.
 type sweep struct {
-	// forces is the function, and calleeLimit the count of steps past which no more calls are followed.
-	forces      *index.Function
-	calleeLimit int
+	// forces is the function, and calleeLeft the steps that its calls may still take. calleeLimit is that as a count, while one is being made.
+	forces                  *index.Function
+	calleeLeft, calleeLimit int
 }
 
 // Sites returns the index of the modules which have been evaluated with their effects recorded.
@@ -79,7 +79,7 @@ func (m *Machine) isPending(f *index.Function) bool {
 	visits := m.Ledger.Visits(f.Unit.Code.File)
 	return slices.ContainsFunc(f.Points, func(p index.Point) bool {
 		visit := visits.At(p.End)
-		return p.Kind != index.Harmless && visit&ledger.Reached == 0 && (p.Kind != index.Computed || visit == 0)
+		return p.Kind != index.Harmless && !p.IsBare && visit&ledger.Reached == 0 && (p.Kind != index.Computed || visit == 0)
 	})
 }
 
@@ -98,7 +98,10 @@ func (m *Machine) sweep(f *index.Function) *ledger.Swept {
 	r, size := m.run, span.End-span.Start
 	r.handler, r.limit, m.epoch = true, m.steps+sweepSteps+sweepStepsPerByte*size, r.started
 	r.invocation = invocation{of: &Handler{}, arguments: &value.Source{}}
-	r.sweep = sweep{forces: f, calleeLimit: m.steps + calleeSteps + size/calleeBytes}
+	r.sweep = sweep{forces: f, calleeLimit: m.steps + calleeSteps}
+	if f.Reaches() {
+		r.calleeLeft = calleeSteps + size/calleeBytes
+	}
 	m.limit = r.limit
 	m.within(module, func() {
 		if f.Code == nil {
@@ -160,7 +163,19 @@ func (m *Machine) isForced() bool { return m.call.forced }
 
 // isBeyondSweep reports whether a sweep has followed as many calls as it may.
 func (m *Machine) isBeyondSweep() bool {
+	if m.isForced() {
+		return m.run.calleeLeft <= 0
+	}
 	return m.run.forces != nil && (m.call.depth > sweepDepth || m.steps > m.run.calleeLimit)
+}
+
+// callFromSweep makes a call of the function that is being swept.
+func (m *Machine) callFromSweep(notes *functionNotes, c ownCall) *Value {
+	r := m.run
+	r.calleeLimit = m.steps + r.calleeLeft
+	result := m.callCheaply(notes, c)
+	r.calleeLeft = r.calleeLimit - m.steps
+	return result
 }
 
 // execForced also runs the statements after one that leaves.

@@ -262,6 +262,7 @@ func (w *walker) pointOf(e *ir.Call, callee meaning) Point {
 			point.isMethod, point.Name = callee.own != nil, fn.Name
 		}
 	case *ir.Name:
+		point.IsBare = len(e.Args) == 0
 		if v := w.variable(fn); v.isOpen || v.isFree && callee.library.Row() == nil || v.meaning == (meaning{}) && !v.isFree || v.library != nil && v.library.Instance {
 			point.Kind = Computed
 		}

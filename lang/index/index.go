@@ -35,6 +35,9 @@ type Point struct {
 	// Name is that of the library's function or of the method, or "".
 	Name string
 
+	// IsBare marks a call with no receiver and no argument. Whatever it leads to can be judged where that stands.
+	IsBare bool
+
 	isMethod bool
 	callee   *symbol
 }

@@ -63,7 +63,7 @@ func (l *Ledger) Replay(j *Journal, depth int, span model.Span) {
 		})
 	}
 	for i, key := range j.effects {
-		if l.isNew(key, len(b.Effects)) {
+		if (l.Sweep == nil || l.isSwept(span)) && l.isNew(key, len(b.Effects)) {
 			effect := *j.behavior.Effects[i]
 			effect.Call = rebased(effect.Call)
 			l.addEffect(key, &effect)

@@ -49,11 +49,10 @@ func transformFunction(m *eval.Machine, name string, site *value.Site) *Value {
 		args.More = nil
 		return m.Call(site.Args.Values()[i], args, span)
 	case "soon":
-		m.Repeats(fn, value.Args{}, span)
 		if eval.IsListed("delayed", site.Name.Last) {
 			rest.List = rest.List[min(1, len(rest.List)):]
 		}
-		m.Optionally(func() *Value { return m.Call(fn, rest, span) })
+		m.Repeats(fn, rest, span, func() { m.Optionally(func() *Value { return m.Call(fn, rest, span) }) })
 		return value.Any
 	case "apply":
 		return builtin.FunctionMethod(m, &eval.Method{Recv: fn, Name: "apply", Args: rest, Span: span})
