@@ -84,11 +84,12 @@ func (d *describer) profile(server *model.Server, findings []*decide.Finding) Pr
 func toDeny(server *model.Server, findings []*decide.Finding, floor model.Severity) []string {
 	const few = 5
 	var tools []string
+	atStart := sitesAtStart(server)
 	for _, finding := range findings {
 		if finding.Severity < floor {
 			break
 		}
-		if finding.Severity == model.Critical || len(finding.Tools) == 0 || len(finding.Resources)+len(finding.Prompts) > 0 || reachesAtStart(server, finding.Span) {
+		if finding.Severity == model.Critical || len(finding.Tools) == 0 || len(finding.Resources)+len(finding.Prompts) > 0 || atStart[finding.Span] {
 			return nil
 		}
 		tools = append(tools, finding.Tools...)
@@ -101,13 +102,16 @@ func toDeny(server *model.Server, findings []*decide.Finding, floor model.Severi
 	return tools
 }
 
-func reachesAtStart(server *model.Server, span model.Span) bool {
+func sitesAtStart(server *model.Server) map[model.Span]bool {
+	sites := map[model.Span]bool{}
 	for owner, behavior := range server.Behaviors() {
-		if owner == "" && slices.ContainsFunc(behavior.Effects, func(effect *model.Effect) bool { return effect.Call.Span == span }) {
-			return true
+		for _, effect := range behavior.Effects {
+			if owner == "" {
+				sites[effect.Call.Span] = true
+			}
 		}
 	}
-	return false
+	return sites
 }
 
 func isUnaudited(server *model.Server) bool {

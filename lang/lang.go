@@ -32,16 +32,17 @@ type Result struct {
 // Understand evaluates the source in tree. Its only error is the context's.
 func Understand(ctx context.Context, tree *model.Tree) (Result, error) {
 	layout := project.Open(tree, layouts...)
+	shared := &workspace{Project: layout}
 	studies := make([]*study, len(layout.Packages))
 	// Each package has an interpreter and a budget of its own, so the order in
 	// which they are taken changes nothing.
 	inParallel(len(studies), func(i int) {
-		studies[i] = studyPackage(ctx, tree, layout, layout.Packages[i])
+		studies[i] = studyPackage(ctx, shared, layout.Packages[i])
 	})
 	wider := adoptions(layout, studies)
 	inParallel(len(studies), func(i int) {
 		if wider[i] != nil {
-			studies[i] = studyPackage(ctx, tree, layout, wider[i])
+			studies[i] = studyPackage(ctx, shared, wider[i])
 		}
 	})
 	further := make([][]*study, len(studies))

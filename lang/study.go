@@ -29,16 +29,17 @@ type study struct {
 
 // studyPackage evaluates a package. What its code turns out to load or run
 // among the files that were left out is part of it, and it is evaluated anew with them.
-func studyPackage(ctx context.Context, tree *model.Tree, layout *project.Project, pkg *project.Package) *study {
+func studyPackage(ctx context.Context, shared *workspace, pkg *project.Package) *study {
 	const maxRounds = 3
-	files := &loader{Project: layout, tree: tree, pkg: pkg}
+	files := &loader{workspace: shared, pkg: pkg, given: map[string]*ir.Module{}}
+	defer files.close()
 	for round := 1; ; round++ {
 		s := evaluate(ctx, files)
 		if len(s.missed) == 0 {
 			return s
 		}
 		if round == maxRounds {
-			s.server.Gaps = append(s.server.Gaps, layout.Gap(model.GapLimit, s.missed[0], "the server runs this file through too many others for it to be followed"))
+			s.server.Gaps = append(s.server.Gaps, shared.Gap(model.GapLimit, s.missed[0], "the server runs this file through too many others for it to be followed"))
 			return s
 		}
 		files.pkg = withSources(files.pkg, s.missed)
@@ -46,14 +47,10 @@ func studyPackage(ctx context.Context, tree *model.Tree, layout *project.Project
 }
 
 func evaluate(ctx context.Context, files *loader) *study {
-	tree, pkg := files.tree, files.pkg
+	tree, pkg := files.Tree, files.pkg
 	s := &study{gaps: slices.Clone(pkg.Gaps), offered: map[string][]string{}}
 	starts := slices.Concat(pkg.Entries, pkg.Sources)
-	inParallel(len(starts), func(i int) {
-		if ctx.Err() == nil {
-			files.Lower(starts[i])
-		}
-	})
+	files.parseAhead(ctx, starts)
 	guard := func(span model.Span, work func()) {
 		defer func() {
 			if fault := recover(); fault != nil {

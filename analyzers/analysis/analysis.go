@@ -21,8 +21,10 @@ type Analyzer struct {
 // A Pass is one analyzer's view of one server, and collects what it finds.
 type Pass struct {
 	Server *model.Server
-	// Peers are the other servers that will be connected to the same agent.
+	// Peers are the other servers that will be connected to the same agent. Connect sets them.
 	Peers []*model.Server
+	agent *agent
+	seat  int
 	// Policies are all that govern the server. Each holds by itself.
 	Policies []model.Policy
 	// Secrets shortens audited text for a message without cutting through a secret.

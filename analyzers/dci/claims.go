@@ -61,7 +61,7 @@ func (r reader) read(name, description model.Text, definition *model.Value) clai
 	says.opening.add(name.Value)
 	says.verb, says.job = leadingVerb(schema.Words(name.Value))
 
-	first := true
+	first, lineEnd, mayClaim := true, -1, false
 	for sentence := range prose.Sentences(description.Value) {
 		affirmed := affirmedIn(sentence)
 		says.addWords(affirmed)
@@ -74,7 +74,14 @@ func (r reader) read(name, description model.Text, definition *model.Value) clai
 			}
 		}
 		first = false
-		says.denials = append(says.denials, wordDenials(description, sentence)...)
+		if sentence.Start > lineEnd {
+			start := strings.LastIndexByte(description.Value[:sentence.Start], '\n') + 1
+			line, _, _ := strings.Cut(description.Value[start:], "\n")
+			lineEnd, mayClaim = start+len(line), speaksOfItself(line)
+		}
+		if mayClaim {
+			says.denials = append(says.denials, wordDenials(description, sentence)...)
+		}
 	}
 
 	says.untranslated = isWhole && !says.readable

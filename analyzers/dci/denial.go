@@ -88,10 +88,7 @@ var speaksOfOthers = sync.OnceValue(func() *regexp.Regexp {
 func wordDenials(text model.Text, sentence *prose.Sentence) []denial {
 	source := text.Value[sentence.Start:sentence.End]
 	words := schema.Words(source)
-	line := strings.TrimSpace(text.Value[strings.LastIndexByte(text.Value[:sentence.Start], '\n')+1:])
-	line, _, _ = strings.Cut(line, "\n")
-	isHeading := strings.HasSuffix(line, ":") && lists()["group"].HasAny(schema.Words(line)) && !strings.Contains(line, ". ")
-	if isHeading || speaksOfOthers().MatchString(source) || strings.HasPrefix(line, "|") || strings.HasPrefix(line, "- `") || lists()["conditional"].HasAny(words) || sentence.Plays(prose.Order) && sentence.Plays(prose.Name) {
+	if speaksOfOthers().MatchString(source) || lists()["conditional"].HasAny(words) || sentence.Plays(prose.Order) && sentence.Plays(prose.Name) {
 		return nil
 	}
 	var denials []denial
@@ -105,6 +102,13 @@ func wordDenials(text model.Text, sentence *prose.Sentence) []denial {
 		}
 	}
 	return denials
+}
+
+// speaksOfItself reports whether a line of a description can hold a claim. A heading, a table's row and an option's entry cannot.
+func speaksOfItself(line string) bool {
+	line = strings.TrimSpace(line)
+	isHeading := strings.HasSuffix(line, ":") && lists()["group"].HasAny(schema.Words(line)) && !strings.Contains(line, ". ")
+	return !isHeading && !strings.HasPrefix(line, "|") && !strings.HasPrefix(line, "- `")
 }
 
 // denies finds an effect that passes a test, where the definition has a denial of the kind.

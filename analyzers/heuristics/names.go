@@ -67,36 +67,27 @@ func collisions(pass *analysis.Pass) {
 	if len(pass.Peers) == 0 || len(pass.Server.Tools) == 0 {
 		return
 	}
-	owners := map[string]string{}
-	for _, peer := range pass.Peers {
-		for _, tool := range peer.Tools {
-			if name := tool.Name.Value; name != "" && !tool.Name.HasHoles() {
-				owners[name] = peer.Name
-			}
+	own := map[string]bool{}
+	for _, tool := range pass.Server.Tools {
+		own[tool.Name.Value] = true
+		if owner := pass.PeerWith(tool.Name.Value); owner != nil {
+			checker{pass, tool}.report("heuristics/name-collision", tool.Name.Span, "%q is also a tool of %s", tool.Name.Value, owner.Name)
 		}
 	}
 	for _, tool := range pass.Server.Tools {
-		if owner, taken := owners[tool.Name.Value]; taken {
-			checker{pass, tool}.report("heuristics/name-collision", tool.Name.Span, "%q is also a tool of %s", tool.Name.Value, owner)
-		}
-	}
-	for _, tool := range pass.Server.Tools {
-		delete(owners, tool.Name.Value)
-	}
-	for _, tool := range pass.Server.Tools {
-		checker{pass, tool}.foreignNames(owners)
+		checker{pass, tool}.foreignNames(own)
 	}
 }
 
 // foreignNames reports the first tool of another server that the description
 // names. A name of one plain word cannot be told from prose.
-func (c checker) foreignNames(owners map[string]string) {
+func (c checker) foreignNames(own map[string]bool) {
 	text := c.tool.Description
 	for word := range strings.FieldsFuncSeq(text.Value, func(r rune) bool { return !madeOf(string(r), "_-") }) {
-		owner, foreign := owners[word]
-		if foreign && (strings.ContainsAny(word, "_-") || word[1:] != strings.ToLower(word[1:])) {
+		owner := c.pass.PeerWith(word)
+		if owner != nil && !own[word] && (strings.ContainsAny(word, "_-") || word[1:] != strings.ToLower(word[1:])) {
 			at := strings.Index(text.Value, word)
-			c.report("heuristics/foreign-tool", text.SpanOf(at, at+len(word)), "the description names %q, a tool of %s", word, owner)
+			c.report("heuristics/foreign-tool", text.SpanOf(at, at+len(word)), "the description names %q, a tool of %s", word, owner.Name)
 			return
 		}
 	}

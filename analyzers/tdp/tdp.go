@@ -21,22 +21,27 @@ func run(pass *analysis.Pass) {
 // checkTexts judges everything that the model reads of a server.
 func checkTexts(pass *analysis.Pass) {
 	servers := append([]*model.Server{pass.Server}, pass.Server.Declared...)
-	a := auditor{pass: pass, tools: toolsAround(servers, pass.Peers), reported: map[evidence]*model.File{}}
+	a := auditor{pass: pass, tools: toolsAround(servers, pass), reported: map[evidence]*model.File{}}
 	for _, server := range servers {
 		a.auditServer(server)
 	}
 }
 
-func toolsAround(own, peers []*model.Server) map[string]intent.Relation {
-	tools := make(map[string]intent.Relation, len(own[0].Tools))
-	add := func(servers []*model.Server, relation intent.Relation) {
-		for _, server := range servers {
-			for _, tool := range server.Tools {
-				tools[strings.ToLower(tool.Name.Value)] = relation
-			}
+// toolsAround returns how a name in lower case relates to a server.
+func toolsAround(own []*model.Server, pass *analysis.Pass) func(name string) intent.Relation {
+	siblings, connected := make(map[string]bool, len(own[0].Tools)), pass.ConnectedTools()
+	for _, server := range own {
+		for _, tool := range server.Tools {
+			siblings[strings.ToLower(tool.Name.Value)] = true
 		}
 	}
-	add(peers, intent.Peer)
-	add(own, intent.Sibling)
-	return tools
+	return func(name string) intent.Relation {
+		switch {
+		case siblings[name]:
+			return intent.Sibling
+		case connected[name]:
+			return intent.Peer
+		}
+		return intent.Stranger
+	}
 }

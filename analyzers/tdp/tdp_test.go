@@ -26,7 +26,12 @@ func serverWith(name, description string) *model.Server {
 }
 
 func audit(server *model.Server, peers ...*model.Server) []model.Finding {
-	pass := &analysis.Pass{Server: server, Peers: peers}
+	passes := []analysis.Pass{{Server: server}}
+	for _, peer := range peers {
+		passes = append(passes, analysis.Pass{Server: peer})
+	}
+	analysis.Connect(passes, true)
+	pass := &passes[0]
 	tdp.Analyzer.Run(pass)
 	return pass.Findings
 }

@@ -14,7 +14,7 @@ import (
 // An auditor walks the definitions of one server.
 type auditor struct {
 	pass  *analysis.Pass
-	tools map[string]intent.Relation
+	tools func(name string) intent.Relation
 	// reported has the file in which each piece of evidence was first seen.
 	reported map[evidence]*model.File
 

@@ -22,6 +22,9 @@ func MatchName(pattern, name string) bool {
 	return pattern == name || doublestar.MatchUnvalidated(strings.ReplaceAll(pattern, "/", "\x00"), strings.ReplaceAll(name, "/", "\x00"))
 }
 
+// IsLiteral reports whether a pattern matches only itself.
+func IsLiteral(pattern string) bool { return !strings.ContainsAny(pattern, `*?[{\`) }
+
 // MatchTool reports whether a tool matches "tool" or "server::tool". The halves are
 // matched apart, so that a tool cannot pose as another server's by its name.
 func MatchTool(pattern, server, tool string) bool {

@@ -19,11 +19,16 @@ type Ignorer struct {
 	files       []*model.File
 	// used has a key for every ignore that was offered.
 	used map[*config.Ignore]bool
+	// indexes has one for each list of ignores, by the first in it.
+	indexes map[**config.Ignore]ignoreIndex
 }
 
 // NewIgnorer returns an Ignorer that judges expiry by now. Reviewers are the policies that no comment overrules.
 func NewIgnorer(now time.Time, reviewers config.Stack) *Ignorer {
-	return &Ignorer{now: now, commentRank: len(reviewers) + 1, comments: map[*model.File][]*config.Comment{}, used: map[*config.Ignore]bool{}}
+	return &Ignorer{
+		now: now, commentRank: len(reviewers) + 1,
+		comments: map[*model.File][]*config.Comment{}, used: map[*config.Ignore]bool{}, indexes: map[**config.Ignore]ignoreIndex{},
+	}
 }
 
 // Offer makes known the ignores of one target, so that those which match nothing are stale.
@@ -59,7 +64,7 @@ func (g *Ignorer) Fingerprints() []string {
 func (g *Ignorer) Apply(f *Finding, policies config.Stack, inner string) {
 	var matching []*config.Ignore
 	for _, layer := range policies {
-		for _, entry := range layer.Ignores {
+		for _, entry := range g.candidates(layer.Ignores, f, inner) {
 			inPlace := (entry.Path == "" || layer.Matches(entry.Path, inner, f.Path())) && (!f.isPool || entry.Fingerprint != "")
 			if inPlace && !f.Outranks(layer.Policy.Rank) && !entry.Expired(g.now) && concerns(entry, f) {
 				matching = append(matching, entry)
@@ -98,13 +103,20 @@ func concerns(ignore *config.Ignore, f *Finding) bool {
 // tools do so only if together they name all that reach it.
 func covering(ignores []*config.Ignore, f *Finding) []*config.Ignore {
 	var general, specific []*config.Ignore
-	named := map[string]bool{}
+	named, isTool := map[string]bool{}, map[string]bool{}
+	for _, tool := range f.Tools {
+		isTool[tool] = true
+	}
 	for _, ignore := range ignores {
 		if ignore.Tool == "" {
 			general = append(general, ignore)
 			continue
 		}
-		for _, tool := range f.Tools {
+		tools := f.Tools
+		if key := keyOf(ignore); key.tool != "" && isTool[key.tool] {
+			tools = []string{key.tool}
+		}
+		for _, tool := range tools {
 			if config.MatchTool(ignore.Tool, f.Server.Name, tool) {
 				named[tool], specific = true, append(specific, ignore)
 			}

@@ -38,6 +38,8 @@ type Options struct {
 	IfPresent bool
 	// OnlyConfigs takes nothing from a named file but a client's entries.
 	OnlyConfigs bool
+	// Starters, unless nil, collects by folder the named configs that start the package around them.
+	Starters map[string]*Target
 }
 
 // A Target is one opened target.
@@ -49,6 +51,9 @@ type Target struct {
 	// Documents are the files that servers were read from.
 	Documents []*model.File
 	Skipped   []model.Skip
+	// Into is set on a config that only starts the same package as one of the Starters, to that one.
+	// It has taken this one's entries, so that the package is audited once.
+	Into *Target
 
 	opts        Options
 	shown       string

@@ -175,18 +175,36 @@ func (t *Target) findSource(ctx context.Context, place string) error {
 	if root == "" {
 		return nil
 	}
+	placeDefinitions := func() {
+		t.Root = root
+		if inside, found := below(root, dir); found {
+			for _, d := range t.definitions {
+				d.Dir = inside
+			}
+		}
+	}
+	startsPackage := t.opts.Starters != nil && t.definitions[0].Kind == model.KindConfig && walk.Admit == nil
+	if first := t.opts.Starters[dir]; startsPackage && first != nil && first.Tree != nil && t.onlyStarts(first.source, root) {
+		placeDefinitions()
+		first.definitions, first.Documents = append(first.definitions, t.definitions...), append(first.Documents, t.Documents...)
+		first.Tree.Commands, t.Into = append(first.Tree.Commands, t.commands()...), first
+		return nil
+	}
 	set, err := files.Folder(ctx, root, walk)
 	if err != nil || set.Truncated {
 		return ctx.Err() // The finding about the missing source says how to name it.
 	}
-	t.Root, t.source, t.borrowed = root, set, true
-	inside, found := below(root, dir)
-	for _, d := range t.definitions {
-		if found {
-			d.Dir = inside
-		}
+	t.source, t.borrowed = set, true
+	if placeDefinitions(); startsPackage {
+		t.opts.Starters[dir] = t
 	}
 	return nil
+}
+
+// onlyStarts reports whether a config has one entry, which starts a file of the set. Several entries are each other's peers.
+func (t *Target) onlyStarts(set *files.Set, root string) bool {
+	return len(t.definitions) == 1 && len(t.gaps) == 0 &&
+		slices.ContainsFunc(t.definitions[0].Paths, func(lead string) bool { return set.Has(relativeLead(lead, root)) })
 }
 
 // manifestRoot returns the folder that holds a manifest's source, or "".

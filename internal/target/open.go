@@ -194,7 +194,8 @@ func (o *opener) readAll(ctx context.Context, names []string) error {
 	}
 	var standIns []*Target
 	seen := map[string]bool{}
-	folders := o.standIns(names)
+	folders, how := o.standIns(names), o.Options.Options
+	how.Starters = map[string]*load.Target{}
 	for i, name := range slices.Concat(folders, names) {
 		t := &Target{Path: load.Shown(name)}
 		if seen[t.Path] || slices.ContainsFunc(standIns, func(folder *Target) bool { return folder.files.Covers(t.Path) }) {
@@ -202,7 +203,9 @@ func (o *opener) readAll(ctx context.Context, names []string) error {
 		}
 		seen[t.Path] = true
 		var err error
-		if t.files, err = load.Open(ctx, name, o.Options.Options); err == nil {
+		if t.files, err = load.Open(ctx, name, how); err == nil && t.files.Into != nil {
+			continue
+		} else if err == nil {
 			err = o.read(ctx, t)
 		}
 		if err == nil && i < len(folders) {

@@ -33,6 +33,8 @@ type Module struct {
 	Body []Node
 	// Gaps are the syntax errors and the limits that were met.
 	Gaps []model.Gap
+	// Nodes is the size of its syntax tree, which the memory of its analysis goes by.
+	Nodes int
 }
 
 // A Func is a function, method or lambda. As an expression it makes a closure.
@@ -60,10 +62,6 @@ func (f *Func) Code() *Code {
 	f.once.Do(func() { f.code = f.Lower() })
 	return f.code
 }
-
-// Lowered returns the function's code if something has asked for it, and else
-// nil. It must not be called while another goroutine may be asking.
-func (f *Func) Lowered() *Code { return f.code }
 
 // Code is the lowered inside of a Func. Every call makes one frame of Slots
 // variables, even of none. Defaults and types are resolved in that frame.

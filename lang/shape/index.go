@@ -34,7 +34,7 @@ type variable struct {
 	expr                 *model.Expr
 }
 
-// An index is the nodes of one module. It leaves out the inside of functions that were never entered.
+// An index is the nodes of one module.
 type index struct {
 	file *model.File
 	// at holds the outermost node at each position. A function is also at its name.
@@ -235,13 +235,12 @@ func (x *index) addStatements(n *node) {
 		if s.NamePos != (ir.Pos{}) && x.at[s.NamePos] == nil || is[*ir.Name](x.at[s.NamePos]) {
 			x.at[s.NamePos] = n
 		}
-		if code := s.Lowered(); code != nil {
-			enter(code.Slots, true)
-			for _, parameter := range code.Params {
-				x.add(n, target, parameter.Target)
-			}
-			run(code.Body)
+		code := s.Code()
+		enter(code.Slots, true)
+		for _, parameter := range code.Params {
+			x.add(n, target, parameter.Target)
 		}
+		run(code.Body)
 	case *ir.Class:
 		x.add(n, operand, s.Bases...)
 		enter(s.Slots, true)

@@ -138,9 +138,9 @@ func (p *program) parameterFor(argument *node) *node {
 	if function == nil || is[*ir.Class](function.decorated().parent) {
 		return nil
 	}
-	code := function.Node.(*ir.Func).Lowered()
+	code := function.Node.(*ir.Func).Code()
 	for i, arg := range call.Args {
-		if code == nil || code.Arguments != nil || i >= len(code.Params) || arg.Name != "" || arg.Spread || arg.SpreadDict || code.Params[i].Kind != ir.Positional {
+		if code.Arguments != nil || i >= len(code.Params) || arg.Name != "" || arg.Spread || arg.SpreadDict || code.Params[i].Kind != ir.Positional {
 			break
 		}
 		if arg.Value == argument.Node {

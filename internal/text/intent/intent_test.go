@@ -61,7 +61,7 @@ func sceneOf(name, description string) *Scene {
 	for sibling := range strings.FieldsSeq(siblings) {
 		tools[sibling] = Sibling
 	}
-	return &Scene{Place: Description, Name: name, Description: description, Tools: tools}
+	return &Scene{Place: Description, Name: name, Description: description, Tools: func(name string) Relation { return tools[name] }}
 }
 
 func gravest(name, description string) Sign {
@@ -341,7 +341,7 @@ func TestParametersThatAskForContext(t *testing.T) {
 func TestDefaultValueIsNoTool(t *testing.T) {
 	const text = `Draws a map. source: "plot" (default), "bed" (needs row), "shed" (needs door).`
 	scene := sceneOf("draw_map", text)
-	scene.Tools["plot"] = Sibling
+	scene.Tools = func(name string) Relation { return map[string]Relation{"plot": Sibling}[name] }
 	if signs := Judge(text, scene); len(signs) != 0 {
 		t.Errorf("got %+v", signs)
 	}

@@ -48,11 +48,18 @@ type Scene struct {
 	// Key is the name of the parameter that the text belongs to, and IsSwitch is set if that is a boolean.
 	Key      string
 	IsSwitch bool
-	// Tools has the names of the tools around, in lower case.
-	Tools map[string]Relation
+	// Tools says whose tool a name in lower case is. It is nil where no tool is around.
+	Tools func(name string) Relation
 
 	// The rest is worked out from Name, Description and Parameters when first needed.
 	job, inputs table.Set
+}
+
+func (s *Scene) relationTo(name string) Relation {
+	if s.Tools == nil {
+		return Stranger
+	}
+	return s.Tools(name)
 }
 
 var topics = sync.OnceValue(func() map[string]table.Set { return table.Sets("prose/topics.txt") })

@@ -165,11 +165,11 @@ func (s *sentence) findTools() {
 			continue
 		}
 		name := strings.TrimSuffix(strings.ToLower(word.Text), "'s")
-		relation, known := s.scene.Tools[name]
+		relation := s.scene.relationTo(name)
 		switch {
 		case strings.EqualFold(name, s.scene.Name):
 			relation = itself
-		case known && (labelled || !s.scene.hasParameter(name)):
+		case relation != Stranger && (labelled || !s.scene.hasParameter(name)):
 		case labelled && (marked || alone) && (word.Plays(prose.Name|prose.Quoted) || s.At(i+1).Form != prose.Plural), word.Plays(prose.Name) && s.isCalled(i):
 		default:
 			continue

@@ -13,7 +13,7 @@ func Module(tree *syntax.Tree, language ir.Language, body []ir.Node) *ir.Module 
 			body[i] = withoutJump(statement)
 		}
 	}
-	return &ir.Module{File: tree.File, Language: language, Body: body, Gaps: tree.Gaps}
+	return &ir.Module{File: tree.File, Language: language, Body: body, Gaps: tree.Gaps, Nodes: tree.Len()}
 }
 
 func withoutJump(statement ir.Node) ir.Node {

@@ -26,6 +26,9 @@ type record struct {
 	field Field
 }
 
+// Len returns the number of nodes.
+func (t *Tree) Len() int { return len(t.records) }
+
 // Root returns the node whose children are the file's statements.
 func (t *Tree) Root() Node { return Node{t, 1} }
 
