@@ -53,7 +53,7 @@ type cost struct {
 	// maxSteps is the most steps that one call has taken.
 	maxSteps int
 	summaries
-	formula
+	purity
 }
 
 type coarseCall struct {
@@ -76,16 +76,15 @@ func (m *Machine) callCheaply(notes *functionNotes, c ownCall) *Value {
 	if notes.handler != m.run.arguments || !m.run.handler && notes.defined != m.defined {
 		notes.handler, notes.idle, notes.coarse, notes.given, notes.last = m.run.arguments, 0, nil, nil, nil
 	}
-	if result := m.byFormula(notes, c); result != nil {
+	if result := m.purely(notes, c); result != nil {
 		return result
 	}
 	steps, progress, defined, facts, touched, trail := m.steps, m.Ledger.Progress, m.defined, m.facts, m.touched, len(m.trail)
 	m.clock++
 	started, jobs := m.clock, m.run.jobs
 	m.touched = started
-	coarse := notes.idle > m.precisionBudget() || notes.wantsFormula()
 	var result *Value
-	if coarse {
+	if notes.idle > m.precisionBudget() {
 		result = m.coarsely(notes, c)
 	} else {
 		result = m.summarised(notes, c)
@@ -103,8 +102,10 @@ func (m *Machine) callCheaply(notes *functionNotes, c ownCall) *Value {
 		notes.idle += steps
 	}
 	if m.run.handler && !notes.acts {
-		notes.acts = fruitful || m.touched < started || m.exit != running || m.wroteState(trail) || m.reachesSite(codeOf(c.fn.Value()))
-		notes.learnFormula(c, result, steps, coarse)
+		notes.acts = m.Ledger.Progress != progress || m.touched < started || m.wroteState(trail)
+		if steps > cheapCall {
+			notes.spent += steps
+		}
 	}
 	m.touched = min(touched, m.touched)
 	return result

@@ -26,7 +26,7 @@ func (m *Machine) noteTaken(list *value.Object) {
 // isJob reports whether the running handler made a value to carry code or an
 // argument to whoever reads the server's state, as it does through a queue.
 func (m *Machine) isJob(v *Value) bool {
-	return v.Kind == value.Ref && !m.IsShared(&v.Obj.Rest) && (value.HoldsFunction(v, 2) || hasDirect(value.DeepTaints(v)) == 1)
+	return v.Kind == value.Ref && !m.IsShared(&v.Obj.Rest) && (value.HoldsFunction(v, 2) || slices.ContainsFunc(value.DeepTaints(v), (*value.Taint).Direct))
 }
 
 // isWaitingJob reports whether an item is, or holds, a closure that this handler made and has not run.

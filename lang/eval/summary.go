@@ -47,7 +47,9 @@ func (m *Machine) summarised(notes *functionNotes, c ownCall) *Value {
 			// A sweep leaves out calls and records, so it makes no summary.
 			if m.run.forces == nil {
 				notes.misses++
-				return m.summarise(notes, key, c)
+				result, s := m.summarise(c)
+				notes.keep(key, s)
+				return result
 			}
 		}
 	}
@@ -85,8 +87,8 @@ func covers(then, now *Value) bool {
 	})
 }
 
-// summarise makes a call as if no test or loop led to it, and keeps what it did.
-func (m *Machine) summarise(notes *functionNotes, key uint64, c ownCall) *Value {
+// summarise makes a call as if no test or loop led to it, and returns what it did. That is nil where it cannot be replayed.
+func (m *Machine) summarise(c ownCall) (*Value, *summary) {
 	r := m.run
 	m.clock++
 	s := &summary{started: m.clock, depth: m.stackDepth() + int(oneIf(!c.span.IsZero()))}
@@ -104,16 +106,23 @@ func (m *Machine) summarise(notes *functionNotes, key uint64, c ownCall) *Value 
 	m.Ledger.Progress, m.touched = progress, min(touched, m.touched)
 	m.exit = running
 	m.adopt(s, c.span)
-	if m.exit = s.exit; reusable {
-		s.noteState(r.of.reads[reads:], m.trail[trail:])
-		s.result = m.copyResult(result, s.started)
-		if notes.known == nil {
-			notes.known = map[uint64][]*summary{}
-		}
-		const kept = 8
-		notes.known[key] = append([]*summary{s}, notes.known[key][:min(len(notes.known[key]), kept-1)]...)
+	if m.exit = s.exit; !reusable {
+		return result, nil
 	}
-	return result
+	s.noteState(r.of.reads[reads:], m.trail[trail:])
+	s.result = m.copyResult(result, s.started)
+	return result, s
+}
+
+func (all *summaries) keep(key uint64, s *summary) {
+	const kept = 8
+	if s == nil {
+		return
+	}
+	if all.known == nil {
+		all.known = map[uint64][]*summary{}
+	}
+	all.known[key] = append([]*summary{s}, all.known[key][:min(len(all.known[key]), kept-1)]...)
 }
 
 // noteState keeps what a call read and wrote. The trail has the values from before its writes.

@@ -18,6 +18,15 @@ type Journal struct {
 // HasSinks reports whether an argument reached a dangerous position.
 func (j *Journal) HasSinks() bool { return len(j.sinks) > 0 }
 
+// IsEmpty reports whether the call did nothing that is recorded, apart from throwing and testing data.
+func (j *Journal) IsEmpty() bool {
+	return j.Len()+len(j.sinks) == 0 && j.environment == nil &&
+		!slices.ContainsFunc(j.checks, func(key CheckKey) bool { return key.Request != nil })
+}
+
+// IsResolved reports whether every callee was known.
+func (j *Journal) IsResolved() bool { return j.behavior.Resolved }
+
 // Len counts the effects and calls.
 func (j *Journal) Len() int { return len(j.effects) + len(j.calls) }
 

@@ -284,6 +284,27 @@ func (f *Facts) Since(earlier *Facts) *Facts {
 
 // HasNewCheck reports whether a check has proved something since an earlier point of the path.
 func (f *Facts) HasNewCheck(earlier *Facts) bool {
+	return f.hasNewCheck(earlier, func(*Source) bool { return true })
+}
+
+// HasNewGuard is HasNewCheck for the running handler's arguments and their fields, without the pieces cut from them.
+func (f *Facts) HasNewGuard(earlier *Facts) bool {
+	return f.hasNewCheck(earlier, (*Source).isField)
+}
+
+// Implies reports whether f says all that the other's checks have proved of those arguments and fields.
+func (f *Facts) Implies(other *Facts) bool {
+	list, _ := other.parts()
+	return !slices.ContainsFunc(list, func(known fact) bool {
+		if known.Check == nil || !known.source.isField() {
+			return false
+		}
+		about := f.About(known.source)
+		return known.Safe&^about.Safe != 0 || known.Lacks&^about.Lacks != 0
+	})
+}
+
+func (f *Facts) hasNewCheck(earlier *Facts, counts func(*Source) bool) bool {
 	if f == earlier || f == nil {
 		return false
 	}
@@ -293,7 +314,7 @@ func (f *Facts) HasNewCheck(earlier *Facts) bool {
 		if i < len(old) && old[i].source == known.source {
 			before = old[i].Assurance
 		}
-		if known.Check != nil && (known.Safe&^before.Safe != 0 || known.Lacks&^before.Lacks != 0) {
+		if known.Check != nil && (known.Safe&^before.Safe != 0 || known.Lacks&^before.Lacks != 0) && counts(known.source) {
 			return true
 		}
 	}

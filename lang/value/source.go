@@ -110,3 +110,6 @@ func (s *Source) group() uint8 {
 // isDeep reports whether the source lies below the fields of the running handler's
 // argument. Code that walks a value of any shape makes hundreds of these.
 func (s *Source) isDeep() bool { return s.depth > 3 && !s.stored && s.IsArgument() }
+
+// isField reports whether the source is the running handler's argument or a field of one, and no piece of text.
+func (s *Source) isField() bool { return !s.stored && !s.Piece && !s.isDeep() }
