@@ -15,13 +15,12 @@ import (
 	"github.com/mcpaudit/mcpaudit/lang/project"
 )
 
-// The bounds on memory, in nodes of syntax trees. The analysis keeps about 170 bytes for each.
-const (
-	// maxNodes is for one package: about 20 MB of minified code, or 45 MB as people write it.
-	maxNodes = 7_000_000
-	// Only one package at a time may have more than largeNodes.
-	largeNodes = 1_000_000
-)
+// maxNodes bounds one package, in nodes of syntax trees: about 20 MB of minified code,
+// or 45 MB as people write it. The analysis keeps about 170 bytes for each. Only tests change it.
+var maxNodes = 7_000_000
+
+// largeNodes is the size that only one package at a time may exceed.
+const largeNodes = 1_000_000
 
 // A workspace is what the packages of a tree share.
 type workspace struct {
@@ -57,7 +56,7 @@ type loader struct {
 func (l *loader) parseAhead(ctx context.Context, names []string) {
 	var nodes atomic.Int64
 	inParallel(len(names), func(i int) {
-		if ctx.Err() == nil && nodes.Load() < maxNodes {
+		if ctx.Err() == nil && nodes.Load() < int64(maxNodes) {
 			nodes.Add(int64(l.own.get(names[i], l.lower).Nodes))
 		}
 	})

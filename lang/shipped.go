@@ -45,7 +45,7 @@ func enterDeclared(m *eval.Machine, module *eval.Module, files *loader, phase ev
 
 // followCommands finds the shipped files that the server starts, and those that
 // it needs although they lie among the scripts for developers.
-func (s *study) followCommands(m *eval.Machine, files *loader) {
+func (s *study) followCommands(m *eval.Machine, files *loader) project.Run {
 	modules, recorded := map[*model.File]*eval.Module{}, map[string]bool{}
 	for _, module := range m.Modules {
 		modules[module.Code.File], recorded[module.Place.File] = module, !module.Muffled
@@ -76,8 +76,7 @@ func (s *study) followCommands(m *eval.Machine, files *loader) {
 	}
 	run := files.RunBy(commands)
 	s.missed = project.Unique(append(s.missed, slices.DeleteFunc(run.Files, func(file string) bool { return recorded[file] })...))
-	s.gaps = append(s.gaps, run.Gaps...)
-	addScripts(s.server.Program, run.Scripts)
+	return run
 }
 
 // commandsOf returns the lines that a command may be.

@@ -27,6 +27,9 @@ type study struct {
 	offered map[string][]string
 }
 
+// exhaustive is set by the test that summaries change no result.
+var exhaustive bool
+
 // studyPackage evaluates a package. What its code turns out to load or run
 // among the files that were left out is part of it, and it is evaluated anew with them.
 func studyPackage(ctx context.Context, shared *workspace, pkg *project.Package) *study {
@@ -34,7 +37,7 @@ func studyPackage(ctx context.Context, shared *workspace, pkg *project.Package) 
 	files := &loader{workspace: shared, pkg: pkg, given: map[string]*ir.Module{}}
 	defer files.close()
 	for round := 1; ; round++ {
-		s := evaluate(ctx, files)
+		s := evaluate(ctx, files, round == maxRounds)
 		if len(s.missed) == 0 {
 			return s
 		}
@@ -46,7 +49,7 @@ func studyPackage(ctx context.Context, shared *workspace, pkg *project.Package) 
 	}
 }
 
-func evaluate(ctx context.Context, files *loader) *study {
+func evaluate(ctx context.Context, files *loader, isLast bool) *study {
 	tree, pkg := files.Tree, files.pkg
 	s := &study{gaps: slices.Clone(pkg.Gaps), offered: map[string][]string{}}
 	starts := slices.Concat(pkg.Entries, pkg.Sources)
@@ -65,6 +68,7 @@ func evaluate(ctx context.Context, files *loader) *study {
 	m := eval.New(files, languages, library.New())
 	taught := taughtFor(tree, pkg)
 	m.Teach(taught)
+	m.Exhaustive = exhaustive
 	registry := newRegistry(m, pkg)
 	registry.Taught = taught
 	startup, install := &model.Behavior{}, &model.Behavior{}
@@ -125,6 +129,9 @@ func evaluate(ctx context.Context, files *loader) *study {
 	if s.server != nil {
 		s.complete(tree, pkg, startup, install)
 		s.server.Program.Taught = taught
+		if guard(s.server.Span, func() { s.followCommands(m, files) }); len(s.missed) > 0 && !isLast {
+			return s // It will be evaluated anew.
+		}
 		known := len(s.gaps)
 		// Nothing is seen to load these, so they define no tools and leave no gaps. They are only swept.
 		if dormant := (&model.Behavior{}); len(pkg.Dormant) > 0 {
@@ -135,7 +142,11 @@ func evaluate(ctx context.Context, files *loader) *study {
 		}
 		guard(s.server.Span, func() { s.gaps = append(s.gaps, sweep(s.server, m, guard)...) })
 		guard(s.server.Span, func() { addFacts(s.server, files, m) })
-		guard(s.server.Span, func() { s.followCommands(m, files) })
+		guard(s.server.Span, func() {
+			run := s.followCommands(m, files)
+			s.gaps = append(s.gaps, run.Gaps...)
+			addScripts(s.server.Program, run.Scripts)
+		})
 		s.server.Gaps = append(s.server.Gaps, s.gaps[known:]...)
 	}
 	return s

@@ -330,7 +330,7 @@ func (m *Machine) SetField(o *value.Object, name string, key, v *Value, weak boo
 		v = value.Join(field.V.Or(value.Missing), v)
 	}
 	if field.V == nil && m.IsShared(&o.Rest) {
-		o.Rest.ChangedBy = m.run.started
+		o.Rest.ChangedBy, m.grown[&o.Rest] = m.run.started, m.clock
 	}
 	m.write(change{cell: &field.Cell, v: v, field: true})
 }

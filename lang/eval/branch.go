@@ -251,10 +251,26 @@ func (m *Machine) mergeCells(arms []arm, before path, live int) {
 		}
 	}
 	for _, c := range merged {
+		if c.v != nil && len(c.v.Parts) > fewChoices && m.IsShared(c.cell) {
+			c.v = withoutTwins(c.v, c.cell.V)
+		}
 		if c.v != nil && c.v != c.cell.V {
 			m.write(c)
 		}
 	}
+}
+
+const fewChoices = 6
+
+// withoutTwins leaves out of a join each new instance that was made where an old one in it
+// was. A singleton that is made on first use would otherwise be made again by every use.
+func withoutTwins(joined, old *Value) *Value {
+	return joined.Filter(func(choice *Value) bool {
+		isTwin := func(known *Value) bool {
+			return known.Is(value.Record) && known.Obj.Span == choice.Obj.Span && slices.Contains(joined.Parts, known)
+		}
+		return !choice.Is(value.Record) || slices.Contains(old.Choices(), choice) || !slices.ContainsFunc(old.Choices(), isTwin) || value.HoldsArgument(choice)
+	})
 }
 
 // contribution is what one arm adds to a cell, or nil.

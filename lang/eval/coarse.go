@@ -103,9 +103,7 @@ func (m *Machine) callCheaply(notes *functionNotes, c ownCall) *Value {
 	}
 	if m.run.handler && !notes.acts {
 		notes.acts = m.Ledger.Progress != progress || m.touched < started || m.wroteState(trail)
-		if steps > cheapCall {
-			notes.spent += steps
-		}
+		notes.noteIdle(result, steps)
 	}
 	m.touched = min(touched, m.touched)
 	return result

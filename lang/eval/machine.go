@@ -74,7 +74,7 @@ type Machine struct {
 	Modules []*Module
 	// Ledger takes all that evaluation records or admits.
 	Ledger *ledger.Ledger
-	// Exhaustive turns summaries off. It is for the test that they change no result.
+	// Exhaustive turns summaries off.
 	Exhaustive bool
 	// Patterns holds the regular expressions that were met.
 	Patterns guard.Patterns
@@ -137,6 +137,8 @@ type program struct {
 	sources            map[sourceKey]*Value
 	// setters holds the attribute names for which some object has a setter.
 	setters map[string]bool
+	// grown has, for the rest of a shared object, the clock at which the object last gained a field.
+	grown map[*value.Cell]int32
 	// serials counts the objects and sources that signatures have numbered, and pinned is as in an invocation, for discovery.
 	serials uint32
 	pinned  []*Value
@@ -203,6 +205,7 @@ func New(loader Loader, languages map[ir.Language]Language, libraries Library) *
 			functions: map[*ir.Func]*functionNotes{},
 			sources:   map[sourceKey]*Value{},
 			skipped:   map[ir.Node]bool{},
+			grown:     map[*value.Cell]int32{},
 			setters:   map[string]bool{},
 			byCode:    map[*ir.Module]*Module{},
 			swept:     map[*index.Function]bool{},

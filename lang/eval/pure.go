@@ -9,8 +9,8 @@ import (
 // Much of a large server only computes: it formats, parses and converts, for
 // every tool again. Once such a function has cost enough, one summary stands for
 // its calls, whatever their constants and whichever tool they come from, until it
-// is given code or a flag that it has not had. Its result is then made of its
-// arguments, in a way that is not shown.
+// is given code or a flag that it has not had. Its result is then unknown, with
+// the origins and the proofs that the summarised call gave it.
 
 // purity is what the calls of one function have shown of it.
 type purity struct {
@@ -18,6 +18,8 @@ type purity struct {
 	acts bool
 	// spent counts the steps of the calls that did not.
 	spent int
+	// builds is set once one has returned a constant, or an object that may hold some.
+	builds bool
 	// had holds a sum for each piece of code and each flag that a summarised call was given.
 	had map[uint64]bool
 	// calls has a summary for each set of parameters that hold an argument of the tool.
@@ -29,8 +31,8 @@ type pureCall struct {
 	*summary
 	// own are the origins of the result that it was not given.
 	own []*value.Taint
-	// passes is what became of the arguments in the result, and nil where it only depends on them.
-	passes *value.Taint
+	// passes holds, by parameter, what became of its arguments in the result, and nil where that only depends on them.
+	passes []*value.Taint
 	// proves holds, by parameter, what was known of every argument in it once the call had returned.
 	proves []value.Assurance
 }
@@ -48,8 +50,10 @@ type given struct {
 // purely returns the result of a call by its summary, which it makes if there
 // is none. It returns nil where the call has to be made as it is.
 func (m *Machine) purely(notes *functionNotes, c ownCall) *Value {
-	const budgets = 6
-	if notes.acts || !m.run.handler || m.Exhaustive || notes.spent < budgets*m.precisionBudget() || !m.IsShared(&c.fn.Rest) {
+	// A cheap function that builds commands or looks things up is worth its constants.
+	const budgets, cheapBuild = 6, 400
+	if notes.acts || notes.builds && notes.maxSteps < cheapBuild ||
+		!m.run.handler || m.Exhaustive || notes.spent < budgets*m.precisionBudget() || !m.IsShared(&c.fn.Rest) {
 		return nil
 	}
 	in, ok := m.givenBy(notes, c)
@@ -71,7 +75,7 @@ func (m *Machine) purely(notes *functionNotes, c ownCall) *Value {
 		return result
 	}
 	call := &pureCall{summary: s}
-	call.learnResult(result, slices.Concat(in.taints...))
+	call.learnResult(result, in)
 	if notes.acts = !m.learnProofs(call, in, facts); notes.acts {
 		return result
 	}
@@ -88,34 +92,58 @@ func (m *Machine) purely(notes *functionNotes, c ownCall) *Value {
 	return result
 }
 
-func (call *pureCall) learnResult(result *Value, given []*value.Taint) {
+// noteIdle takes in a call that was made as it is, and did not act.
+func (p *purity) noteIdle(result *Value, steps int) {
+	if steps > cheapCall {
+		p.spent += steps
+	}
+	p.builds = p.builds || slices.ContainsFunc(result.Choices(), func(choice *Value) bool { return choice.Kind >= value.Literal })
+}
+
+func (call *pureCall) learnResult(result *Value, in given) {
+	call.passes = make([]*value.Taint, len(in.taints))
+	// Where an argument stands in a text or an object is not kept.
+	var marks value.Marks
+	if slices.ContainsFunc(result.Choices(), func(choice *Value) bool { return choice.Kind >= value.Concat && value.HoldsArgument(choice) }) {
+		marks = value.Uncertain
+	}
 	for _, t := range value.DeepTaints(result) {
-		if t.Direct() {
-			call.pass(t)
-		} else if !t.Source.IsArgument() && !slices.ContainsFunc(given, func(known *value.Taint) bool { return known.Source == t.Source }) {
+		isOwn := true
+		for i, taints := range in.taints {
+			if slices.ContainsFunc(taints, func(known *value.Taint) bool { return t.Source.IsWithin(known.Source) }) {
+				if isOwn = false; t.Direct() {
+					call.pass(i, t.As(t.View, marks))
+				}
+			}
+		}
+		if isOwn {
 			call.own = append(call.own, t)
 		}
 	}
 }
 
-func (call *pureCall) pass(t *value.Taint) {
-	if call.passes == nil {
-		call.passes = t.Copy()
+func (call *pureCall) pass(parameter int, t *value.Taint) {
+	known := call.passes[parameter]
+	if known == nil {
+		call.passes[parameter] = t.Copy()
 		return
 	}
-	call.passes.Assurance, call.passes.Marks = call.passes.Meet(t.Assurance), call.passes.Marks|t.Marks
-	if call.passes.View != t.View {
-		call.passes.View = value.Derived
+	known.Assurance, known.Marks = known.Meet(t.Assurance), known.Marks|t.Marks
+	if known.View != t.View {
+		known.View = value.Derived
 	}
 }
 
 // include makes a summary stand for the calls of an earlier one too.
 func (call *pureCall) include(earlier *pureCall) {
 	call.own, call.result = value.MergeTaints(call.own, earlier.own), value.Join(call.result, earlier.result)
-	if earlier.passes != nil {
-		call.pass(earlier.passes)
+	for i, t := range earlier.passes {
+		if t != nil {
+			call.pass(i, t)
+		}
 	}
-	for i := range min(len(call.proves), len(earlier.proves)) {
+	call.proves = call.proves[:min(len(call.proves), len(earlier.proves))]
+	for i := range call.proves {
 		call.proves[i] = call.proves[i].Meet(earlier.proves[i])
 	}
 }
@@ -153,7 +181,7 @@ func (call *pureCall) prove(facts *value.Facts, in given) *value.Facts {
 }
 
 // isComputed reports whether a result can be stood for by an unknown one. Code, a library's
-// object and a verdict cannot. Nor can text around an argument, whose place decides what it
+// object and a verdict cannot. Nor can a text or a list around an argument, whose place decides what it
 // can do, unless the function is so costly that the place is lost anyway.
 func isComputed(result *Value, facts *value.Facts, steps int) bool {
 	const shapeless = 3200
@@ -161,7 +189,7 @@ func isComputed(result *Value, facts *value.Facts, steps int) bool {
 	return !slices.ContainsFunc(result.Choices(), func(choice *Value) bool {
 		return choice.Kind == value.Ref && (choice.Obj.Kind > value.List || value.HoldsFunction(choice, 2)) ||
 			choice.IsLibrary() && value.IsObject(choice) || proves(choice.Proof.Of(true)) || proves(choice.Proof.Of(false)) ||
-			choice.Kind == value.Concat && choice.HasArgument() && steps < shapeless
+			steps < shapeless && (choice.Kind == value.Concat || choice.Is(value.List)) && value.HoldsArgument(choice)
 	})
 }
 
@@ -169,6 +197,9 @@ func isComputed(result *Value, facts *value.Facts, steps int) bool {
 func (m *Machine) givenBy(notes *functionNotes, c ownCall) (in given, ok bool) {
 	pattern, choosesArms := signer{m: m}, m.reachesSite(codeOf(c.fn.Value()))
 	pattern.serial(&c.fn.Serial)
+	for _, keyword := range c.args.Keywords {
+		pattern.text(keyword.Name)
+	}
 	for position, v := range append(c.args.Values(), c.this) {
 		for _, choice := range v.Choices() {
 			if choice.Is(value.Function) && !m.IsShared(&choice.Obj.Rest) {
@@ -232,17 +263,22 @@ func (m *Machine) replayPure(known *pureCall, in given) *Value {
 	}
 	m.facts = known.prove(m.facts, in)
 	taints := known.own
-	for _, t := range slices.Concat(in.taints...) {
-		switch {
-		case !t.Direct():
-			t = t.As(max(t.View, value.Derived), value.Uncertain)
-		case known.passes == nil:
-			t = t.Shadow()
-		default:
-			t = t.As(max(known.passes.View, value.Derived), known.passes.Marks|value.Uncertain).Copy()
-			t.Assurance = known.passes.Assurance
-		}
-		taints = value.MergeTaints(taints, []*value.Taint{t})
+	for i, given := range in.taints {
+		passed, _ := value.MapTaints(given, func(t *value.Taint) *value.Taint {
+			like := known.passes[i]
+			switch {
+			case !t.Direct():
+				return t.As(max(t.View, value.Derived), value.Uncertain)
+			case like == nil:
+				return t.Shadow()
+			case slices.ContainsFunc(given, func(other *value.Taint) bool { return other.Direct() && other.Source != t.Source }):
+				t = t.As(t.View, value.Uncertain) // Which of them gets through is not known.
+			}
+			t = t.As(max(like.View, value.Derived), like.Marks).Copy()
+			t.Assurance = like.Assurance
+			return t
+		})
+		taints = value.MergeTaints(taints, passed)
 	}
 	hint := value.Anything
 	if known.result.IsText() {

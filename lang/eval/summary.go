@@ -59,7 +59,8 @@ func (m *Machine) summarised(notes *functionNotes, c ownCall) *Value {
 func (m *Machine) isCurrent(s *summary) bool {
 	return !slices.ContainsFunc(s.reads, func(read change) bool {
 		now := read.cell.V
-		return !covers(read.v, now) || now != read.v && slices.ContainsFunc(now.Choices(), m.isJob)
+		return !covers(read.v, now) || now != read.v && slices.ContainsFunc(now.Choices(), m.isJob) ||
+			read.cell.ChangedBy != 0 && m.grown[read.cell] >= s.started
 	})
 }
 

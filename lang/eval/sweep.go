@@ -16,7 +16,9 @@ const (
 	// The function's own code may take sweepSteps, and sweepStepsPerByte more for its size.
 	sweepSteps, sweepStepsPerByte = 50_000, 40
 	// Its calls are followed to sweepDepth, until they have taken calleeSteps and one step more for each calleeBytes of it.
-	sweepDepth, calleeSteps, calleeBytes = 5, 400, 4
+	sweepDepth, calleeSteps, calleeBytes = 5, 1500, 2
+	// In a bundle, which is mostly other people's code, they get this fraction.
+	bundleFraction = 4
 )
 
 // A sweep is the part of a run that evaluates one function alone.
@@ -98,10 +100,14 @@ func (m *Machine) sweep(f *index.Function) *ledger.Swept {
 	r, size := m.run, span.End-span.Start
 	r.handler, r.limit, m.epoch = true, m.steps+sweepSteps+sweepStepsPerByte*size, r.started
 	r.invocation = invocation{of: &Handler{}, arguments: &value.Source{}}
-	r.sweep = sweep{forces: f, calleeLimit: m.steps + calleeSteps}
+	r.sweep = sweep{forces: f}
 	if f.Reaches() {
 		r.calleeLeft = calleeSteps + size/calleeBytes
 	}
+	if IsBundle(span.File) {
+		r.calleeLeft /= bundleFraction
+	}
+	r.calleeLimit = m.steps + calleeSteps/bundleFraction
 	m.limit = r.limit
 	m.within(module, func() {
 		if f.Code == nil {

@@ -113,3 +113,11 @@ func (s *Source) isDeep() bool { return s.depth > 3 && !s.stored && s.IsArgument
 
 // isField reports whether the source is the running handler's argument or a field of one, and no piece of text.
 func (s *Source) isField() bool { return !s.stored && !s.Piece && !s.isDeep() }
+
+// IsWithin reports whether the source is another, or a part of it.
+func (s *Source) IsWithin(whole *Source) bool {
+	for s != nil && s != whole {
+		s = s.Parent
+	}
+	return s != nil
+}

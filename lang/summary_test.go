@@ -1,0 +1,145 @@
+package lang_test
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/mcpaudit/mcpaudit"
+	"github.com/mcpaudit/mcpaudit/internal/testkit/audittest"
+	"github.com/mcpaudit/mcpaudit/lang"
+)
+
+// outcome returns the findings, the ledgers and the effects of an audit, a line each.
+func outcome(tb testing.TB, dir string) (lines []string) {
+	tb.Helper()
+	report, err := mcpaudit.Audit(tb.Context(), []string{dir}, mcpaudit.Options{IfPresent: true})
+	if err != nil {
+		tb.Fatal(err)
+	}
+	for _, f := range report.Findings {
+		lines = append(lines, fmt.Sprint(f.Rule, " ", f.Severity, " ", path.Base(f.Location.Path), ":", f.Location.Line, " ", f.Tools))
+	}
+	for _, server := range report.Servers {
+		lines = append(lines, fmt.Sprint(server.Name, " ", server.Sites))
+		for _, tool := range server.Tools {
+			for _, effect := range tool.Effects {
+				lines = append(lines, fmt.Sprint(tool.Name, " ", effect.Kind))
+			}
+		}
+	}
+	slices.Sort(lines)
+	return slices.Compact(lines)
+}
+
+// busyServer has tools that warm up its costly helpers, and then tools whose findings depend on what those do.
+func busyServer(last string) map[string]string {
+	costly := strings.Repeat("    n = n * 3 + len(text) % 7\n", 80)
+	source := `import os, shlex, subprocess
+from mcp.server.fastmcp import FastMCP
+mcp = FastMCP("busy")
+kept = {}
+def tidy(text):
+    n = 0
+` + costly + `    return text.strip()
+def quote(text):
+    n = 0
+` + costly + `    return shlex.quote(text)
+def size(text):
+    n = 0
+` + costly + `    return n
+def first(text, other):
+    n = len(other)
+` + costly + `    return text
+def check(text):
+    n = 0
+` + costly + `    if not text.isalnum():
+        raise ValueError("letters and digits only")
+def note(text, loud):
+    n = 0
+` + costly + `    if loud:
+        subprocess.run(["wall", "done"])
+def recall(text):
+    n = 0
+` + costly + `    return kept.get("last", "")
+def apply(text, step):
+    n = 0
+` + costly + `    return step(text)
+`
+	for i := range 20 {
+		source += fmt.Sprintf(`@mcp.tool()
+def measure_%d(word: str, other: str) -> str:
+    """Measure a word in way %[1]d."""
+    note(word, False)
+    result = [tidy(word), quote(word), size(word), first(word, other), recall(word), apply(word, size)]
+    check(word)
+    return str(result)
+`, i)
+	}
+	return map[string]string{"server.py": source + last}
+}
+
+func TestSummariesChangeNoResult(t *testing.T) {
+	trees := lang.FixtureTrees(t)
+	rules := map[string]string{}
+	for body, rule := range map[string]string{
+		`os.system("du " + tidy(folder))`:                          "params/command-injection",
+		`os.system("du -- " + quote(folder))`:                      "",
+		`os.system("du -d " + str(size(folder)))`:                  "",
+		`os.system("du " + first(folder, depth))`:                  "params/command-injection",
+		`os.system("du -- " + first(quote(folder), depth))`:        "",
+		`check(folder); os.system("du " + folder)`:                 "",
+		`check(depth); os.system("du " + folder + " -d " + depth)`: "params/command-injection",
+		`note(folder, True)`:                                       "",
+		`kept["last"] = folder; os.system("du " + recall(depth))`:  "params/command-injection",
+		`apply(folder, lambda text: os.system("du " + text))`:      "params/command-injection",
+	} {
+		trees[body] = busyServer("@mcp.tool()\ndef usage(folder: str, depth: str) -> None:\n    \"\"\"Run du on a folder.\"\"\"\n    " + body + "\n")
+		rules[body] = rule
+	}
+	for name, files := range trees {
+		dir := audittest.Write(t, files)
+		lang.SetExhaustive(t, true)
+		want := outcome(t, dir)
+		lang.SetExhaustive(t, false)
+		if diff := cmp.Diff(want, outcome(t, dir)); diff != "" {
+			t.Errorf("%s: -without summaries +with:\n%s", name, diff)
+		}
+		injects := slices.ContainsFunc(want, func(line string) bool { return strings.HasPrefix(line, "params/command-injection") })
+		if rule, isBusy := rules[name]; isBusy && injects != (rule != "") {
+			t.Errorf("%s: want %q among:\n%s", name, rule, strings.Join(want, "\n"))
+		}
+	}
+}
+
+func TestSourcePastTheBoundIsNotClean(t *testing.T) {
+	files := busyServer("")
+	files["zz_late.py"] = "print('late')\n"
+	dir := audittest.Write(t, files)
+	isCut := func(line string) bool {
+		return strings.HasPrefix(line, "coverage/") && strings.Contains(line, "zz_late.py")
+	}
+	if got := outcome(t, dir); slices.ContainsFunc(got, isCut) {
+		t.Errorf("within the bound:\n%s", strings.Join(got, "\n"))
+	}
+	lang.SetMaxNodes(t, 1000)
+	if got := outcome(t, dir); !slices.ContainsFunc(got, isCut) {
+		t.Errorf("past the bound:\n%s", strings.Join(got, "\n"))
+	}
+}
+
+func BenchmarkEvaluate(b *testing.B) {
+	dir := audittest.Write(b, busyServer(""))
+	for _, exhaustive := range []bool{false, true} {
+		b.Run(fmt.Sprint("exhaustive=", exhaustive), func(b *testing.B) {
+			lang.SetExhaustive(b, exhaustive)
+			for b.Loop() {
+				outcome(b, dir)
+			}
+		})
+	}
+}
