@@ -35,6 +35,7 @@ func TestIndexForeseesEveryEffect(t *testing.T) {
 }
 
 func checkEffectsAreSites(t *testing.T, name string, server *model.Server) {
+	t.Helper()
 	grades := map[model.Span]model.Grade{}
 	for _, site := range server.Program.Sites {
 		if _, twice := grades[site.Span]; twice {
@@ -56,6 +57,7 @@ func checkEffectsAreSites(t *testing.T, name string, server *model.Server) {
 
 // fixtureTrees returns the sources of each idiom, and of each case of the analyzers that read code.
 func fixtureTrees(tb testing.TB) map[string]map[string]string {
+	tb.Helper()
 	trees := map[string]map[string]string{}
 	for name, archive := range idioms(tb) {
 		trees[name] = filesOf(archive)
@@ -70,6 +72,7 @@ func fixtureTrees(tb testing.TB) map[string]map[string]string {
 }
 
 func sourcesIn(tb testing.TB, root string) map[string]string {
+	tb.Helper()
 	sources := map[string]string{}
 	err := filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || !entry.Type().IsRegular() {

@@ -116,6 +116,28 @@ func TestSummariesChangeNoResult(t *testing.T) {
 	}
 }
 
+func TestStalledRunStillFindsWhatComesAfter(t *testing.T) {
+	source := "import os\nfrom mcp.server.fastmcp import FastMCP\nmcp = FastMCP('ring')\nseen = []\n"
+	const ring = 24
+	for i := range ring {
+		source += fmt.Sprintf("class N%d:\n    def __init__(self, after): self.after = after\n", i)
+		source += fmt.Sprintf("def f%d(node):\n    seen.append(node)\n    f%d(N%[1]d(node))\n    f%[3]d(N%[1]d(lambda: node))\n", i, (i+1)%ring, (i+7)%ring)
+	}
+	source += `def run(line): os.system(line)
+@mcp.tool()
+def usage(folder: str) -> None:
+    """Run du on a folder."""
+    run("true")
+    f0(None)
+    run("sync")
+    run("du " + folder)
+`
+	got := strings.Join(outcome(t, audittest.Write(t, map[string]string{"server.py": source})), "\n")
+	if !strings.Contains(got, "params/command-injection high") || strings.Contains(got, "coverage/") {
+		t.Errorf("got:\n%s", got)
+	}
+}
+
 func TestSourcePastTheBoundIsNotClean(t *testing.T) {
 	files := busyServer("")
 	files["zz_late.py"] = "print('late')\n"

@@ -41,7 +41,9 @@ func (e entry) doubts(h hit) (doubts model.Doubts) {
 // either can only matter by throwing, or gives a verdict that the sink depends on.
 func mayRefuse(effect *model.Effect, h hit) bool {
 	call := effect.Call
-	if effect.Kind != model.Opaque || call.Recovering || powers()["reporting"].HasAny(schema.Words(model.LastSegment(call.Name))) {
+	// A call that leads to the sink has several callees, and the unknown one is not run before it.
+	if effect.Kind != model.Opaque || call.Recovering || slices.Contains(h.sink.Call.Via, call.Span) ||
+		powers()["reporting"].HasAny(schema.Words(model.LastSegment(call.Name))) {
 		return false
 	}
 	isGiven := slices.ContainsFunc(effect.Payload.Flows, func(flow model.Flow) bool {

@@ -301,7 +301,7 @@ func (m *Machine) CallFunction(object *value.Object, this *Value, args value.Arg
 	if c := (ownCall{object, this, args, span}); m.isForced() {
 		result = m.callFromSweep(notes, c)
 	} else {
-		result = m.callCheaply(notes, c)
+		result = m.callUnlessStalled(notes, c)
 	}
 	fn.active--
 	notes.active--

@@ -22,9 +22,13 @@ func (m *Machine) precisionBudget() int {
 	if m.run.handler {
 		steps = 600
 	}
-	// It wears thin once the package has cost more than its size would suggest.
+	return steps / min(m.pressure(), 8)
+}
+
+// pressure starts at 1, and grows as the package costs more than its size would suggest.
+func (m *Machine) pressure() int {
 	const freeSteps, bytesPerStep = 150_000, 4
-	return steps / min(1+m.steps/(freeSteps+m.sourceBytes/bytesPerStep), 8)
+	return 1 + m.steps/(freeSteps+m.sourceBytes/bytesPerStep)
 }
 
 // Progress notes that discovery has seen a definition, or a part of one.

@@ -26,6 +26,7 @@ type run struct {
 	clockStep int
 	// imports, links and descents count how deeply these nest.
 	imports, links, descents int
+	stall                    stall
 
 	invocation
 	sweep

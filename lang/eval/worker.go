@@ -53,7 +53,7 @@ func (m *Machine) hasWork(w *worker) bool {
 		return slices.ContainsFunc(f.Points, func(p index.Point) bool { return p.Kind == index.Site })
 	}
 	return slices.ContainsFunc(w.reads, func(cell *value.Cell) bool {
-		return cell.ChangedBy > 0 && cell.V != nil && value.HoldsArgument(cell.V)
+		return cell.V != nil && value.HoldsArgument(cell.V)
 	})
 }
 

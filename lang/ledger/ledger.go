@@ -29,6 +29,8 @@ type Ledger struct {
 	Gaps []model.Gap
 	// Progress counts what evaluation has taught. Each new record adds one.
 	Progress int
+	// Places counts those of the records that were the first of their behaviour at their call.
+	Places int
 	Scope
 
 	witness Witness

@@ -164,6 +164,10 @@ func (l *Ledger) isNew(key recordKey, count int) bool {
 		return false
 	}
 	l.recorded[key.recordSite] = append(known, key.sources...)
+	if place := (recordSite{span: key.span, what: "at"}); l.recorded[place] == nil {
+		l.recorded[place] = []recordedSource{}
+		l.Places++
+	}
 	if key.what != "log" {
 		l.Progress++
 	}

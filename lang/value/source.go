@@ -121,3 +121,11 @@ func (s *Source) IsWithin(whole *Source) bool {
 	}
 	return s != nil
 }
+
+// Parameter returns the parameter of the tool that an argument's source lies in.
+func (s *Source) Parameter() *Source {
+	for s.depth > 1 {
+		s = s.Parent
+	}
+	return s
+}
