@@ -47,7 +47,7 @@ func Understand(ctx context.Context, tree *model.Tree) (Result, error) {
 	})
 	further := make([][]*study, len(studies))
 	inParallel(len(studies), func(i int) {
-		studies[i], further[i] = separatePrograms(ctx, tree, layout, cmp.Or(wider[i], layout.Packages[i]), studies[i])
+		studies[i], further[i] = separatePrograms(ctx, shared, cmp.Or(wider[i], layout.Packages[i]), studies[i])
 	})
 	var result Result
 	for _, s := range slices.Concat(further...) {

@@ -6,7 +6,6 @@ import (
 	"path"
 	"slices"
 
-	"github.com/mcpaudit/mcpaudit/internal/model"
 	"github.com/mcpaudit/mcpaudit/lang/project"
 )
 
@@ -15,11 +14,11 @@ type program struct{ files, tools []string }
 
 // separatePrograms gives each further server of a package a study of its own, and studies
 // the rest anew without them. The one at the package's top, or else the largest, keeps its place.
-func separatePrograms(ctx context.Context, tree *model.Tree, layout *project.Project, pkg *project.Package, whole *study) (rest *study, others []*study) {
+func separatePrograms(ctx context.Context, shared *workspace, pkg *project.Package, whole *study) (rest *study, others []*study) {
 	without := *pkg
 	for _, p := range furtherServers(pkg, whole) {
 		alone := &project.Package{Dir: path.Dir(p.files[0]), Name: path.Base(path.Dir(p.files[0])), Sources: p.files, Files: pkg.Files, Dependencies: pkg.Dependencies}
-		s := studyPackage(ctx, tree, layout, alone)
+		s := studyPackage(ctx, shared, alone)
 		if s.server == nil {
 			continue
 		}
@@ -30,7 +29,7 @@ func separatePrograms(ctx context.Context, tree *model.Tree, layout *project.Pro
 	if others == nil {
 		return whole, nil
 	}
-	return studyPackage(ctx, tree, layout, &without), others
+	return studyPackage(ctx, shared, &without), others
 }
 
 // furtherServers returns the programs that offer a tool which none before them has. One for each transport is still one server.

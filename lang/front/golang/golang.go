@@ -24,7 +24,9 @@ const maxDepth = 400
 
 // Lower parses a file and lowers all of it, whatever its build tags.
 func Lower(file *model.File) *ir.Module {
-	module := &ir.Module{File: file, Language: semantics.Name}
+	// Go's own tree is not counted. This is its weight in nodes of the other languages.
+	const bytesPerNode = 6
+	module := &ir.Module{File: file, Language: semantics.Name, Nodes: len(file.Data) / bytesPerNode}
 	syntax, err := parser.ParseFile(token.NewFileSet(), "", file.Data, parser.ParseComments|parser.SkipObjectResolution|parser.AllErrors)
 	l := lowerer{source: &source{module: module, imports: map[string]string{}}, scope: ir.NewScope(), function: &function{}}
 	if flaws, ok := errors.AsType[scanner.ErrorList](err); ok {

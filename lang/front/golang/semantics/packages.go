@@ -193,9 +193,11 @@ func readEmbedded(m *eval.Machine, site *value.Site) *Value {
 }
 
 // Go starts a goroutine. One that start-up code leaves waiting may do the work of any tool.
-func Go(m *eval.Machine, operands []*Value, _ model.Span) *Value {
-	m.Repeats(operands[0], value.Args{}, model.Span{})
-	return m.Optionally(func() *Value { return m.Call(operands[0], value.Args{}, model.Span{}) })
+func Go(m *eval.Machine, operands []*Value, _ model.Span) (result *Value) {
+	m.Repeats(operands[0], value.Args{}, model.Span{}, func() {
+		result = m.Optionally(func() *Value { return m.Call(operands[0], value.Args{}, model.Span{}) })
+	})
+	return result
 }
 
 // GoEarly is Go for a goroutine that will run again. In a handler only that run is recorded, since this one lacks what is sent meanwhile.
