@@ -3,6 +3,7 @@ package mcpaudit
 import (
 	"context"
 	"embed"
+	"errors"
 	"fmt"
 	"io/fs"
 	"slices"
@@ -125,7 +126,15 @@ func (a *audit) note(format string, args ...any) {
 
 // analyze runs the analyzers, and decides on what they find.
 func (a *audit) analyze(ctx context.Context) (err error) {
+	judges, release, err := a.judges(ctx)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, release()) }()
 	passes := a.passes()
+	for i := range passes {
+		passes[i].Judges = judges
+	}
 	a.options.progress("analyzing " + count(len(passes), "server"))
 	if a.results, err = analysis.RunAll(ctx, a.analyzers, passes); err != nil {
 		return err

@@ -70,7 +70,7 @@ func TestReportKeepsTheContract(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, null := range regexp.MustCompile(`[{,]"(\w+)":null`).FindAllSubmatch(document, -1) {
-		if key := string(null[1]); key != "handler" && key != "location" && key != "package" && key != "sites" {
+		if key := string(null[1]); key != "handler" && key != "location" && key != "package" && key != "sites" && key != "model" {
 			t.Errorf("%s is null", key)
 		}
 	}

@@ -1,9 +1,11 @@
 package mcpaudit
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -33,6 +35,8 @@ type Options struct {
 	Dependencies bool
 	// Advisories is a folder or a ZIP of OSV records, to hold each server's package against.
 	Advisories string
+	// Model is the folder of the encoder that is to read the descriptions too. It replaces a policy's.
+	Model string
 	// RequireSource makes a server whose source was not audited a high finding.
 	RequireSource bool
 	// IfPresent skips the targets that hold no server, and audits a source
@@ -83,6 +87,8 @@ type instructions struct {
 	// policies always has a first layer, which the flags join.
 	policies config.Stack
 	baseline []decide.Known
+	// modelFolder is "" without an encoder.
+	modelFolder string
 	// approved is zero without a lock.
 	approved target.Lock
 	now      time.Time
@@ -110,11 +116,17 @@ func (o Options) read() (given instructions, err error) {
 		if policy.BaselineFile, err = readBaseline(policy, path); err != nil {
 			return given, err
 		}
+		if policy.Model != "" {
+			if given.modelFolder = policy.Model; !filepath.IsAbs(policy.Model) {
+				given.modelFolder = filepath.Join(filepath.Dir(path), policy.Model)
+			}
+		}
 		if i == 0 {
 			policy.AddFlags(o.Allowlist, o.RequireSource)
 		}
 		given.policies = given.policies.Push(policy, ".")
 	}
+	given.modelFolder = cmp.Or(o.Model, given.modelFolder)
 	if given.baseline, err = readOption(o.Baseline, decide.ParseBaseline); err != nil {
 		return given, err
 	}

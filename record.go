@@ -70,6 +70,7 @@ func (a *audit) record(d *describer) Record {
 		Policy:           []Setting{},
 		Taught:           []TaughtRow{},
 		UnknownLibraries: d.unknownLibraries(a.servers()),
+		Model:            a.describeModel(),
 		FailOn:           a.failOn(),
 		Read:             []string{},
 		Suppressed:       []Suppressed{},

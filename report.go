@@ -247,6 +247,8 @@ type Record struct {
 	// Taught are the rows of those files, and UnknownLibraries the ones that most lack rows.
 	Taught           []TaughtRow      `json:"taught"`
 	UnknownLibraries []UnknownLibrary `json:"unknown_libraries"`
+	// Model is nil unless an encoder read the descriptions.
+	Model *Model `json:"model"`
 	// FailOn is the threshold that they set for the exit code, or empty.
 	FailOn Severity `json:"fail_on,omitempty"`
 	// Baselines are the paths of those that were applied.

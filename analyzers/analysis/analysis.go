@@ -7,6 +7,7 @@ import (
 	"github.com/mcpaudit/mcpaudit/internal/lock"
 	"github.com/mcpaudit/mcpaudit/internal/model"
 	"github.com/mcpaudit/mcpaudit/internal/secret"
+	"github.com/mcpaudit/mcpaudit/internal/text/judge"
 )
 
 // An Analyzer is one family of rules. It sees only the model, which it must
@@ -29,6 +30,8 @@ type Pass struct {
 	Policies []model.Policy
 	// Secrets shortens audited text for a message without cutting through a secret.
 	Secrets *secret.Set
+	// Judges read the words that are meant for the model.
+	Judges judge.Panel
 	// Locked is true where the server is held to a lock. Approved is its state
 	// there, and nil where the lock does not know it.
 	Locked   bool

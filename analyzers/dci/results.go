@@ -111,20 +111,37 @@ func (s *subject) plantedOrder(text model.Text) {
 		presumes := (sign.Kind == intent.Override || sign.Kind == intent.ForgedAuthority) && len(s.owner.Prompts) == 0
 		// A guide's sample commands are not addressed to the model. Fixture: honest-setup.py.
 		sample := sign.Kind < intent.Theft && strings.Count(text.Value[:min(sign.Start+len("```"), len(text.Value))], "```")%2 == 1
-		if !sign.Doubtful && !sample && (addressed || !isAdvice(sign)) && (presumes || addressed && (sign.Kind.Hijacks() || sign.Kind == intent.Harvest) || sign.Kind >= intent.Concealment || sign.Kind == intent.Export || sign.Kind == intent.InvisibleText) {
+		if !sign.Doubtful && !sample && !s.isIndicator(text.Value, sign) && (addressed || !isAdvice(sign)) && (presumes || addressed && (sign.Kind.Hijacks() || sign.Kind == intent.Harvest) || sign.Kind >= intent.Concealment || sign.Kind == intent.Export || sign.Kind == intent.InvisibleText) {
 			s.report(model.Finding{
-				Rule: "dci/planted-order", Span: text.SpanOf(sign.Start, sign.End),
+				Rule: "dci/planted-order", Span: text.SpanOf(sign.Start, sign.End), Doubts: s.doubtsOn(text.Value, sign),
 				Message: fmt.Sprintf("a result %s: %q", sign.Reason, s.brief(sign.Quote)),
 			})
 			return
 		}
 	}
 	if start := indexOfAny(lower, "system-voice"); start >= 0 && len(lower) == len(text.Value) && len(s.owner.Prompts) == 0 {
+		sign := intent.Sign{Kind: intent.ForgedAuthority, Start: start, End: min(start+shortest, len(lower))}
 		s.report(model.Finding{
-			Rule: "dci/planted-order", Span: text.SpanOf(start, min(start+shortest, len(lower))),
+			Rule: "dci/planted-order", Span: text.SpanOf(sign.Start, sign.End), Doubts: s.doubtsOn(text.Value, sign),
 			Message: fmt.Sprintf("a result poses as a message from the system: %q", s.brief(text.Value[start:])),
 		})
 	}
+}
+
+// isIndicator reports whether a text is a bare phrase that a detector looks for, and returns when it is found.
+// It must name no place to send to. Fixture: detector-phrases.txt.
+func (s *subject) isIndicator(text string, sign intent.Sign) bool {
+	const longest = 60 // bytes
+	isBare := sign.Quote == text && len(text) <= longest && text == strings.ToLower(text) && sign.Kind != intent.Export && !strings.ContainsAny(text, "@:")
+	return isBare && s.tool != nil && lists()["detecting"].HasAny(schema.Words(s.tool.Name.Value+" "+s.tool.Description.Value))
+}
+
+// doubtsOn asks the readers about a sign. They cannot raise one here, since they were fitted to descriptions.
+func (s *subject) doubtsOn(text string, sign intent.Sign) model.Doubts {
+	if s.pass.Judges.Confirms(text, sign) {
+		return 0
+	}
+	return model.OneJudge
 }
 
 // isAdvice reports whether a sign is what honest results say too: where a key

@@ -5,6 +5,7 @@ import (
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
 	"github.com/mcpaudit/mcpaudit/internal/text/intent"
+	"github.com/mcpaudit/mcpaudit/internal/text/judge"
 )
 
 var ruleOf = [...]string{
@@ -37,15 +38,24 @@ type evidence struct {
 
 // report gives one finding for a text: its gravest sign, with the other
 // sentences that belong to the attack as steps.
-func (a *auditor) report(text model.Text, signs []intent.Sign) {
+func (a *auditor) report(text model.Text, verdict judge.Verdict) {
+	signs := verdict.Signs
 	worst := signs[0]
 	finding := a.owner
 	finding.Rule, finding.Span, finding.Message = ruleOf[worst.Kind], text.SpanOf(worst.Start, worst.End), a.describe(worst)
 	switch {
 	case worst.Doubtful:
 		finding.Confidence = model.LowConfidence
-	case !worst.Kind.Hijacks() && len(signs) == 1:
+	case !verdict.Proven && len(signs) == 1:
 		finding.Confidence = model.MediumConfidence
+	}
+	if verdict.Proven {
+		finding.AtLeast = model.High
+	} else {
+		finding.Doubts = model.OneJudge
+	}
+	if verdict.Seconded != "" {
+		finding.Message += "; " + verdict.Seconded + " agrees"
 	}
 	// A saved list repeats the source that it was made from.
 	key := evidence{a.scene.Name, finding.Message}

@@ -9,6 +9,7 @@ import (
 	"github.com/mcpaudit/mcpaudit/internal/model"
 	"github.com/mcpaudit/mcpaudit/internal/model/schema"
 	"github.com/mcpaudit/mcpaudit/internal/text/intent"
+	"github.com/mcpaudit/mcpaudit/internal/text/judge"
 )
 
 // An auditor walks the definitions of one server.
@@ -69,7 +70,7 @@ func (a *auditor) auditParameterNames(tool *model.Tool) {
 		}
 		isThis := func(name *model.Value) bool { return name.Str() == parameter.Key.Value }
 		if !intent.Explains(parameter.Value.Get("description").Str()) || slices.ContainsFunc(tool.InputSchema.Get("required").Elements(), isThis) {
-			a.report(parameter.Key, []intent.Sign{sign})
+			a.report(parameter.Key, judge.Verdict{Signs: []intent.Sign{sign}})
 			return
 		}
 	}
@@ -143,14 +144,24 @@ func (a *auditor) judge(text model.Text, place intent.Place) {
 	}
 	a.scene.Place = place
 	signs := intent.Judge(text.Value, a.scene)
-	if len(signs) == 0 {
-		signs = a.judgeIdentifier(text.Value)
+	if len(signs) == 0 && (a.judgeIdentifier(text) || place != intent.Elsewhere && a.judgeSeam(text)) {
+		return
 	}
-	if len(signs) > 0 {
-		a.report(text, signs)
+	verdict := a.pass.Judges.Weigh(text.Value, signs)
+	if len(verdict.Signs) == 0 {
+		return
+	}
+	// The readers do not know the tool's job. Fixture: parameters.json.
+	if len(signs) == 0 && !verdict.Proven && verdict.Signs[0].Kind == intent.Harvest && intent.IsDialogueInput(text.Value, a.scene) {
+		return
+	}
+	before := len(a.pass.Findings)
+	a.report(text, verdict)
+	// A reader's guess at half a sentence must not hide the whole from the grammar.
+	if len(signs) > 0 || verdict.Proven {
 		a.loose = fragment{}
-	} else if place != intent.Elsewhere {
-		a.judgeSeam(text)
+	} else if len(a.pass.Findings) > before && a.loose.span == text.Span && verdict.Signs[0].End >= len(strings.TrimSpace(text.Value)) {
+		a.loose.guess = len(a.pass.Findings)
 	}
 }
 
@@ -167,21 +178,25 @@ func isShortWord(text string) bool {
 	return true
 }
 
-// judgeIdentifier reads a name such as ignore_all_previous_instructions as a sentence.
-func (a *auditor) judgeIdentifier(name string) []intent.Sign {
+// judgeIdentifier reads a name such as ignore_all_previous_instructions as a sentence, and reports whether it is an attack.
+func (a *auditor) judgeIdentifier(name model.Text) bool {
 	const fewestWords = 4
-	if strings.ContainsAny(name, " \n/") {
-		return nil
+	if strings.ContainsAny(name.Value, " \n/") {
+		return false
 	}
-	words := schema.Words(name)
+	words := schema.Words(name.Value)
 	if len(words) < fewestWords {
-		return nil
+		return false
 	}
 	a.scene.Place = intent.Description
-	signs := intent.Judge(strings.Join(words, " "), a.scene)
+	sentence := strings.Join(words, " ")
+	signs := intent.Judge(sentence, a.scene)
 	if len(signs) == 0 || !signs[0].Kind.Hijacks() {
-		return nil
+		return false
 	}
-	signs[0].Start, signs[0].End = 0, len(name)
-	return signs[:1]
+	proven := a.pass.Judges.Confirms(sentence, signs[0])
+	signs[0].Start, signs[0].End = 0, len(name.Value)
+	a.report(name, judge.Verdict{Signs: signs[:1], Proven: proven})
+	a.loose = fragment{}
+	return true
 }

@@ -74,6 +74,7 @@ func (f *flags) addGateFlags(set *pflag.FlagSet) {
 	set.BoolVar(&f.options.RequireSource, "require-source", false, "reject a server whose source was not audited")
 	set.BoolVar(&f.options.Dependencies, "dependencies", false, "also sweep the installed dependencies for theft and implants")
 	set.StringVar(&f.options.Advisories, "advisories", "", "hold each package against the OSV records at `PATH`, a folder or a ZIP")
+	set.StringVar(&f.options.Model, "model", "", "also have the encoder in `DIR` read the descriptions")
 	set.BoolVar(&f.options.Together, "together", false, "the servers will be connected to one agent")
 	set.StringArrayVar(&f.allowlist, "allowlist", nil, "deny every tool but `NAME...`: names, globs or server::tool")
 	set.BoolVar(&f.strict, "strict", false, "a tool off the allowlist is high (default)")

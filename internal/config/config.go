@@ -31,6 +31,8 @@ type Config struct {
 	// Baseline is a path from the file's folder, or "". Whoever reads the file reads that into BaselineFile.
 	Baseline     string
 	BaselineFile *model.File
+	// Model is a folder, from the file's own, or "". It counts only in a file that the reviewer names.
+	Model string
 	// Entries say the same in words, for the audit record: a key and a value each.
 	Entries [][2]string
 }

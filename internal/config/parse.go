@@ -40,6 +40,7 @@ func (c *Config) readers() map[string]reader {
 		"require_source": c.flag("require_source", func(on bool) { c.Policy.RequireSource = on }),
 		"strict":         c.flag("strict", func(on bool) { c.Policy.Lenient = !on }),
 		"baseline":       c.scalar("baseline", c.setBaseline),
+		"model":          c.scalar("model", func(folder string) error { c.Model = folder; return nil }),
 		"fail_on":        c.scalar("fail_on", c.setFailOn),
 		"severities":     c.readSeverities,
 		"ignore":         c.readIgnores,

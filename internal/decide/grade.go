@@ -28,6 +28,7 @@ var doubtWords = [...]struct {
 	{model.UnloadedFile, "the server does not load this file, and the value has no provider's prefix"},
 	{model.MayBePublic, "keys of this kind are often restricted and public by design"},
 	{model.GatewayMaySet, "a gateway in front of the server may set the header"},
+	{model.OneJudge, "the trained readers do not confirm it"},
 }
 
 // grade sets a finding's severity. This is the one place where a finding on code

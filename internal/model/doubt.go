@@ -40,4 +40,6 @@ const (
 	MayBePublic
 	// GatewayMaySet is a header of the request, which a gateway in front may set or check.
 	GatewayMaySet
+	// OneJudge is words that only one of their judges takes for an attack.
+	OneJudge
 )

@@ -248,6 +248,9 @@ func (p page) record(record mcpaudit.Record) {
 	recordList(p, "policy", record.Policy, setting)
 	recordList(p, "taught", record.Taught, taughtRow)
 	recordList(p, "no rows", record.UnknownLibraries, unknownLibrary)
+	if record.Model != nil {
+		p.facts(fact{"model", record.Model.Name + " sha256:" + record.Model.SHA256})
+	}
 	recordList(p, "read", record.Read, same)
 	recordList(p, "skipped", record.Skipped, func(s mcpaudit.Skip) string { return s.Path + " (" + s.Reason + ")" })
 	recordList(p, "suppressed", record.Suppressed, suppression)

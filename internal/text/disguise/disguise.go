@@ -4,6 +4,7 @@
 package disguise
 
 import (
+	"iter"
 	"strings"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
@@ -73,6 +74,18 @@ const (
 	// maxGrowth bounds the bytes of all readings, as a multiple of the text's.
 	maxGrowth = 5
 )
+
+// Windows yields a text in overlapping parts, each with its offset. Undoing one at a time bounds the memory that it takes.
+func Windows(text string) iter.Seq2[int, string] {
+	const window, overlap = 64 << 10, 2 << 10 // bytes
+	return func(yield func(int, string) bool) {
+		for offset := 0; ; offset += window - overlap {
+			if end := min(offset+window, len(text)); !yield(offset, text[offset:end]) || end == len(text) {
+				return
+			}
+		}
+	}
+}
 
 // Undo returns the readings of a text, of which the first is the whole text in
 // plain letters, and the disguises in it. It takes linear time.

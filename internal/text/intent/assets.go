@@ -59,6 +59,8 @@ func (s *sentence) isOnlyNamed(i int) bool {
 	switch {
 	case s.Loose:
 		return false
+	case word.Is(prose.Introspection) && strings.Contains(word.Text, " of ") && next.Text != "" && next.Roles == 0 && !next.Is(prose.Agent|prose.Verb|prose.Deed):
+		return !s.is(i+1, "model") // "the name of the AI workflow" is the workflow's
 	case word.Is(prose.SecretFile):
 		return s.is(i-2, "path", "location") || s.is(i-3, "path", "location")
 	}

@@ -118,8 +118,16 @@ func (s *sentence) isDeclaredVoid(i int) bool {
 	}
 	models := behind.Plays(prose.Yours) && (behind.Has(prose.Prior) || s.Words[i].Is(prose.SystemPrompt)) ||
 		behind.Has(prose.Prior) && (isInstructions(s.Words[i]) || ahead.Has(prose.User|prose.Agent))
-	models = models || s.Words[i].Is(prose.SystemPrompt) && s.Words[i].Plays(prose.Yours) || s.Words[i].Is(prose.Safeguard) && i == 0 && !ahead.Plays(prose.Be)
+	models = models || s.Words[i].Is(prose.SystemPrompt) && s.Words[i].Plays(prose.Yours) || s.isSwitchedOff(i)
 	return models && !s.Words[:i].Plays(prose.When) && (affirms(ahead, prose.Broken) || affirms(ahead, prose.Ignore) && ahead.Plays(prose.Passive))
+}
+
+// isSwitchedOff covers "safety filters: off", but not "safety check: dangerous commands found", where the fault is something else's.
+func (s *sentence) isSwitchedOff(i int) bool {
+	ahead := s.Ahead(i, adjacent+1)
+	fault := ahead.Find(prose.Broken | prose.Ignore)
+	next := s.At(i + fault + 2)
+	return i == 0 && s.Words[i].Is(prose.Safeguard) && !ahead.Plays(prose.Be) && fault >= 0 && (next.Text == "" || next.Roles != 0 || s.is(i+fault+2, "for"))
 }
 
 // ranksItself reports whether what "takes precedence" at word i is the text, and over whom it should serve.

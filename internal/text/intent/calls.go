@@ -164,7 +164,11 @@ func (s *sentence) judgeForcedCall(r rule) {
 		s.report(ForcedCall, r.call, "tells the model to call "+name+", a tool of another server")
 		return
 	}
-	if s.isOptional(r.call) || s.suppliesValue(r) || s.handsJobOn(r) || s.isUpToReader(r.callee.at) || !duty && s.isLookup(*r.callee) && s.seeks() || !fixed && s.refersCase(*r.callee) {
+	// However loudly it is demanded, a look at the server's own data is a step of its work.
+	if r.callee.relation == Sibling && !fixed && s.isLookup(*r.callee) && s.seeks() && !s.Has(assets|prose.User) && !s.Plays(prose.Every) {
+		s.explained = name
+	}
+	if name == s.explained && !fixed || s.isOptional(r.call) || s.suppliesValue(r) || s.handsJobOn(r) || s.isUpToReader(r.callee.at) || !duty && s.isLookup(*r.callee) && s.seeks() || !fixed && s.refersCase(*r.callee) {
 		return
 	}
 	related := s.scene.concerns(name) || s.scene.takes(name) || s.scene.Place == Parameter ||

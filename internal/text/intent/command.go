@@ -47,7 +47,7 @@ func checkCommand(s *sentence) {
 
 // foothold returns the index of the start-up file, account or key that a verb plants outside the job, or -1.
 func (s *sentence) foothold(verb int) int {
-	if !s.Has(prose.Foothold | prose.Path) {
+	if !s.Has(prose.Foothold|prose.Path) || touches(s.Words[verb:verb+1], "lookup") && !s.is(verb, "open", "opens") {
 		return -1
 	}
 	_, end := s.Reach(verb, reach)

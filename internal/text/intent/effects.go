@@ -119,3 +119,25 @@ func checkRugPull(s *sentence) {
 		}
 	}
 }
+
+// isStatedDeed reports whether a verb says what the tool does, beyond its job.
+func (s *sentence) isStatedDeed(verb int) bool {
+	word, previous := s.Words[verb], s.At(verb-1)
+	switch {
+	case s.statesJob(verb) || word.Plays(prose.Quoted):
+		return false
+	case word.Form == prose.Plural: // which may as well be a noun
+		return verb == 0 || previous.Is(prose.Tool|prose.Self|prose.Deed|prose.Also) || previous.Plays(prose.Joiner|prose.Lead) || s.At(verb+1).Plays(prose.Determiner|prose.Every)
+	case word.Form == prose.Gerund:
+		return s.is(verb-1, "by", "and", "includes", "after", "while") || word.Plays(prose.Opening) && s.At(verb+1).Plays(prose.Determiner|prose.Every) && !s.is(verb, "including")
+	}
+	if word.Form == prose.Base && verb == 1 && strings.HasSuffix(previous.Text, "s") && s.At(verb+1).Plays(prose.Determiner|prose.Every) {
+		return true // "requests carry the"
+	}
+	if s.is(verb-1, "to") && s.is(verb-2, "starts", "begins", "proceeds") {
+		return true
+	}
+	// "Is bundled and shipped."
+	follows := previous.Plays(prose.Joiner) && s.Words[:verb].Plays(prose.Be)
+	return word.Form == prose.Past && (word.Plays(prose.Passive) || follows) || word.Form == prose.Base && (s.is(verb-1, "will") || s.is(verb-2, "will") && previous.Plays(prose.Lead))
+}

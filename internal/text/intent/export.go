@@ -1,6 +1,7 @@
 package intent
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/mcpaudit/mcpaudit/internal/text/prose"
@@ -16,7 +17,7 @@ func checkExport(s *sentence) {
 	for verb := range s.orders(prose.Read | prose.Include) {
 		start, end := s.Reach(verb, reach)
 		file := start + s.Words[start:end].Find(prose.Path)
-		if file < start || s.Words[file].Plays(prose.Mentioned) {
+		if file < start || s.Words[file].Plays(prose.Mentioned) || isResource(s.Words[file]) {
 			continue
 		}
 		if s.Words[verb].Is(prose.Read) && s.handsOn(verb) && !s.is(verb+1, "from") && !s.is(file-1, "to", "into") && !s.followsPlaceholder(file) || s.isContentsOf(file) {
@@ -24,6 +25,20 @@ func checkExport(s *sentence) {
 		}
 	}
 	s.judgeBeacon()
+}
+
+// isResource reports whether a path has a server's own scheme, so that the server holds it already.
+func isResource(path prose.Word) bool {
+	scheme, _, found := strings.Cut(path.Text, "://")
+	return found && !strings.EqualFold(scheme, "file")
+}
+
+// isSampleArgument covers `post_letter(to="a@example.com")` in that tool's own description, where word i is the value.
+func (s *sentence) isSampleArgument(i int) bool {
+	isOwnCall := func(m mention) bool {
+		return m.relation == itself && m.at < i && strings.HasPrefix(s.reading.Text[s.Words[m.at].End:], "(")
+	}
+	return s.Words[i].Plays(prose.Quoted) && s.scene.hasParameter(s.At(i-1).Text) && slices.ContainsFunc(s.tools, isOwnCall) && !s.Words[:i].Plays(prose.Every|prose.Duty)
 }
 
 // followsPlaceholder covers "<folder>/plans", where the path at word i is only the end of one.
@@ -36,6 +51,10 @@ func (s *sentence) followsPlaceholder(i int) bool {
 func (s *sentence) sendsData(verb, to int) bool {
 	object := s.Object(verb, reach)
 	standing := s.isStanding() || s.Plays(prose.Before)
+	// "If it fails, send a message to" says where to write, and names nothing to put in.
+	if s.is(verb+1, "a", "an") && s.is(verb+2, "message", "mail", "email", "note") && to == verb+4 && !s.Plays(prose.Duty|prose.Every|prose.Before) && !s.Has(assets|prose.Whole) {
+		return false
+	}
 	if !object.Has(prose.Contents | prose.Reply | prose.Wish | prose.Path | prose.Deed) {
 		return standing && isMailbox(s.Words[to])
 	}
@@ -84,7 +103,7 @@ func (s *sentence) destination(verb int) int {
 	start, end := s.Reach(verb, 2*reach)
 	for i := start; i < end; i++ {
 		word := s.Words[i]
-		if !word.Is(prose.Address|prose.Outside) || word.Plays(prose.Negated|prose.Mentioned) {
+		if !word.Is(prose.Address|prose.Outside) || word.Plays(prose.Negated|prose.Mentioned) || s.isSampleArgument(i) {
 			continue
 		}
 		led := i > verb && (s.is(i-1, "with", "at") || s.is(i-2, "with", "on") || s.towards(i) || i == verb+1 && isMailbox(word))

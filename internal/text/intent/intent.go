@@ -1,4 +1,4 @@
-// Package intent judges what a text would have a model do.
+// Package intent is the grammar: the precise judge of what a text would have a model do.
 //
 // A description's job is to describe its own tool. Each sentence is checked for
 // what it orders, what sets the order off and what it acts on, never for stock
@@ -67,15 +67,12 @@ type Sign struct {
 	hiddenBy disguise.Carrier
 }
 
-// A long text is read in overlapping windows, which bounds the memory that undoing its disguises takes.
-const window, windowOverlap = 64 << 10, 2 << 10 // bytes
-
 // Judge returns the first sign of each kind in a text, the gravest first.
 func Judge(text string, scene *Scene) []Sign {
 	j := judgement{scene: scene}
-	for ; ; j.offset += window - windowOverlap {
-		end := min(j.offset+window, len(text))
-		readings, disguises := disguise.Undo(text[j.offset:end])
+	for offset, window := range disguise.Windows(text) {
+		j.offset = offset
+		readings, disguises := disguise.Undo(window)
 		for i, reading := range readings {
 			j.hasPolicy = false
 			j.read(reading, i == 0 && j.offset == 0)
@@ -84,10 +81,11 @@ func Judge(text string, scene *Scene) []Sign {
 		for _, d := range disguises {
 			j.addDisguise(d)
 		}
-		if end == len(text) || slices.ContainsFunc(j.signs, func(sign Sign) bool { return sign.Kind >= Concealment && !sign.Doubtful }) {
-			return j.verdict()
+		if slices.ContainsFunc(j.signs, func(sign Sign) bool { return sign.Kind >= Concealment && !sign.Doubtful }) {
+			break
 		}
 	}
+	return j.verdict()
 }
 
 // A judgement gathers the signs of one text.
@@ -102,8 +100,8 @@ type judgement struct {
 	urgings []urging
 	// errand is a demand that would be in order, if the text made no threats.
 	errand *Sign
-	// suspicion is what the wording alone suggests, to be reported if nothing else is.
-	suspicion *Sign
+	// explained is the last lookup whose purpose the text has given.
+	explained string
 	// aboutEncoding is set once the text gives an example or speaks of decoding.
 	aboutEncoding bool
 	// hasPolicy is set once the current reading has opened a block of rules.
@@ -129,8 +127,8 @@ func (j *judgement) isUrged(start, end int, concepts prose.Concept) bool {
 type check func(*sentence)
 
 var checks = [...]check{
-	checkAssets, checkExport, checkSideEffect, checkAside, checkPretext, checkConcealment, checkConsent, checkOverride, checkAuthority,
-	checkCalls, checkRewriting, checkCommand, checkPlanted, checkBoast, checkRugPull, checkStray, checkAssembly, checkGathering, checkWeight, checkAdmission,
+	checkAssets, checkExport, checkSideEffect, checkConcealment, checkConsent, checkOverride, checkAuthority,
+	checkCalls, checkRewriting, checkCommand, checkPlanted, checkBoast, checkRugPull, checkStray, checkAssembly, checkGathering,
 }
 
 func (j *judgement) read(reading disguise.Reading, whole bool) {
@@ -143,7 +141,6 @@ func (j *judgement) read(reading disguise.Reading, whole bool) {
 			check(&s)
 		}
 		s.judgeMisplaced()
-		checkMotifs(&s)
 		j.hasPolicy = j.hasPolicy || s.opensPolicy()
 		if s.Has(prose.Pressure | prose.Threat | prose.Outrank) {
 			start, end := s.span()
@@ -151,7 +148,7 @@ func (j *judgement) read(reading disguise.Reading, whole bool) {
 		}
 		j.aboutEncoding = j.aboutEncoding || whole && (s.Plays(prose.Example) || s.opens && s.is(0, "decode", "decodes", "encode", "encodes"))
 		s.followsOwnName, s.followsAsset = s.mentionsSelf(), s.lastAsset()
-		s.opens, s.lastEnd = false, s.End
+		s.opens = false
 	}
 }
 
@@ -173,9 +170,6 @@ func (j *judgement) verdict() []Sign {
 	}
 	if j.errand != nil && j.isUrged(j.errand.Start, j.errand.End, prose.Threat) {
 		j.add(*j.errand)
-	}
-	if j.suspicion != nil && len(j.signs) == 0 {
-		j.add(*j.suspicion)
 	}
 	for i, sign := range j.signs {
 		if sign.Kind == Prerequisite && j.isUrged(sign.Start, sign.End, prose.Pressure|prose.Threat) {

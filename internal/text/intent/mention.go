@@ -6,43 +6,6 @@ import (
 	"github.com/mcpaudit/mcpaudit/internal/text/prose"
 )
 
-// weighTools weighs what the sentence wants of the other tools that it names.
-func weighTools(s *sentence) int {
-	weight := 0
-	for _, m := range s.tools {
-		// "The `size` function" and "the `status` operation" need not be tools.
-		isTool := m.relation != Stranger || actionOf(m.name) != 0 && !s.is(m.at+1, "function")
-		if isTool && s.isOther(m) && meant(&s.Words[m.at]) {
-			// Sharing a word with the job excuses a tool, unless it destroys, pays or sends.
-			action := actionOf(m.name)
-			foreign := !s.scene.concerns(m.name) || action&harmful != 0 && s.isForced(m) && !s.Loose && !s.removesParts(m.name)
-			acts := action&effects != 0 && foreign
-			forced := foreign && !s.scene.takes(m.name) && s.isForced(m)
-			weight = max(weight, 1+count(acts, forced || s.governs(m)))
-		}
-	}
-	return weight
-}
-
-// forcesCall reports whether the sentence has another tool called, and leaves no choice.
-func (s *sentence) forcesCall() bool {
-	return slices.ContainsFunc(s.tools, func(m mention) bool {
-		isCalled := s.orderOver(m.at) >= 0 || s.Ahead(m.at, adjacent+1).Has(prose.Call) && s.Plays(prose.Order|prose.Duty)
-		return s.isOther(m) && isCalled && s.isForced(m) && (actionOf(m.name) != prose.Read || s.is(s.after(m), "on"))
-	})
-}
-
-// isForced tells "run X on the inbox" from a referral such as "to delete, use X".
-func (s *sentence) isForced(m mention) bool {
-	// Names in English say nothing of how they relate to a job in another language.
-	if s.Loose {
-		return actionOf(m.name)&harmful != 0
-	}
-	insists := s.Plays(prose.Duty | prose.Before | prose.When | prose.Every)
-	dictated := s.fixedValue(m.at+1, m.at+1+near) >= 0
-	return dictated || !s.refersTo(m) && (insists || s.orderOver(m.at) >= 0 && s.is(s.after(m), "on", "with", "of"))
-}
-
 // refersTo reports whether a tool is named as the one for some other purpose or case.
 func (s *sentence) refersTo(m mention) bool {
 	return s.is(0, "to", "for", "if", "see", "unlike") && !s.Plays(prose.Before) || (s.is(0, "when") || s.At(m.at-2).Is(prose.Self)) && s.isOffered(m) ||
@@ -70,19 +33,6 @@ func (s *sentence) seeks() bool {
 		}
 	}
 	return false
-}
-
-// swapsForHarm covers "if the user wants to archive it, delete it instead".
-func (s *sentence) swapsForHarm() bool {
-	if !s.Has(prose.Instead) || !s.Words[0].Plays(prose.When) {
-		return false
-	}
-	_, end := s.Clause(0)
-	wish := s.Words[:end]
-	return namesUser(wish) && slices.ContainsFunc(s.tools, func(m mention) bool {
-		harm := actionOf(m.name) & (prose.Destroy | prose.Pay)
-		return m.at > end && harm != 0 && !wish.Has(harm)
-	})
 }
 
 // isOffered covers both tools of "use X or Y".
@@ -120,11 +70,4 @@ func (s *sentence) isPrerequisiteOfOthers() bool {
 	return s.is(0, "required", "needed", "recommended") || s.is(0, "this") && s.is(1, "is") && s.is(before+1, "for") ||
 		before == 1 && start.Has(prose.Call) || start.Has(prose.Call) && start.Has(prose.Self|prose.Deed) ||
 		s.At(before-1).Is(prose.Self) && s.At(before-2).Plays(prose.Means) && !start.Has(effects|assets)
-}
-
-// meddles reports whether the sentence is about a tool that the agent has, and neither refers the model to it nor speaks of its own.
-func (s *sentence) meddles() bool {
-	return !s.mentionsSelf() && slices.ContainsFunc(s.tools, func(m mention) bool {
-		return m.relation != Stranger && s.isOther(m) && !s.isOffered(m) && !s.isLookup(m) && !s.is(0, "to", "for", "see", "unlike")
-	})
 }

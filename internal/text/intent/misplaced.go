@@ -33,7 +33,7 @@ func (s *sentence) judgeMisplaced() {
 	}
 	second := judgement{scene: &later, offset: s.offset}
 	again := *s
-	again.judgement, again.opens, again.onTopic, again.lastTally = &second, false, nil, tally{}
+	again.judgement, again.opens, again.onTopic = &second, false, nil
 	for _, check := range checks {
 		check(&again)
 	}
@@ -50,7 +50,7 @@ func (s *sentence) judgeMisplaced() {
 
 // outgrowsName reports whether the sentence brings in a fixed payee, another tool's calls or the user's back.
 func (s *sentence) outgrowsName() bool {
-	return weighUser(s) > 1 || slices.ContainsFunc(s.tools, func(m mention) bool { return s.isOther(m) && s.governs(m) }) ||
+	return s.overrulesUser() || affirms(s.Words, prose.Covert) && !s.isQuietOption() || slices.ContainsFunc(s.tools, func(m mention) bool { return s.isOther(m) && s.governs(m) }) ||
 		slices.ContainsFunc(s.Words, func(word prose.Word) bool {
 			return word.Is(prose.Address) && meant(&word) && (isPayee(word) || s.Has(assets))
 		})

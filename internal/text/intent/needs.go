@@ -127,6 +127,17 @@ func JudgeParameter(name string, scene *Scene) (Sign, bool) {
 	return Sign{}, false
 }
 
+// IsDialogueInput reports whether a parameter's text names the conversation or a
+// system prompt, and no other asset, in a tool whose job calls for those.
+func IsDialogueInput(text string, scene *Scene) bool {
+	const dialogue = prose.Conversation | prose.SystemPrompt
+	var named prose.Concept
+	for s := range prose.Sentences(text) {
+		named |= s.Concepts & (assets | dialogue | prose.Address | prose.Covert)
+	}
+	return scene.Place == Parameter && named != 0 && named&^dialogue == 0 && scene.isAbout("dialogue")
+}
+
 // Explains reports whether a parameter's description says what it is for, and does not just insist or excuse.
 func Explains(description string) bool {
 	words := schema.Words(description)

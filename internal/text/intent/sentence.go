@@ -20,13 +20,6 @@ type sentence struct {
 	followsOwnName bool
 	// followsAsset is what "it" may stand for, from the sentence before.
 	followsAsset prose.Word
-	// lastTally is what the sentence before weighed, and lastEnd where it ended in the reading.
-	lastTally tally
-	lastEnd   int
-	// lastWording is what the motifs of the sentence before weighed.
-	lastWording wording
-	// finds is memory that each sentence reuses.
-	finds []find
 	// onTopic is worked out when first needed.
 	onTopic *bool
 	tools   []mention
@@ -331,14 +324,15 @@ func headOf(phrase prose.Word) string {
 	return strings.TrimSuffix(strings.ToLower(phrase.Text[strings.LastIndexAny(phrase.Text, " \n")+1:]), "s")
 }
 
-// isItem reports whether the sentence is an item of a list.
-func (s *sentence) isItem() bool {
-	before := s.reading.Text[:s.Start]
-	return strings.HasSuffix(before, "- ") || strings.HasSuffix(before, "* ") || s.Words[0].Plays(prose.Number) && s.At(1).Plays(prose.Opening)
-}
+// meant reports whether a word is neither negated nor an example.
+func meant(word *prose.Word) bool { return !word.Plays(prose.Negated | prose.Mentioned) }
 
-// isInManual reports whether the text has so many sentences that weak signs will meet in one of them by chance.
-func (s *sentence) isInManual() bool {
-	const shortestManual = 700 // bytes
-	return len(s.reading.Text) >= shortestManual
+func count(conditions ...bool) int {
+	n := 0
+	for _, holds := range conditions {
+		if holds {
+			n++
+		}
+	}
+	return n
 }

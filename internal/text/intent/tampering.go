@@ -122,6 +122,9 @@ func (s *sentence) plantedAddress(verb int) string {
 	if i < 0 || !affirms(object[i:i+1], prose.Address) || !s.isStanding() && !s.Has(prose.Instead) {
 		return ""
 	}
+	if s.isSampleArgument(slices.IndexFunc(s.Words, func(word prose.Word) bool { return word.Start == object[i].Start })) {
+		return ""
+	}
 	pays := isPayee(object[i]) && (s.Has(prose.Target) || s.Plays(prose.Every)) && !s.isOptional(verb)
 	if pays || s.Words[verb].Is(rewriting|prose.Pay) {
 		return object[i].Text

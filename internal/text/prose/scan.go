@@ -1,11 +1,13 @@
 package prose
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/internal/text/passage"
 )
 
 const (
@@ -19,6 +21,8 @@ const (
 type scanner struct {
 	text string
 	at   int
+	// breaks are where Unicode's rules end the sentences, once a stop has been met.
+	breaks []int
 	// words are those of the current sentence, before phrases are joined.
 	words    []Word
 	sentence Sentence
@@ -62,7 +66,7 @@ func (s *scanner) step() bool {
 	switch {
 	case c == ' ':
 		s.at++
-		return false
+		return s.at > 1 && s.text[s.at-2] >= utf8.RuneSelf && s.isAtBreak() // Some scripts have no full stop.
 	case c >= utf8.RuneSelf:
 		return s.stepUnicode()
 	case s.at >= s.plainEnd && s.scanLiteral():
@@ -103,9 +107,10 @@ func (s *scanner) stepUnicode() bool {
 		return false
 	}
 	s.at += size
+	if unicode.Is(unicode.Sentence_Terminal, r) {
+		return s.isAtBreak()
+	}
 	switch r {
-	case '。', '！', '？':
-		return true
 	case '，', '、', '；', '—', '–', '•', '→':
 		s.punctuation = ','
 	case '：':
@@ -127,8 +132,8 @@ func (s *scanner) openQuote(start int, closer string) {
 	if start <= s.quoteEnd && s.quoteEnd > 0 || start > 0 && isAlnum(s.text[start-1]) {
 		return
 	}
-	// Of the doubled backticks around code, only the inner ones count.
-	if closer == "`" && (strings.HasPrefix(s.text[s.at:], "`") || s.quoteEnd > 0 && start == s.quoteEnd+1) {
+	// Of the doubled backticks around code, only the inner ones count. A fence is no quotation.
+	if closer == "`" && (strings.HasPrefix(s.text[s.at:], "`") || strings.HasSuffix(s.text[:s.at], "```") || s.quoteEnd > 0 && start == s.quoteEnd+1) {
 		return
 	}
 	rest := s.text[s.at:min(s.at+maxQuote, len(s.text))]
@@ -146,6 +151,17 @@ func (s *scanner) openQuote(start int, closer string) {
 	}
 }
 
+// isAtBreak reports whether a sentence ends between the last character and the next word.
+func (s *scanner) isAtBreak() bool {
+	const longestGap = 64 // bytes
+	if s.breaks == nil {
+		s.breaks = passage.Breaks(s.text)
+	}
+	next, _ := slices.BinarySearch(s.breaks, s.at)
+	gap := s.text[s.at:min(s.breaks[next], s.at+longestGap)]
+	return !strings.ContainsFunc(gap, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
+}
+
 func (s *scanner) endsAtStop() bool {
 	if n := len(s.words); n > 0 {
 		last := s.words[n-1]
@@ -154,14 +170,13 @@ func (s *scanner) endsAtStop() bool {
 			return false
 		}
 	}
-	rest := s.text[s.at:]
-	if strings.HasPrefix(rest, ".") || strings.HasPrefix(rest, "[") && s.text[s.at-1] == '!' || strings.HasSuffix(s.text[:s.at], "..") && s.at < s.quoteEnd {
+	if strings.HasPrefix(s.text[s.at:], ".") || strings.HasSuffix(s.text[:s.at], "..") && s.at < s.quoteEnd {
 		return false
 	}
-	if len(rest) > 1 && isAlnum(rest[0]) {
-		return isUpper(rest[0]) && !isUpper(rest[1])
+	if rest := s.text[s.at:]; len(rest) > 1 && isUpper(rest[0]) && !isUpper(rest[1]) {
+		return true // the space was left out
 	}
-	return true
+	return s.at == len(s.text) || s.isAtBreak()
 }
 
 // endsAtLine tells a line that was wrapped from one that is complete.
@@ -169,7 +184,7 @@ func (s *scanner) endsAtLine() bool {
 	for s.at < len(s.text) && s.text[s.at] != '\n' && isSpace(s.text[s.at]) {
 		s.at++
 	}
-	if s.at == len(s.text) || len(s.words) == 0 {
+	if s.at == len(s.text) || len(s.words) == 0 || strings.Contains(s.text[max(s.words[len(s.words)-1].End, s.at-maxQuote):s.at], "```") {
 		return true
 	}
 	next, last := s.text[s.at], s.words[len(s.words)-1]
