@@ -47,6 +47,9 @@ inputs:
   trust-target:
     description: Obey the target's own policy, lock and ignore comments. A pull request can change those.
     default: "false"
+  model:
+    description: Also have the multilingual encoder read the descriptions. It is a download of 480 MB, which is cached.
+    default: "true"
   upload-sarif:
     description: Upload the findings to code scanning, which needs the security-events write permission. Otherwise they are shown as annotations.
     default: "true"
@@ -78,6 +81,18 @@ runs:
         CGO_ENABLED: "1"
       run: go build -C "$GITHUB_ACTION_PATH" -trimpath -buildvcs=false -o "$RUNNER_TEMP/mcpaudit" ./cmd/mcpaudit
 
+    - name: Cache the encoder
+      if: inputs.model == 'true'
+      uses: actions/cache@0057852bfaa89a56745cba8c7296529d2fc39830 # v4.3.0
+      with:
+        path: ${{ runner.temp }}/mcpaudit-model
+        key: mcpaudit-model-eaa086f0ffee582a
+
+    - name: Download the encoder
+      if: inputs.model == 'true'
+      shell: bash
+      run: bash "$GITHUB_ACTION_PATH/scripts/fetch-model.sh" "$RUNNER_TEMP/mcpaudit-model"
+
     # Findings do not fail this step, so that the upload still runs.
     - name: Audit
       id: audit
@@ -95,6 +110,7 @@ runs:
         INPUT_DEPENDENCIES: ${{ inputs.dependencies }}
         INPUT_IF_PRESENT: ${{ inputs.if-present }}
         INPUT_REQUIRE_SOURCE: ${{ inputs.require-source }}
+        INPUT_MODEL: ${{ inputs.model }}
         INPUT_TOGETHER: ${{ inputs.together }}
         INPUT_TRUST_TARGET: ${{ inputs.trust-target }}
         INPUT_UPLOAD_SARIF: ${{ inputs.upload-sarif }}

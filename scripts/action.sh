@@ -12,10 +12,10 @@ option() {
   [ -z "$2" ] || arguments+=("--$1=$2")
 }
 
-# switch FLAG VALUE refuses a misspelt value, which would turn a check off unnoticed.
+# switch FLAG VALUE [ARGUMENT] refuses a misspelt value, which would turn a check off unnoticed.
 switch() {
   case $2 in
-    true) arguments+=("--$1") ;;
+    true) arguments+=("--$1${3:+=$3}") ;;
     false) ;;
     *)
       echo "::error title=mcpaudit::The input $1 must be true or false."
@@ -32,6 +32,7 @@ option advisories "$INPUT_ADVISORIES"
 switch dependencies "$INPUT_DEPENDENCIES"
 switch if-present "$INPUT_IF_PRESENT"
 switch require-source "$INPUT_REQUIRE_SOURCE"
+switch model "$INPUT_MODEL" "$RUNNER_TEMP/mcpaudit-model"
 switch together "$INPUT_TOGETHER"
 switch trust-target "$INPUT_TRUST_TARGET"
 while read -r names; do

@@ -94,6 +94,7 @@ func runAction(t *testing.T, temp string, inputs map[string]string) *job {
 	for name, input := range definition.Inputs {
 		j.context["inputs."+name] = input.Default
 	}
+	j.context["inputs.model"] = "false" // so that only one case needs the download
 	for name, value := range inputs {
 		j.context["inputs."+name] = value
 	}
@@ -115,6 +116,12 @@ func runAction(t *testing.T, temp string, inputs map[string]string) *job {
 func TestAction(t *testing.T) {
 	type inputs = map[string]string
 	temp := t.TempDir() // shared, so that the command is linked once
+	// This stands for the runner's cache. Without it the action downloads the encoder.
+	if cached := os.Getenv("MCPAUDIT_MODEL"); cached != "" {
+		if err := os.Symlink(cached, filepath.Join(temp, "mcpaudit-model")); err != nil {
+			t.Fatal(err)
+		}
+	}
 	for _, test := range []struct {
 		name              string
 		inputs            inputs
@@ -127,6 +134,7 @@ func TestAction(t *testing.T) {
 		{"several targets", inputs{"targets": "fixed\n\npoisoned.json\n", "together": "true"}, 2, "2 servers", "tdp/"},
 		{"an allowlist admits", inputs{"targets": "fixed", "allowlist": "a, b\ndescribe_*"}, 0, "mcpaudit: clean", `"results": []`},
 		{"an allowlist refuses", inputs{"targets": "fixed", "allowlist": "a"}, 2, "policy/", "policy/"},
+		{"the encoder", inputs{"targets": "poisoned.json", "model": "true"}, 2, "mcpaudit: reject", "tdp/"},
 		{"no upload", inputs{"targets": "flawed", "upload-sarif": "false"}, 2, "mcpaudit: reject", ""},
 		{"a target is never a flag", inputs{"targets": "--if-present"}, 3, "", ""},
 		{"a target is never code", inputs{"targets": "$(echo fixed)"}, 3, "", ""},
