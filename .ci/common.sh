@@ -51,6 +51,12 @@ debian_tool() {
   retry "${apt[@]}" install -y --no-install-recommends "$1" >/dev/null
 }
 
+# encoder_model downloads the encoder, once, and names its folder in MCPAUDIT_MODEL.
+encoder_model() {
+  export MCPAUDIT_MODEL=$cache/model
+  retry bash "$root/scripts/fetch-model.sh" "$MCPAUDIT_MODEL"
+}
+
 # node_tools puts the packages of .ci/node on PATH and NODE_PATH.
 node_tools() {
   local folder=$cache/node

@@ -19,3 +19,4 @@ build_mcpaudit
 "$scorer" "$scratch/bin/mcpaudit" faults --only sdk/
 "$scorer" "$scratch/bin/mcpaudit" faults --only flaws/
 "$scorer" "$scratch/bin/mcpaudit" faults --only go/
+"$scorer" "$scratch/bin/mcpaudit" faults --only text/
