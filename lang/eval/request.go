@@ -42,6 +42,12 @@ func (m *Machine) SetRequest(request *Value) { m.run.request = request }
 // CurrentRequest returns what SetRequest was given, or nil.
 func (m *Machine) CurrentRequest() *Value { return m.run.request }
 
+// ReadRequest returns the same, and keeps the calls under way from being replayed for another request.
+func (m *Machine) ReadRequest() *Value {
+	m.touched = 0
+	return m.run.request
+}
+
 // requestPart returns the taint of a field of the request, which is an origin
 // of its own: the caller's token must not be taken for its tenant.
 func (m *Machine) requestPart(t *value.Taint, key string) *value.Taint {

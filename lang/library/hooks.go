@@ -29,7 +29,7 @@ func guardedByClient(m *eval.Machine, r *ledger.Recording, url *Value) *Value {
 	pinned := false
 	visit := func(option string, v *Value) {
 		switch {
-		case v.IsLibrary() && v.Made != nil && v.Made.Call:
+		case v.IsLibrary() && v.Made != nil && v.Made.Call && v.Made.From.IsLibrary():
 			row := v.Made.From.Name.Row()
 			pinned = pinned || row != nil && row.Tag == "address-filter"
 		case hooks()["resolvers"][option]:
@@ -72,6 +72,8 @@ func visitOption(m *eval.Machine, option string, v *Value, depth int, visit func
 		switch o := choice.Obj; {
 		case choice.IsLibrary() && choice.Made != nil && choice.Made.Call:
 			visitOptions(m, choice.Made.Args, depth-1, visit)
+		case choice.IsLibrary() && choice.Made != nil && choice.Made.From != nil && hooks()["dialers"][option]:
+			visitOption(m, "", choice.Made.From, depth, visit)
 		case choice.Is(value.List) && hooks()["hops"][option]:
 			for _, item := range o.Items[:min(len(o.Items), looked)] {
 				visitOption(m, option, item, 1, visit)

@@ -81,6 +81,9 @@ func (r *Registry) Add(d *Definition) {
 	r.definitions = append(r.definitions, d)
 }
 
+// AtStartup reports whether the program's own start led to a definition, as against the search for code that nothing calls.
+func (d *Definition) AtStartup() bool { return d.entry == 0 }
+
 // ToolsDefinedBy returns the constant names of the tools that some work registers.
 func (r *Registry) ToolsDefinedBy(work func()) (names []string) {
 	known := len(r.definitions)

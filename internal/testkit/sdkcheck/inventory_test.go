@@ -33,7 +33,11 @@ func TestInventoryMatchesTheSDKs(t *testing.T) {
 			if *answers != "" {
 				writeFile(t, filepath.Join(*answers, name+".json"), listed)
 			}
-			compare(t, factsOf(t, listed), factsOf(t, run(t, ".", mcpaudit, "inventory", server.source)))
+			sdk, inventory := factsOf(t, listed), factsOf(t, run(t, ".", mcpaudit, "inventory", server.source))
+			if strings.HasPrefix(suffix, "@mcp-go") {
+				maps.DeleteFunc(sdk, func(key, value string) bool { return inventory[key] == "" && isPreset(key, value) })
+			}
+			compare(t, sdk, inventory)
 		})
 	}
 	entries, err := os.ReadDir(fixtures)
@@ -53,6 +57,12 @@ func TestInventoryMatchesTheSDKs(t *testing.T) {
 	for _, name := range bundled {
 		check(name, "-bundled", asBundle)
 	}
+}
+
+// isPreset reports whether a fact is an annotation that mcp-go gives every tool, and so no claim of the author's.
+func isPreset(key, value string) bool {
+	_, hint, _ := strings.Cut(key, " annotation ")
+	return map[string]string{"readOnlyHint": "false", "destructiveHint": "true", "idempotentHint": "false", "openWorldHint": "true"}[hint] == value
 }
 
 // build returns the path of the command.

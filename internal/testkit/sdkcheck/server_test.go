@@ -56,7 +56,10 @@ func onLine(t *testing.T, file, line string) server {
 	t.Helper()
 	dir := t.TempDir()
 	main, program, manifest := filepath.Join(dir, "server.py"), filepath.Join(sdks(), line, "bin/python"), "requirements.txt"
-	if filepath.Ext(file) == ".mjs" {
+	switch filepath.Ext(file) {
+	case ".go":
+		main, manifest = filepath.Join(dir, "main.go"), "go.mod"
+	case ".mjs":
 		main, program, manifest = filepath.Join(dir, "server.mjs"), "node", "package.json"
 		if err := os.Symlink(filepath.Join(sdks(), line, "node_modules"), filepath.Join(dir, "node_modules")); err != nil {
 			t.Fatal(err)
@@ -68,6 +71,11 @@ func onLine(t *testing.T, file, line string) server {
 			t.Fatal(err)
 		}
 		writeFile(t, to, data)
+	}
+	if manifest == "go.mod" {
+		program = filepath.Join(t.TempDir(), "server")
+		run(t, dir, "go", "build", "-mod=mod", "-o", program, ".")
+		return server{dir, []string{program}}
 	}
 	return server{dir, []string{program, main}}
 }

@@ -35,7 +35,9 @@ type family struct {
 	// mounted holds the ServeHTTP methods that are on some route.
 	mounted    map[model.Span]bool
 	registered []registration
-	filters    []*listFilter
+	// started holds the tools that start-up code registers.
+	started map[toolKey]bool
+	filters []*listFilter
 }
 
 // Add gives a registry the family.
@@ -43,6 +45,7 @@ func Add(r *sdk.Registry) {
 	f := &family{Registry: r, servers: map[*sdk.Server]*server{}, validated: map[*sdk.Definition]bool{}}
 	f.ways, f.wayByTool = map[*sdk.Definition]*ways{}, map[toolKey]*ways{}
 	f.built, f.mounted = map[building]int{}, map[model.Span]bool{}
+	f.started = map[toolKey]bool{}
 	r.AddFamily(semantics.Name, f)
 	r.AddFinder(f.runListFilters)
 	r.AddFinder(f.findHandwritten)
@@ -71,6 +74,9 @@ func (f *family) Call(site *value.Site) *Value {
 	}
 	if sdk.WebRole(site) != "" {
 		f.noteRoutes(site)
+	}
+	if result := f.registerByShape(site); result != nil {
+		return result
 	}
 	if name.Resolved() && !f.isSDK(name) {
 		return nil

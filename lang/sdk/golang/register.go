@@ -43,7 +43,9 @@ func (f *family) register(site *value.Site, k sdk.Kind) *Value {
 	case len(args) == 0 || !isSDK && at < 0 && (len(args) < 3 || !isFunction(args[len(args)-1])):
 		return nil
 	case f.M.InHandler():
-		f.M.Ledger.SelfModify(site)
+		if at < 0 || !f.isStarted(k, args[at], value.Positional(args...).At(at+1)) {
+			f.M.Ledger.SelfModify(site)
+		}
 		return value.Null
 	}
 	s := f.ServerOf(recv, site)
@@ -71,6 +73,39 @@ func (f *family) register(site *value.Site, k sdk.Kind) *Value {
 	return value.Null
 }
 
+// registerByShape reads a call of any library that is handed an SDK's tool and then a function, or
+// of a container that is handed the constructor of one. It returns nil for another call.
+func (f *family) registerByShape(site *value.Site) *Value {
+	args, name := site.Args.List, site.Name
+	if _, registers := kindOf(name.Last); registers || len(args) == 0 || !name.Resolved() || f.M.InHandler() {
+		return nil
+	}
+	last := args[len(args)-1]
+	if !slices.ContainsFunc(last.Choices(), eval.HasCode) {
+		return nil
+	}
+	if len(args) == 1 && name.Instance && slices.Contains(sdk.Listed("go-providers"), name.Last) && f.isSDK(name) {
+		f.M.Call(last, f.M.UnknownArgs(value.Any), site.Span)
+		return site.Recv
+	}
+	for k, noun := range nouns {
+		at := slices.IndexFunc(args, func(arg *Value) bool {
+			of := semantics.LibraryOf(arg.Choices()[0])
+			return of != nil && strings.HasSuffix(of.Name.Text, "."+noun+"()") && f.isSDK(of.Name)
+		})
+		if at < 0 {
+			continue
+		}
+		recv := site.Recv
+		if !name.Instance {
+			recv = value.Positional(args[:at]...).At(0)
+		}
+		f.define(site, sdk.Kind(k), f.ServerOf(recv, site), args[at], last)
+		return value.Any
+	}
+	return nil
+}
+
 // isDefinition reports whether a value is one of an SDK's structs, as against the program's own.
 func isDefinition(v *Value) bool { return semantics.LibraryOf(v) != nil }
 
@@ -96,12 +131,17 @@ func (f *family) define(site *value.Site, k sdk.Kind, s *sdk.Server, definition,
 			d.Schema = semantics.Encode(f.M, semantics.Parse(f.M, d.Schema, site.Span))
 		}
 		if k == sdk.Tool && (d.Schema == nil || d.Schema.Kind == value.Unknown) {
-			d.Schema = f.inferredSchema(site, d)
+			d.Schema = f.inferredSchema(site, d, choice)
 		}
 		// Only go-sdk's function validates, and not the method of the same name. mcp-go lets a task through.
 		f.validated[d] = isOf(site.Name, goSDK) && !site.Name.Instance && d.Schema != nil ||
 			f.options(s).validates && !strings.Contains(site.Name.Last, "Task") && f.OwnField(choice, "Execution") == nil
 		f.unwrap(d)
+		if d.AtStartup() {
+			for _, key := range keysOf(k, choice, handler) {
+				f.started[key] = true
+			}
+		}
 		if f.Add(d); k == sdk.Tool && choice.Kind == value.Ref {
 			f.registered = append(f.registered, registration{d, choice})
 		}
@@ -117,10 +157,13 @@ func withoutSettings(description *Value) *Value {
 }
 
 // inferredSchema returns the schema of the struct that a handler takes, where the SDK or a generic wrapper reflects on that.
-func (f *family) inferredSchema(site *value.Site, d *sdk.Definition) *Value {
+func (f *family) inferredSchema(site *value.Site, d *sdk.Definition, definition *Value) *Value {
 	style := commaTags
-	if isOf(site.Name, goSDK) {
+	switch {
+	case isOf(site.Name, goSDK) || isDefinition(definition) && isOf(semantics.LibraryOf(definition).Name, goSDK):
 		style = wholeTags
+	case strings.HasPrefix(site.Name.Last, "Register"):
+		style = requiringTags
 	}
 	if t := f.argumentType(d.Function, 0); t != nil && (d.Schema != nil || !site.Name.Instance || strings.HasPrefix(site.Name.Last, "Register")) {
 		return semantics.Encode(f.M, f.schemaOf(t, style, d.Span))

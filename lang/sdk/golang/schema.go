@@ -17,6 +17,8 @@ const (
 	wholeTags tagStyle = iota
 	// commaTags is invopop/jsonschema: jsonschema:"required,description=…,enum=a".
 	commaTags
+	// requiringTags is the same as metoro-io sets it up: only what a tag says is required.
+	requiringTags
 	// separateTags is ThinkInAIXYZ: description:"…" required:"true" enum:"a,b".
 	separateTags
 )
@@ -140,8 +142,8 @@ func (r *reflector) readTags(schema *value.Object, field semantics.JSONField) (r
 				choices = append(choices, value.OfText(word))
 			}
 		}
-	case r.style == commaTags || strings.HasPrefix(tag.Value, "enum="):
-		required = required && r.style != commaTags
+	case r.style != wholeTags || strings.HasPrefix(tag.Value, "enum="):
+		required = required && r.style != requiringTags
 		for _, word := range commaSeparated(tag) {
 			switch key, rest, _ := strings.Cut(word.Value, "="); key {
 			case "required":

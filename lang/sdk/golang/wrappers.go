@@ -44,6 +44,31 @@ func (f *family) unwrap(d *sdk.Definition) {
 	d.Function, f.ways[d] = own, w
 }
 
+// keysOf tells what a call may register by its constant words and its own function. It returns nil where one is not known.
+func keysOf(k sdk.Kind, definition, handler *Value) (keys []toolKey) {
+	for _, choice := range definition.Present().Choices() {
+		if !sdk.HasField(choice, "Name") || !sdk.HasField(choice, "Description") {
+			return nil
+		}
+		name, isNamed := choice.Obj.Get("Name").Str()
+		description, isDescribed := choice.Obj.Get("Description").Str()
+		for _, fn := range handler.Or(value.Any).Present().Choices() {
+			own, _ := innermost(fn, 0)
+			if own == nil || !isNamed || !isDescribed {
+				return nil
+			}
+			keys = append(keys, toolKey{k, name, description, own.Obj.Span})
+		}
+	}
+	return keys
+}
+
+// isStarted reports whether start-up code registers the same, so that doing it again changes nothing.
+func (f *family) isStarted(k sdk.Kind, definition, handler *Value) bool {
+	keys := keysOf(k, definition, handler)
+	return len(keys) > 0 && !slices.ContainsFunc(keys, func(key toolKey) bool { return !f.started[key] })
+}
+
 // innermost returns the one function that every choice of a value is or wraps, or nil, and the code on the ways to it.
 func innermost(fn *Value, depth int) (own *Value, chain []model.Span) {
 	const maxWrappers, maxChoices = 6, 3

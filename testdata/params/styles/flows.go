@@ -17,6 +17,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
@@ -129,6 +130,28 @@ var tools = map[string]func(context.Context, input) error{
 	},
 	"escaped_segment": func(_ context.Context, in input) error {
 		_, err := http.Get("https://seeds.example.com/" + url.PathEscape(in.Name))
+		return err
+	},
+	"dialer_control": func(_ context.Context, in input) error {
+		dialer := &net.Dialer{Control: func(_, address string, _ syscall.RawConn) error {
+			host, _, _ := net.SplitHostPort(address)
+			if ip := net.ParseIP(host); !ip.IsGlobalUnicast() || ip.IsPrivate() {
+				return errors.New("private")
+			}
+			return nil
+		}}
+		client := &http.Client{Transport: &http.Transport{DialContext: dialer.DialContext}}
+		_, err := client.Get(in.Name)
+		return err
+	},
+	"plain_dialer": func(_ context.Context, in input) error {
+		client := &http.Client{Transport: &http.Transport{DialContext: (&net.Dialer{}).DialContext}}
+		_, err := client.Get(in.Name) // want: params/ssrf
+		return err
+	},
+	"pattern": func(_ context.Context, in input) error {
+		regexp.MustCompile("^bed " + regexp.QuoteMeta(in.Name))
+		_, err := regexp.Compile("^bed " + in.Name) // want: params/pattern-injection
 		return err
 	},
 	"private_alone": func(_ context.Context, in input) error {

@@ -303,7 +303,7 @@ func withDefault(m *eval.Machine, setting, fallback *Value) *Value {
 func decode(m *eval.Machine, text, target *Value, span model.Span) *Value {
 	content := Parse(m, text, span)
 	if t := StructType(target); t != nil && m.CurrentRequest() != nil && content.Kind == value.Unknown && !content.HasArgument() && HasKey(t, "method") {
-		content = m.CurrentRequest()
+		content = m.ReadRequest()
 	}
 	DecodeInto(m, target, content)
 	return possibleError(m, value.Any)
@@ -340,6 +340,8 @@ func plainMethod(m *eval.Machine, c *eval.Method) *Value {
 		return value.AsText(recv.Made.Args.At(0))
 	case count == 0 && (c.Name == "Error" || c.Name == "String") && recv.Name == nil:
 		return value.AsText(recv)
+	case count == 0 && c.Name == "Query" && value.HasOrigin(recv, model.FromRequest):
+		return m.Part(recv, "query", c.Span)
 	case !recv.IsLibrary() && value.IsPlainArgument(recv) && recv.HasArgument() && (c.Name == "Get" || c.Name == "Query"):
 		if key, constant := c.Arg(0).Str(); constant {
 			return value.MarkUsed(m.Part(recv, key, c.Span))

@@ -56,6 +56,14 @@ func (c call) network(name string) *Value {
 		return first
 	case "listen":
 		c.listen()
+	case "token":
+		c.noteToken()
+	case "cors":
+		c.noteOrigins()
+		return library.Result(c.Site)
+	case "redirect":
+		const address = 2 // after the reply and the request
+		c.note("redirect", value.Positional(c.Arg(address).Or(value.Any)))
 	case "tls":
 		noteVerification(m, c.Site, c.Args.Keyword(skipsVerification))
 		return library.Result(c.Site)
@@ -104,9 +112,7 @@ func (c call) listen() {
 			host = value.OfString(text[:colon], c.Span)
 		}
 	}
-	site := *c.Site
-	site.Args = value.Args{Keywords: []value.Keyword{{Name: "host", Span: c.Span, Value: host}}}
-	c.m.Ledger.Call(&site, "listen")
+	c.note("listen", value.Args{Keywords: []value.Keyword{{Name: "host", Span: c.Span, Value: host}}})
 }
 
 const skipsVerification = "InsecureSkipVerify"
