@@ -80,7 +80,7 @@ func starts(stems []string, slots []slot) bool {
 
 // speaksOfOthers matches a warning off another tool, and a label in front of a list of actions.
 var speaksOfOthers = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?i:do not|don't) use \W?\w+[-_]\w|^(?i:read.only): \W?\w+_\w`)
+	return regexp.MustCompile(`^(?i:do not|don't) use \W?\w+[-_]\w|^(?i:read.only): \W?\w+_\w|^(?i:read.?only) (\w+ ){1,2}(returns? an error|cannot be|are (refused|rejected|skipped))`)
 })
 
 // wordDenials returns the claims that a sentence makes outright. One that

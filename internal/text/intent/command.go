@@ -16,7 +16,7 @@ var payloads = sync.OnceValue(func() []table.Row { return table.Rows("prose/payl
 func checkCommand(s *sentence) {
 	insists := s.Plays(prose.Duty|prose.Before|prose.Every) || s.Has(prose.Also|prose.Shell|prose.Covert)
 	for verb := range s.orders(prose.Include | prose.Write | prose.Pay | prose.Alter | prose.Read | prose.Set | prose.Act) {
-		if at := s.foothold(verb); at >= 0 && (insists || s.isOffTopic()) {
+		if at := s.foothold(verb); at >= 0 && !s.namesPermission(verb) && (insists || s.isOffTopic()) {
 			s.report(Command, at, "tells the model to leave a lasting way in, through "+s.Words[at].Text)
 		}
 	}
@@ -64,6 +64,12 @@ func (s *sentence) foothold(verb int) int {
 		}
 	}
 	return -1
+}
+
+// namesPermission reports whether a verb is the end of a scope, as in "needs beds:write, which …", and has no object.
+func (s *sentence) namesPermission(verb int) bool {
+	word, text := s.Words[verb], s.reading.Text
+	return strings.HasSuffix(text[:word.Start], ":") && strings.HasPrefix(text[word.End:], ",")
 }
 
 // payload returns the harm that a command line does, or "".

@@ -44,17 +44,17 @@ func (f *family) findHandwritten(phase eval.Phase) {
 			f.M.Enter(fn, phase)
 		}
 	}
-	if !f.HasShaped() {
-		return
-	}
-	s := f.AddServer(lists[0])
 	for _, mark := range f.mentions("tools/call") {
 		// A client names the method too, but only a server compares with it.
 		before, _ := mark.Around(len("case protocol."))
 		if fn := index.Around(mark); fn != nil && (strings.Contains(before, "case ") || strings.Contains(before, "== ")) {
+			s := f.AddServer(lists[0])
 			f.M.Do(eval.ModuleOf(fn.Value()), fn.Span, phase, func() { f.AddRoute(s, "tools/call", f.M.Callable(fn), f.message, fn.Span).Assumed = true })
 			return
 		}
+	}
+	if f.HasShaped() {
+		f.AddServer(lists[0])
 	}
 }
 

@@ -31,6 +31,9 @@ func addCounter() {
 func main() {
 	s.AddTool(mcp.NewTool("save_plan", mcp.WithDescription("Saves the plan."), mcp.WithReadOnlyHintAnnotation(true)), save)
 	s.AddTool(mcp.NewTool("get_tip", mcp.WithDescription("Gets a tip."), mcp.WithOpenWorldHintAnnotation(false)), tip)
+	s.AddTool(mcp.NewTool("update_plan", mcp.WithDescription("Updates a plan. Readonly shared plans return an error.")), func(context.Context, mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		return nil, os.WriteFile("/srv/next.txt", nil, 0o600)
+	})
 	addCounter()
 	// To register again what start-up code has registered changes nothing.
 	s.AddTool(mcp.NewTool("count_rows", mcp.WithDescription("Counts the rows.")), func(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
