@@ -292,10 +292,10 @@ func (m *Machine) replayPure(known *pureCall, in given) *Value {
 			instance := m.NewObject(value.Record, choice.Obj.Span)
 			instance.Bases = slices.Clip(choice.Obj.Bases)
 			for _, field := range choice.Obj.Fields {
-				if !field.V.IsLibrary() && field.V.Kind != value.Ref || field.V.Kind == value.Ref && field.V.Obj.IsPlain(2) {
-					instance.Put(field.Name, value.Tainted(value.Anything, taints))
-				} else {
+				if field.V != nil && (field.V.IsLibrary() || field.V.Kind == value.Ref && !field.V.Obj.IsPlain(2)) {
 					instance.Put(field.Name, field.V)
+				} else {
+					instance.Put(field.Name, value.Tainted(value.Anything, taints))
 				}
 			}
 			result = value.Join(result, instance.Value())
