@@ -23,6 +23,15 @@ type taintWalk struct {
 	recent  [16]*Object
 	objects int
 	offered [61]*Taint
+	// lists holds the last of the lists that were merged.
+	lists  [8]list
+	merged int
+}
+
+// A list tells a slice of taints from others.
+type list struct {
+	first **Taint
+	size  int
 }
 
 func (w *taintWalk) visit(v *Value, depth int) {
@@ -39,6 +48,14 @@ func (w *taintWalk) merge(taints []*Taint) {
 	if len(w.taints) == 0 {
 		w.taints = taints
 		return
+	}
+	if len(taints) > 1 {
+		// Values that were derived from one another share their list.
+		if slices.Contains(w.lists[:], list{&taints[0], len(taints)}) {
+			return
+		}
+		w.lists[w.merged%len(w.lists)] = list{&taints[0], len(taints)}
+		w.merged++
 	}
 	for i, t := range taints {
 		if origin := t.Source.Origin; origin != nil && !t.Direct() {

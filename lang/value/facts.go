@@ -11,6 +11,8 @@ type Facts struct {
 	list []fact
 	// setting is the innermost operator's setting that the path depends on.
 	setting *setting
+	// met caches the latest results of Meet. The choices of a value mostly have the same few proofs.
+	met [2]meeting
 }
 
 // maxFacts bounds the sources that one path knows anything about.
@@ -114,9 +116,9 @@ func (f *Facts) with(more []fact, inner *setting) *Facts {
 	}
 	switch {
 	case inner.level() > setting.level():
-		return &Facts{list, inner}
+		return &Facts{list: list, setting: inner}
 	case owned:
-		return &Facts{list, setting}
+		return &Facts{list: list, setting: setting}
 	}
 	return f
 }
@@ -157,7 +159,25 @@ func (f *Facts) And(other *Facts) *Facts {
 }
 
 // Meet returns what holds after two paths join.
-func (f *Facts) Meet(other *Facts) *Facts { return f.meet(other, false) }
+func (f *Facts) Meet(other *Facts) *Facts {
+	if f == nil || f == other {
+		return f.meet(other, false)
+	}
+	for _, past := range f.met {
+		if past.made && past.other == other {
+			return past.result
+		}
+	}
+	result := f.meet(other, false)
+	f.met[0], f.met[1] = meeting{other, result, true}, f.met[0]
+	return result
+}
+
+// A meeting is the result of a Meet.
+type meeting struct {
+	other, result *Facts
+	made          bool
+}
 
 // ChosenBy returns the facts of a path that the caller can avoid, by way of an argument or,
 // where that is nil, by failing a test. Its lookups of other arguments then count for no other path.
@@ -173,7 +193,7 @@ func (f *Facts) ChosenBy(argument *Source) *Facts {
 	for i := range list {
 		list[i].Resolved = list[i].Resolved && !avoidable(list[i])
 	}
-	return &Facts{list, setting}
+	return &Facts{list: list, setting: setting}
 }
 
 // MeetOptional is Meet for paths that the operator chooses between. Confinement on one of them is then an optional root.
@@ -205,7 +225,7 @@ func (f *Facts) meet(other *Facts, optional bool) *Facts {
 	for shared < len(mine) && shared < len(theirs) && mine[shared] == theirs[shared] {
 		shared++
 	}
-	met := &Facts{mine[:shared:shared], a}
+	met := &Facts{list: mine[:shared:shared], setting: a}
 	for side, list := range [...][]fact{mine[shared:], theirs[shared:]} {
 		for i := range list {
 			known := &list[i]
