@@ -7,8 +7,12 @@ cd "$(dirname "$0")/.."
 . .ci/common.sh
 
 release=8d581fb
-git cat-file -e "$release^{commit}" 2>/dev/null ||
-  fail "this clone's history lacks $release, the first release, so the API cannot be compared; run: git fetch --unshallow"
+if ! git cat-file -e "$release^{commit}" 2>/dev/null; then
+  # The workflow fetches the whole history, so there its absence is a fault.
+  [ -z "${GITHUB_ACTIONS:-}" ] || fail "this clone's history lacks $release, the first release"
+  echo "skipped: this clone's history lacks $release, the first release; run: git fetch --unshallow"
+  exit
+fi
 go_tool golang.org/x/exp/cmd/apidiff v0.0.0-20261211212107-2c960c75c82f
 
 mkdir "$scratch/release"
