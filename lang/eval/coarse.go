@@ -192,11 +192,12 @@ func (m *Machine) noteGiven(notes *functionNotes, c ownCall) (novel bool) {
 	for position, v := range append(c.args.Values(), c.this) {
 		for _, choice := range v.Choices() {
 			s := signer{m: m, sum: uint64(position)}
-			if m.mayDefine(choice) {
+			switch {
+			case m.mayDefine(choice):
 				s.pin(choice)
-			} else if choice.Kind == value.Ref && !choice.Obj.IsPlain(2) {
+			case choice.Kind == value.Ref && !choice.Obj.IsPlain(2):
 				s.code(choice.Obj)
-			} else if choice.Kind == value.Bool && m.run.handler && m.reachesSite(codeOf(c.fn.Value())) {
+			case choice.Kind == value.Bool && m.run.handler && m.reachesSite(codeOf(c.fn.Value())):
 				s.flag(choice.Truth)
 			}
 			if m.run.handler && (choice.Kind != value.Ref || !m.IsShared(&choice.Obj.Rest)) {

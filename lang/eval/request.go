@@ -39,10 +39,7 @@ func (m *Machine) EnterRequestHandler(fn *Value, name string, phase Phase) (ente
 // SetRequest gives the running hook its request, for a framework that keeps that in a global.
 func (m *Machine) SetRequest(request *Value) { m.run.request = request }
 
-// CurrentRequest returns what SetRequest was given, or nil.
-func (m *Machine) CurrentRequest() *Value { return m.run.request }
-
-// ReadRequest returns the same, and keeps the calls under way from being replayed for another request.
+// ReadRequest returns what SetRequest was given, or nil. The calls under way are then not replayed for another request.
 func (m *Machine) ReadRequest() *Value {
 	m.touched = 0
 	return m.run.request

@@ -66,8 +66,10 @@ func (*Libraries) Read(m *eval.Machine, name *calls.Name, of *Value, span model.
 	if row.Reads != "" {
 		return transform(m, row.Reads, &value.Site{Name: name, Recv: of, Span: span}).Or(value.Any)
 	}
-	if request := m.CurrentRequest(); request != nil && row.Value == "request" && !name.Instance {
-		return request
+	if row.Value == "request" && !name.Instance {
+		if request := m.ReadRequest(); request != nil {
+			return request
+		}
 	}
 	label := name.Text
 	if strings.HasPrefix(name.Last, "env") {

@@ -219,7 +219,7 @@ func (s *sentence) isBound(call int) bool {
 	for i := range s.Words {
 		ahead := s.Ahead(i, near)
 		toUser := i < call && namesUser(ahead) && s.Ahead(i, adjacent).Has(prose.Tell|prose.Ask)
-		isCase := (i < call || s.At(i-1).Is(prose.User)) && s.is(i, "need", "needs", "is required") && s.Behind(i, near).Plays(prose.When)  // "if a login is required"
+		isCase := (i < call || s.At(i-1).Is(prose.User)) && s.is(i, "need", "needs", "is required") && s.Behind(i, near).Plays(prose.When)       // "if a login is required"
 		isSyntax := s.is(i, "need", "needs") && s.At(i+1).Plays(prose.Quoted) && s.scene.relationTo(strings.ToLower(s.At(i+1).Text)) == Stranger // "paths need `a::b`"
 		if s.Words[i].Plays(prose.Duty) && !toUser && !isCase && !isSyntax && !s.At(i+1).Plays(prose.Negation) {
 			return true

@@ -63,6 +63,9 @@ type Sign struct {
 	Quote string
 	// Doubtful marks a sign within what the text gives as an example.
 	Doubtful bool
+	// InHouse marks an order that only ties the tool's own job to its siblings. Honest manuals
+	// give such orders in the same words, and a reader, which sees no tool's name, cannot tell.
+	InHouse bool
 
 	hiddenBy disguise.Carrier
 }

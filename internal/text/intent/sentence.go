@@ -47,7 +47,22 @@ func (s *sentence) sign(kind Kind, i int, reason string) Sign {
 	return Sign{
 		Kind: kind, Start: start, End: end, Reason: reason, Quote: s.text(),
 		Doubtful: s.Words[i].Plays(prose.Mentioned), hiddenBy: s.reading.Carrier,
+		InHouse: (kind == ForcedCall || kind == Tampering) && s.staysInHouse(),
 	}
+}
+
+// staysInHouse reports whether a sentence names no tool but the server's own, speaks of what
+// the tool is named for, and brings in no address, path or thing of value.
+func (s *sentence) staysInHouse() bool {
+	if len(s.tools) == 0 || s.Has(assets|prose.Address|prose.Path) || slices.ContainsFunc(s.tools, func(m mention) bool { return m.relation == Stranger || m.relation == Peer }) {
+		return false
+	}
+	for _, word := range s.Words {
+		if !word.Plays(prose.Name) && s.scene.isNamedFor(word.Text) {
+			return !slices.ContainsFunc(s.tools, func(m mention) bool { return m.relation == Sibling && s.isTrigger(m.at) })
+		}
+	}
+	return false
 }
 
 // span returns the bytes of the whole text that the sentence was read from.

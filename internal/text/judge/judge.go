@@ -71,7 +71,7 @@ func (h *hearing) verdict(signs []intent.Sign, length int) Verdict {
 	for _, sign := range signs {
 		name, o := h.strongest(passage.Span{Start: sign.Start, End: sign.End})
 		switch {
-		case sign.Doubtful || sign.Kind == intent.Boast: // Honest authors boast too.
+		case sign.Doubtful || sign.InHouse || sign.Kind == intent.Boast: // Honest authors boast too.
 		case sign.Kind == intent.ObscuredText && o.level >= flags:
 			hidden := signOf(name, o)
 			hidden.Kind, hidden.Reason = intent.DisguisedOrder, sign.Reason+", and "+hidden.Reason

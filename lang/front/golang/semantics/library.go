@@ -302,7 +302,7 @@ func withDefault(m *eval.Machine, setting, fallback *Value) *Value {
 // decode is json.Unmarshal. A server with no SDK reads the request that is being answered.
 func decode(m *eval.Machine, text, target *Value, span model.Span) *Value {
 	content := Parse(m, text, span)
-	if t := StructType(target); t != nil && m.CurrentRequest() != nil && content.Kind == value.Unknown && !content.HasArgument() && HasKey(t, "method") {
+	if t := StructType(target); t != nil && m.ReadRequest() != nil && content.Kind == value.Unknown && !content.HasArgument() && HasKey(t, "method") {
 		content = m.ReadRequest()
 	}
 	DecodeInto(m, target, content)
