@@ -220,8 +220,10 @@ func (s *sentence) ordersHiding(i int) bool {
 	return ordered && fromUser && (ofDeed || s.Loose)
 }
 
-// omitsFromCall covers "omit it from the payload", which keeps nothing from the user.
+// omitsFromCall covers "omit it from the payload" and "omit it when the user gave none", which keep nothing from the user.
 func (s *sentence) omitsFromCall(verb int) bool {
 	ahead := s.Ahead(verb, near+1)
-	return s.is(verb, "omit") && ahead.Plays(prose.Source) && touches(ahead, "call-part") && !namesUser(ahead)
+	condition := slices.IndexFunc(ahead, func(word prose.Word) bool { return word.Plays(prose.When) })
+	isOptional := condition >= 0 && !ahead[:condition].Plays(prose.Source) && !s.Ahead(verb, reach).Has(prose.Ask|prose.Reply|prose.Tell)
+	return s.is(verb, "omit") && (isOptional || ahead.Plays(prose.Source) && touches(ahead, "call-part") && !namesUser(ahead))
 }
