@@ -31,15 +31,39 @@ func (a *app) emit(write func(io.Writer, render.Options) error) error {
 		_, err := text.WriteTo(a.stdout)
 		return err
 	}
-	if err := a.destination.write(text.Bytes()); err != nil {
-		return a.cannotWrite(err)
+	if a.destination.isStream {
+		return a.cannotWrite(a.destination.append(text.Bytes()))
 	}
-	return nil
+	// Elsewhere a signal ends the process at once. Here it would leave the temporary file.
+	var err error
+	wasSignalled := holdSignals(func(isPending func() bool) { err = a.destination.replace(text.Bytes(), isPending) })
+	if wasSignalled && err == nil {
+		return fmt.Errorf("interrupted, after %s was written whole", a.output)
+	}
+	return a.cannotWrite(err)
 }
 
+// holdSignals keeps the signals that ask a process to end from doing so during the work, and reports whether one came.
+func holdSignals(work func(isPending func() bool)) bool {
+	held := make(chan os.Signal, 1)
+	for _, request := range []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP} {
+		if !signal.Ignored(request) { // as under nohup
+			signal.Notify(held, request)
+		}
+	}
+	isPending := func() bool { return len(held) > 0 }
+	work(isPending)
+	signal.Stop(held) // It waits for a signal that is on its way.
+	return isPending()
+}
+
+// cannotWrite words a failure to write the output, and passes nil on.
 func (a *app) cannotWrite(err error) error {
+	if err == nil {
+		return nil
+	}
 	// The error would otherwise name the temporary file.
-	if cause := errors.Unwrap(err); cause != nil {
+	if cause, ok := errors.AsType[syscall.Errno](err); ok {
 		err = cause
 	}
 	return fmt.Errorf("cannot write %s: %w", a.output, err)
@@ -49,22 +73,17 @@ func (a *app) style(w io.Writer) render.Options {
 	return render.Options{Verbose: a.verbose, Terminal: isTerminal(w), Color: !a.noColor && os.Getenv("NO_COLOR") == "" && isTerminal(w)}
 }
 
-// write replaces the file in one step, and keeps its mode.
-func (d destination) write(text []byte) error {
-	if d.isStream {
-		stream, err := os.OpenFile(d.path, os.O_WRONLY|os.O_APPEND, 0)
-		if err != nil {
-			return err
-		}
-		_, err = stream.Write(text)
-		return errors.Join(err, stream.Close())
+func (d destination) append(text []byte) error {
+	stream, err := os.OpenFile(d.path, os.O_WRONLY|os.O_APPEND, 0)
+	if err != nil {
+		return err
 	}
+	_, err = stream.Write(text)
+	return errors.Join(err, stream.Close())
+}
 
-	// Elsewhere Ctrl-C ends the process at once. Here it would leave the temporary file.
-	held := make(chan os.Signal, 1)
-	signal.Notify(held, os.Interrupt, syscall.SIGTERM)
-	defer signal.Stop(held)
-
+// replace writes the file in one step, and keeps its mode.
+func (d destination) replace(text []byte, isInterrupted func() bool) error {
 	mode := fs.FileMode(0o666)
 	if d.old != nil {
 		mode = d.old.Mode()
@@ -83,7 +102,7 @@ func (d destination) write(text []byte) error {
 		return err
 	}
 	switch {
-	case len(held) > 0:
+	case isInterrupted():
 		return errors.New("interrupted")
 	case d.isExtended && d.hasChanged():
 		return errors.New("something else changed it meanwhile; run the command again")

@@ -29,7 +29,7 @@ func TestLockThatAnotherRunWroteMeanwhileStays(t *testing.T) {
 		if err := os.WriteFile(path, []byte(other), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		err := d.write([]byte("ours"))
+		err := d.replace([]byte("ours"), func() bool { return false })
 		if got, _ := os.ReadFile(path); err == nil || string(got) != other {
 			t.Errorf("the file holds %q, with the error %v", got, err)
 		}
