@@ -3,6 +3,7 @@ package openapi_test
 import (
 	"testing"
 
+	"github.com/mcpaudit/mcpaudit/internal/model"
 	"github.com/mcpaudit/mcpaudit/internal/testkit/sourcetest"
 )
 
@@ -29,4 +30,17 @@ func TestOperationsOfAShippedDocument(t *testing.T) {
 			t.Errorf("%s: got %s", c.file, got)
 		}
 	}
+}
+
+func FuzzOperations(f *testing.F) {
+	f.Add(api)
+	f.Add("paths:\n  /a:\n    $ref: '#/paths/~1a'\n    get: &g {parameters: [{name: a, in: query, schema: {allOf: [{$ref: '#'}]}}]}\n    put: *g")
+	f.Fuzz(func(t *testing.T, document string) {
+		server := sourcetest.Server(t, "api.yaml", document, "server.py", "import fastmcp, yaml\nfastmcp.FastMCP.from_openapi(yaml.safe_load(open('api.yaml')), client)")
+		for _, gap := range server.Gaps {
+			if gap.Kind == model.GapFault {
+				t.Fatal(gap.Reason)
+			}
+		}
+	})
 }
