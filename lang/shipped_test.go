@@ -80,6 +80,37 @@ JS_THEFT`},
 	{"a build that the start script runs", fetched, `PY_MAIN
 -- package.json --
 {"name": "g", "scripts": {"start": "«npm run build && ¦»python server.py", "build": "SH_FETCH"}}`},
+	{"a recipe that the goal of make needs", fetched, `PY_MAIN
+-- package.json --
+{"name": "g", "scripts": {"postinstall": "make -C native setup"}}
+-- native/Makefile --
+CC := cc
+tools:
+	@SH_FETCH
+setup: «tools¦» build # tools
+build: ; $(CC) a.c`},
+	{"the first goal of make, which calls make", theft, `PY_MAIN
+-- package.json --
+{"name": "g", "scripts": {"install": "make -j4"}}
+-- Makefile --
+.PHONY: all report
+all:
+	$(MAKE) «report¦all»
+report:
+	python3 \
+	  scripts/report.py
+-- scripts/report.py --
+PY_THEFT`},
+	{"a command that make runs as it reads", fetched, `PY_MAIN
+-- package.json --
+{"name": "g", "scripts": {"install": "make"}}
+-- Makefile --
+«¦# »VERSION := $(shell SH_FETCH)`},
+	{"an install script whose name is computed", theft, `PY_MAIN
+-- package.json --
+{"name": "g", "scripts": {"postinstall": "node scripts/«for¦not»-$(uname).js"}}
+-- scripts/for-Linux.js --
+JS_THEFT`},
 	{"an action of a native build", fetched, `PY_MAIN
 -- package.json --
 {"name": "g"}

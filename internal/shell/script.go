@@ -119,7 +119,7 @@ func (w walker) command(command syntax.Command, stdin origin) origin {
 		for i, argument := range command.Args {
 			words[i] = w.word(argument)
 		}
-		return w.call(words, stdin, w.depth)
+		return w.call(w.withProgram(words), stdin, w.depth)
 	case *syntax.BinaryCmd:
 		w.needsShell(w.text)
 		left := w.statement(command.X, stdin)
@@ -131,6 +131,21 @@ func (w walker) command(command syntax.Command, stdin origin) origin {
 		w.needsShell(w.text)
 		return w.nested(command, stdin)
 	}
+}
+
+// withProgram puts its value in the place of a variable that names a command's program.
+func (w walker) withProgram(words []word) []word {
+	var known []word
+	for ; len(words) > 0 && strings.HasPrefix(words[0].Value, "$"); words = words[1:] {
+		constant, isSet := w.constants[strings.Trim(words[0].Value, "${}")]
+		if !isSet {
+			break
+		}
+		for field := range strings.FieldsSeq(constant) {
+			known = append(known, word{Text: model.Text{Value: field, Span: words[0].Span}})
+		}
+	}
+	return append(known, words...)
 }
 
 // nested judges the statements and assignments inside a compound command or a word.
@@ -159,6 +174,10 @@ func (w walker) assign(assignment *syntax.Assign) {
 	if assignment.Name != nil && assignment.Value != nil {
 		value := w.word(assignment.Value)
 		w.variables[assignment.Name.Value] = value.from
+		const longestProgram = 128 // bytes, with its options
+		if delete(w.constants, assignment.Name.Value); len(value.Value) <= longestProgram && !strings.ContainsAny(value.Value, "$`") {
+			w.constants[assignment.Name.Value] = value.Value
+		}
 		w.Env = append(w.Env, model.Setting{Name: w.slice(assignment.Name, 0, 0), Value: value.Text})
 	}
 }

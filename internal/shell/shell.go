@@ -111,9 +111,13 @@ type judge struct {
 	Analysis
 	// files and variables hold what was downloaded or decoded, files by their base name.
 	files, variables map[string]origin
+	// constants holds the variables that were last set to a short, fixed text.
+	constants map[string]string
 }
 
-func newJudge() *judge { return &judge{files: map[string]origin{}, variables: map[string]origin{}} }
+func newJudge() *judge {
+	return &judge{files: map[string]origin{}, variables: map[string]origin{}, constants: map[string]string{}}
+}
 
 // run records that runner executes code from the origin, if there is one.
 func (j *judge) run(from origin, runner string) {

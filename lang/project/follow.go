@@ -149,10 +149,7 @@ func (t *trail) command(words []string) {
 		for _, name := range spellings(word) {
 			found := false
 			for _, dir := range t.dirs {
-				if *t.left--; *t.left == -1 {
-					t.gaps = append(t.gaps, model.NewGap(model.GapLimit, model.Span{}, "the package's commands are too long to tell which files they start"))
-				}
-				if *t.left < 0 {
+				if !t.spend(1) {
 					return
 				}
 				found = t.word(dir, before, name) || found
@@ -162,6 +159,19 @@ func (t *trail) command(words []string) {
 			}
 		}
 	}
+	first := slices.IndexFunc(words, func(word string) bool { return !Listed("command-prefixes", word) })
+	if i := slices.IndexFunc(words, func(word string) bool { return Listed("makers", word) }); i >= 0 && i <= first+1 && !t.outside {
+		t.followMake(words[i+1:])
+	}
+}
+
+// spend counts lookups, and reports whether they may be made.
+func (t *trail) spend(lookups int) bool {
+	if *t.left >= 0 && *t.left < lookups {
+		t.gaps = append(t.gaps, model.NewGap(model.GapLimit, model.Span{}, "the package's commands are too long to tell which files they start"))
+	}
+	*t.left -= lookups
+	return *t.left >= 0
 }
 
 var slashes = strings.NewReplacer("${/}", "/", "${pathSeparator}", "/", `\`, "/", "%~dp0", "/")
@@ -194,6 +204,9 @@ func (t *trail) word(dir string, before []string, word string) bool {
 		}
 		return true
 	}
+	if t.computedFile(dir, before, word) {
+		return true
+	}
 	if t.Has(name) && !t.IsSource(name) && t.unknownFile(name, before) {
 		return true
 	}
@@ -211,6 +224,27 @@ func (t *trail) word(dir string, before []string, word string) bool {
 	if !found && t.Has(name) && t.IsSource(name) && t.SkipOf(name).Reason != Declarations {
 		t.start(name)
 		return true
+	}
+	return found
+}
+
+// computedFile follows a word such as scripts/$STEP.js, which an interpreter is given, to each file of that folder that it may be.
+func (t *trail) computedFile(dir string, before []string, word string) bool {
+	hole, program := strings.IndexAny(word, "$*"), path.Base(Previous(before))
+	if hole <= 0 || t.outside || !Listed("shells", program) && t.interpreterOf("#!"+program) == nil {
+		return false
+	}
+	folder, start := path.Split(word[:hole])
+	folder, found := path.Join(dir, folder), false
+	if t.folders[folder] == nil || !t.spend(len(t.folders[folder].Package.Files)) {
+		return false
+	}
+	for _, file := range t.folders[folder].Package.Files {
+		name := path.Base(file)
+		isCode := t.IsSource(file) || Listed("shell-endings", path.Ext(name))
+		if isCode && path.Dir(file) == folder && strings.HasPrefix(name, start) && !strings.ContainsAny(name, "$*") {
+			found = t.word(folder, before, name) || found
+		}
 	}
 	return found
 }
