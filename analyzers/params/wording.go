@@ -59,8 +59,11 @@ var failures = [...]string{
 	model.Bypassed:           "some path goes on without the check, or after it has failed",
 }
 
-// hostPrefix replaces the wording of PrefixOnly for a URL.
-const hostPrefix = "the prefix test has no slash, so one for example.com also admits example.com.example.org"
+// urlFailures take the place of failures for a URL.
+var urlFailures = map[model.Weakness]string{
+	model.PrefixOnly: "the prefix test has no slash, so one for example.com also admits example.com.example.org",
+	model.Denylist:   "the check refuses some addresses or characters and lets others through",
+}
 
 // fixes maps a language and a rule to its advice.
 var fixes = sync.OnceValue(func() map[[2]string]string {
@@ -81,8 +84,8 @@ func (e entry) finding(h hit) model.Finding {
 	finding.Flow = trace(h, name)
 	if guard, ok := mostTelling(h.flow, h.sink.Class); ok && h.covers == 0 && !h.isLesser() {
 		reason := failures[guard.Weakness]
-		if guard.Weakness == model.PrefixOnly && h.sink.Class == model.ClassURL {
-			reason = hostPrefix
+		if own := urlFailures[guard.Weakness]; own != "" && h.sink.Class == model.ClassURL {
+			reason = own
 		}
 		if h.rule == "params/optional-root" {
 			guard, _ = guardOf(h.flow, model.ClassPath, model.OptionalRoot)

@@ -203,12 +203,15 @@ func addressResult(m *eval.Machine, name string, site *value.Site) *Value {
 		v = site.Recv
 	}
 	private := value.Verdict(m.Prover().Proof(v, func(t *value.Taint) (a, b value.Assurance) {
-		if t.View == value.Address {
+		switch {
+		case t.View == value.Address && name == "is-special":
+			return guard.Nothing, guard.Weak(model.ClassURL, model.Denylist, span)
+		case t.View == value.Address:
 			return guard.Nothing, guard.Public(span)
 		}
 		return guard.Nothing, guard.Weak(model.ClassURL, model.HostText, span)
 	}), v)
-	return m.NegatedUnless(name == "is-private", private)
+	return m.NegatedUnless(name != "is-public", private)
 }
 
 // withHost returns a URL object with another host.

@@ -213,6 +213,14 @@ def operator_must_enable(url: str):
     return httpx.get(url).text  # want: params/ssrf (off until)
 
 
+@mcp.tool()
+def only_some_ranges(url: str):
+    ip = ipaddress.ip_address(socket.gethostbyname(urlparse(url).hostname))
+    if ip.is_loopback or ip.is_multicast:
+        raise ValueError(url)
+    return httpx.get(url).text  # want: params/ssrf (some addresses)
+
+
 def blocked_because(ip):
     if ip.is_loopback:
         return "loopback"
