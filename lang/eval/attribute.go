@@ -297,6 +297,7 @@ func (m *Machine) SetAttribute(target *Value, name string, v *Value, span model.
 	if present.IsLibrary() {
 		// A library calls a function that is put in place of one of its own.
 		m.Later(v, m.UnknownArgs(value.Any), span, false)
+		m.notePatch(present, name, v, span)
 		if value.IsAction(v) && !present.Name.Instance && name != v.Name.Last && (v.Name.Row().Effect == string(model.Process) || v.Name.Row().Effect == string(model.Code)) {
 			m.Ledger.Gap(model.GapUnresolved, span, "%s is put in the place of another library's function", v.Name.Text)
 		}

@@ -147,6 +147,8 @@ type program struct {
 	skipped map[ir.Node]bool
 	// pending are callbacks that start-up code handed to libraries.
 	pending []callback
+	// patches are the functions that were put on built-in prototypes, by name.
+	patches map[string]*Value
 	// workers are those that may run after a tool, and keepsArguments is set once a tool has left one in the server's state.
 	workers        []*worker
 	watching       watch

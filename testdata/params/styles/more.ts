@@ -115,6 +115,14 @@ tool("options_object", (a) => https.request({ hostname: new URL(a.v).hostname, p
 tool("only_the_path", (a) => https.request({ hostname: "example.com", path: a.v }));
 tool("slash_ensured", (a) => fetch("https://example.com" + (a.v.startsWith("/") ? a.v : `/${a.v}`)));
 tool("request_body", (a) => fetch(new Request("https://example.com/", { method: "POST", body: a.v }).url));
+String.prototype.measured = function () {
+  return cp.execSync(`du ${this}`); // want: params/command-injection
+};
+String.prototype.unused = function () {
+  return fs.readFileSync(path.join(ROOT, this));
+};
+tool("patched_prototype", (a) => a.v.measured());
+tool("own_method", (a) => ({ name: a.v, unused: () => 1 }).unused());
 tool("own_lookup", (a) => undiciFetch(a.v, { dispatcher: new Agent({ connect: { lookup: (host, options, done) => done(null, host) } }) }));
 tool("host_pattern", (a) => (/^([a-z]+\.)*example\.com$/.test(new URL(a.v).hostname) ? fetch(a.v) : null));
 tool("pattern_without_slash", (a) => (/^https:\/\/example\.com/.test(a.v) ? fetch(a.v) : null)); // want: params/ssrf
