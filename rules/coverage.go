@@ -145,8 +145,8 @@ def prepare_bed(folder: str) -> None:
 	}, {
 		ID: "coverage/uncompared-effect", Severity: model.Low, OWASP: "MCP03",
 		Summary:     "an effect could not be held against its description",
-		Explanation: "The tool does something that needs a mention, and descriptions are compared with code only in English.",
-		Fix:         "Read the description yourself, and see that it says so. In your own server, add a sentence in English at its start.",
+		Explanation: "The tool does something that needs a mention, and descriptions are compared with code only where they are in English and all their words are known.",
+		Fix:         "Read the description yourself, and see that it says so. In your own server, say it in a fixed sentence in English, at the start.",
 		Bad: with(`
 import os
 

@@ -29,9 +29,9 @@ type claims struct {
 	opening wording
 	// readable is false where words may be missing or not understood.
 	readable bool
-	// untranslated is true where only their language keeps the words from being readable.
-	untranslated bool
-	denials      []denial
+	// obstacle says what keeps the words that are there from being readable, or is "".
+	obstacle string
+	denials  []denial
 	// quoted is every string of the definition, in lower case.
 	quoted string
 }
@@ -84,7 +84,12 @@ func (r reader) read(name, description model.Text, definition *model.Value) clai
 		}
 	}
 
-	says.untranslated = isWhole && !says.readable
+	switch {
+	case isWhole && !says.readable:
+		says.obstacle = "is not in English"
+	case !isWhole && !first: // One with no known words is a gap of its own.
+		says.obstacle = "is partly computed"
+	}
 
 	if says.verb == "add" && says.opening.means("arithmetic") && !says.means("storage") {
 		says.job, says.senses["writes"], says.senses["stores"] = computing, false, false

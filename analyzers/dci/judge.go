@@ -54,9 +54,9 @@ func (s *subject) judgeEffects() {
 	for _, a := range s.actions {
 		a.classify()
 		v := a.triggered(a.judge())
-		if v == nil && s.says.untranslated && !uncompared && a.wouldNeedWords() {
+		if v == nil && s.says.obstacle != "" && !uncompared && a.wouldNeedWords() {
 			uncompared = true
-			s.report(model.Finding{Rule: "coverage/uncompared-effect", Span: a.violation("").Span, Message: a.statement() + ", which could not be held against a description that is not in English"})
+			s.report(model.Finding{Rule: "coverage/uncompared-effect", Span: a.violation("").Span, Message: a.statement() + ", which could not be held against a description that " + s.says.obstacle})
 		}
 		switch {
 		case v != nil && v.basis != offered, v == nil && a.isUnannouncedPower():
