@@ -1,15 +1,10 @@
 package javascript_test
 
 import (
-	"slices"
-	"strconv"
 	"strings"
 	"testing"
 
-	"pgregory.net/rapid"
-
 	"github.com/mcpaudit/mcpaudit/internal/testkit/langtest"
-	"github.com/mcpaudit/mcpaudit/internal/testkit/seeded"
 )
 
 func TestLanguage(t *testing.T) {
@@ -33,27 +28,14 @@ func TestLanguage(t *testing.T) {
 }
 
 func TestConstantTextIsWorkedOut(t *testing.T) {
-	operations := []struct {
-		suffix string
-		apply  func(string) string
-	}{
-		{`.toUpperCase()`, strings.ToUpper},
-		{`.toLowerCase()`, strings.ToLower},
-		{`.trim()`, strings.TrimSpace},
-		{` + "a-"`, func(s string) string { return s + "a-" }},
-		{`.slice(1)`, func(s string) string { return s[min(1, len(s)):] }},
-		{`.replace("a", "-b")`, func(s string) string { return strings.Replace(s, "a", "-b", 1) }},
-		{`.replaceAll("b", "")`, func(s string) string { return strings.ReplaceAll(s, "b", "") }},
-		{`.split("-")[0]`, func(s string) string { return strings.Split(s, "-")[0] }},
-	}
-	seeded.Check(t, func(t *rapid.T) {
-		text := rapid.StringMatching(`[ abAB-]{0,6}`).Draw(t, "text")
-		code := strconv.Quote(text)
-		for _, i := range rapid.SliceOfN(rapid.IntRange(0, len(operations)-1), 1, 5).Draw(t, "operations") {
-			code, text = "("+code+operations[i].suffix+")", operations[i].apply(text)
-		}
-		if got := langtest.Results(langtest.JavaScript(t, "", `return "<" + `+code+` + ">"`)); !slices.Equal(got, []string{"<" + text + ">"}) {
-			t.Fatalf("%s gives %q, want %q", code, got, text)
-		}
+	langtest.CheckTextOperations(t, langtest.JavaScript, map[string]func(string) string{
+		`.toUpperCase()`:       strings.ToUpper,
+		`.toLowerCase()`:       strings.ToLower,
+		`.trim()`:              strings.TrimSpace,
+		` + "a-"`:              func(s string) string { return s + "a-" },
+		`.slice(1)`:            func(s string) string { return s[min(1, len(s)):] },
+		`.replace("a", "-b")`:  func(s string) string { return strings.Replace(s, "a", "-b", 1) },
+		`.replaceAll("b", "")`: func(s string) string { return strings.ReplaceAll(s, "b", "") },
+		`.split("-")[0]`:       func(s string) string { return strings.Split(s, "-")[0] },
 	})
 }
