@@ -25,7 +25,7 @@ if [ "$system" != darwin ]; then
   flags+=" -linkmode external -extldflags -static"
 fi
 go build -trimpath -tags netgo,osusergo -ldflags "$flags" -o "$stage/$name/mcpaudit$(go env GOEXE)" ./cmd/mcpaudit
-cp -R LICENSE README.md docs "$stage/$name"
+cp -R LICENSE README.md CHANGELOG.md docs examples "$stage/$name"
 
 # The binary holds its libraries, whose licences must go with it.
 go list -deps -f '{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}' ./cmd/mcpaudit | sort -u |
