@@ -171,7 +171,12 @@ func (lib *Library) parse(schema, v *Value) *Value {
 	}
 	for _, member := range node.Get("properties").Fields() {
 		if fallback := member.Value.Get("default"); fallback != nil {
-			filled.Put(member.Key.Value, lib.m.OrDefault(filled.Get(member.Key.Value), lib.m.FromDocument(fallback)))
+			given := filled.Get(member.Key.Value)
+			// A record over the caller's arguments lists only the fields that were refined. The others are still the caller's.
+			if i := slices.IndexFunc(filled.Bases, (*Value).HasArgument); given == nil && i >= 0 {
+				given = lib.m.Argument(filled.Bases[i], member.Key.Value, model.Span{})
+			}
+			filled.Put(member.Key.Value, lib.m.OrDefault(given, lib.m.FromDocument(fallback)))
 		}
 	}
 	return filled.Value()
