@@ -128,7 +128,7 @@ func judgePath(sink *model.Sink, flows []model.Flow) (hit, bool) {
 	}
 	// A guard that tries to confine the path shows that it was meant to stay inside.
 	for _, flow := range flows {
-		if _, tried := guardOf(flow, model.ClassPath, model.PrefixOnly, model.NotCanonical); tried {
+		if _, tried := guardOf(flow, model.ClassPath, model.PrefixOnly, model.NotCanonical); tried && !choosesBase(flows, flow) {
 			return hit{rule: "params/path-traversal", sink: sink, flow: flow, what: "can lead a path out of the allowed folder"}, true
 		}
 	}
@@ -137,6 +137,14 @@ func judgePath(sink *model.Sink, flows []model.Flow) (hit, bool) {
 		return hit{rule: "params/unconfined-path", sink: sink, flow: flows[i], what: namesAnyPath}, true
 	}
 	return hit{rule: "params/path-traversal", sink: sink, flow: flows[0], what: leavesBase}, true
+}
+
+// choosesBase reports whether another argument freely names the folder that a flow is put below. Leaving it then gains nothing.
+func choosesBase(flows []model.Flow, name model.Flow) bool {
+	return slices.ContainsFunc(flows, func(base model.Flow) bool {
+		_, tested := guardOf(base, model.ClassPath)
+		return base.Origin != name.Origin && !tested && isWhole(base) && base.After != "" && strings.HasPrefix(name.Before, model.HoleMark)
+	})
 }
 
 // confinesMatches reports whether an argument is a pattern whose matches are confined before they are used.

@@ -47,6 +47,8 @@ func (e entry) announces(sink *model.Sink, flow model.Flow) bool {
 	before := strings.TrimRight(flow.Before, " \t\r\n")
 	standsAlone := before == ""
 	switch {
+	case class == model.ClassSQL && e.says(powers()["sql-fragments"]) && snippet.OpenQuote(flow.Before) == "" && !e.isHintedReadOnly() && !e.says(powers()["read-only"]):
+		return true
 	case standsAlone || !named:
 	case class == model.ClassShell:
 		standsAlone = startsCommand(before)
@@ -58,6 +60,15 @@ func (e entry) announces(sink *model.Sink, flow model.Flow) bool {
 	}
 	return named && class == model.ClassSQL || e.says(powers()[section]) ||
 		named && (slices.ContainsFunc(e.words, model.Text.HasHoles) || e.says(powers()[section+"-hints"]))
+}
+
+// offersAbsolute reports whether a parameter says that it takes the absolute paths which its check lets through.
+func (e entry) offersAbsolute(flow model.Flow) bool {
+	if _, passes := guardOf(flow, model.ClassPath, model.DotsOnly); !passes || e.tool == nil {
+		return false
+	}
+	words := schema.Words(e.tool.InputSchema.Get("properties", flow.Origin.Name, "description").Str())
+	return powers()["absolute"].HasAny(words) && !powers()["refusing"].HasAny(words)
 }
 
 // startsCommand reports whether a whole shell command may follow the start of a line.

@@ -122,9 +122,9 @@ func (e entry) hits() []hit {
 	var kept []hit
 	for _, h := range hits {
 		// An argument that may be a whole path was never meant to stay under the base that it is sometimes put below.
-		if h.what == leavesBase && slices.ContainsFunc(hits, func(other hit) bool {
+		if h.what == leavesBase && (e.offersAbsolute(h.flow) || slices.ContainsFunc(hits, func(other hit) bool {
 			return other.what == namesAnyPath && other.flow.Origin == h.flow.Origin && other.flow.Field == h.flow.Field
-		}) {
+		})) {
 			h.rule, h.what = "params/unconfined-path", namesAnyPath
 		}
 		if h.covers != 0 || h.sink.Class&covered == 0 {

@@ -189,6 +189,16 @@ func ancestors(v *Value, view value.View) *Value {
 
 // JoinPath joins segments. With rebases, an absolute one drops those before it.
 func JoinPath(m *eval.Machine, span model.Span, rebases bool, segments ...*Value) *Value {
+	// An empty first segment is no folder, so what follows it is the whole path.
+	isEmpty := func(choice *Value) bool { text, constant := choice.Str(); return constant && text == "" }
+	if len(segments) > 1 && segments[0] != nil && slices.ContainsFunc(segments[0].Choices(), isEmpty) {
+		return segments[0].Map(func(first *Value) *Value {
+			if isEmpty(first) {
+				return JoinPath(m, span, rebases, segments[1:]...)
+			}
+			return JoinPath(m, span, rebases, append([]*Value{first}, segments[1:]...)...)
+		})
+	}
 	var parts []*Value
 	for i, segment := range segments {
 		if segment = segment.Present(); segment == nil {

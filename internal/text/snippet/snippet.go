@@ -155,6 +155,8 @@ func OpenQuote(text string) string {
 	open := -1
 	for i := 0; i < len(text); i++ {
 		switch c := text[i]; {
+		case open < 0 && strings.HasPrefix(text[i:], `'\'`) && strings.EqualFold(text[max(i-len("escape "), 0):i], "escape "):
+			i += len(`\'`) // SQL names a pattern's escape character so, and there it escapes nothing.
 		case c == '\\':
 			i++
 		case open >= 0 && c == text[open]:
