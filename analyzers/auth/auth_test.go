@@ -139,6 +139,20 @@ func TestUnbuiltCheckoutIsStartedAsItsAuthorDoes(t *testing.T) {
 	}
 }
 
+func TestPasswordInASampleConfigRejectsNoServer(t *testing.T) {
+	const config = `{"mcpServers": {"shed": {"command": "python", "args": ["server.py"], "env": {"DB_PASSWORD": "Tulip7Rake!9q"}}}}`
+	const server = "from mcp.server.fastmcp import FastMCP\n\nFastMCP('shed').run()\n"
+	for severity, files := range map[mcpaudit.Severity]map[string]string{
+		mcpaudit.Medium: {"mcp.json": config, "server.py": server},
+		mcpaudit.High:   {"mcp.json": config},
+	} {
+		findings := audit(t, audittest.Write(t, files)).Findings
+		if !slices.ContainsFunc(findings, func(f mcpaudit.Finding) bool { return f.Rule == "auth/literal-credential" && f.Severity == severity }) {
+			t.Errorf("no %v credential in %+v", severity, findings)
+		}
+	}
+}
+
 func TestStdioServersAreSpared(t *testing.T) {
 	for _, file := range []string{"listener-redirect.ts", "tenants-single-user.py"} {
 		report := audit(t, "../../testdata/auth/"+file)

@@ -52,6 +52,20 @@ func authenticates(c *check) bool {
 	return readsRequest(c.Flows, "token") && c.Leaves || model.DependsOn(c.Flows, model.FromRequest) && c.arms.has("unauthorised")
 }
 
+// waivesVerifier reports whether a test ahead of the verifier, in the same call, lets the
+// request through where the operator has set no token. Fixture: listener-unset-token.py.
+func (s *server) waivesVerifier(c *check) bool {
+	if !c.Leaves || c.refuses() || c.arms.has("unauthorised") || !onlySettings(c.Flows) || !readsSetting(c.Flows, "token") || !isPresenceTest(c.Test) {
+		return false
+	}
+	passesOn := slices.ContainsFunc(c.Arms, func(arm *model.Expr) bool {
+		return arm.Is(model.OpReturn) && !arm.Contains(isOp(model.OpNumber)) && arm.Contains(isOp(model.OpCall))
+	})
+	return passesOn && slices.ContainsFunc(s.checks, func(later *check) bool {
+		return later.Span == s.verifier && later.Span.File == c.Span.File && c.Span.End <= later.Span.Start && slices.Equal(later.Via, c.Via)
+	})
+}
+
 func refusesWrongCredential(c *check) bool {
 	return authenticates(c) && (c.throws() || c.arms.has("unauthorised") || c.arms.has("denied")) && !asksOnlyForCredential(c)
 }
@@ -82,15 +96,20 @@ func (s *server) authentication() outcome {
 		return outcome{}
 	}
 	i := slices.IndexFunc(s.binds, func(b bind) bool { return vocabulary()["everywhere"][b.host] })
-	if i >= 0 && s.verifier.IsZero() {
+	if waiver := s.firstCheck(s.waivesVerifier); i >= 0 && (s.verifier.IsZero() || !waiver.IsZero()) {
 		where := "listens on all interfaces"
 		if s.binds[i].implied {
 			where = "is given no host, so it listens on all interfaces"
 		}
-		s.report(s.startup, model.Finding{
+		finding := model.Finding{
 			Rule: "auth/open-listener", Span: s.binds[i].call.Span, Confidence: model.MediumConfidence,
 			Message: "the server " + where + ", and authentication was not seen",
-		})
+		}
+		if !waiver.IsZero() {
+			finding.Message = "the server " + where + ", and asks for a token only if the operator has set one"
+			finding.Flow = []model.Step{{Span: waiver, Message: "without one, every request is passed on"}}
+		}
+		s.report(s.startup, finding)
 	}
 	// Any test of a credential withholds the finding. The table vouches only for one that is seen to refuse a wrong one.
 	return needed(firstOf(s.libraryVerifier(), s.firstCheck(refusesWrongCredential), s.firstCall("jwt-decode", "jwt-signature"), s.verifiedBy()))

@@ -13,7 +13,7 @@ func InCode(file *model.File) []model.Credential {
 	for _, match := range Literals(file.Data) {
 		span := model.Span{File: file, Start: match.Start, End: match.End}
 		before, after := span.Around(reach)
-		credential := model.Credential{Text: model.Verbatim(span), What: match.What, Label: before[strings.LastIndexByte(before, '\n')+1:]}
+		credential := model.Credential{Text: model.Verbatim(span), What: match.What, Label: labelIn(before)}
 		if above, below := span.Around(4 * reach); match.What == "Google API key" {
 			credential.Public = strings.Contains(above+below, ".firebaseapp.com")
 		}
@@ -25,6 +25,16 @@ func InCode(file *model.File) []model.Credential {
 		}
 	}
 	return found
+}
+
+// labelIn returns the line that leads up to a value, and the one above where a formatter has broken the assignment.
+func labelIn(before string) string {
+	start := strings.LastIndexByte(before, '\n') + 1
+	above := strings.TrimSpace(before[:start])
+	if strings.IndexAny(strings.TrimSpace(before[start:]), "\"'`") != 0 || !strings.HasSuffix(strings.TrimRight(above, " ("), "=") {
+		return before[start:]
+	}
+	return above[strings.LastIndexByte(above, '\n')+1:] + " " + strings.TrimLeft(before[start:], " \t")
 }
 
 // isStringLiteral tells a value from code, such as "password = hash2(salt)", and from an example in a doc comment.
