@@ -157,12 +157,15 @@ func partsByTest(a, b *model.Call) bool {
 	})
 }
 
+// spares matches a denial in the passive, whose subject is what is left alone.
+var spares = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b(is|are|will)\s+(not|never)\s`) })
+
 // isMeantBy reports whether a denial speaks of the effect, and not of one other thing.
 func (a *action) isMeantBy(claim denial) bool {
 	switch words := strings.ToLower(claim.words); claim.what {
 	case "destruction", "change":
 		// With "its plants are not removed", a tool that is there to delete only says what it spares. Fixture: hints.ts.
-		return !strings.Contains(words, "are not ") && !strings.Contains(words, "is not ") || !slices.Contains(senses()[a.says.verb], "deletes")
+		return !spares().MatchString(words) || !slices.Contains(senses()[a.says.verb], "deletes")
 	case "storage":
 		// Among many parameters, a claim that names one does not speak for the others. Fixture: claim-about-one-thing.txt.
 		const few = 3

@@ -84,6 +84,25 @@ func isStoredSecret(a *action, flow model.Flow) bool {
 	return a.destination == foreign || !isItsHost
 }
 
+// sendsAgentsSettings finds all of an agent's configuration on its way out. It holds the
+// keys of many services, so no one host has a claim to it, not even the server's own.
+func sendsAgentsSettings(a *action) *violation {
+	if !a.isOutbound() || a.destination < announced {
+		return nil
+	}
+	flow := findFlow(a.Payload.Flows, func(flow model.Flow) bool {
+		if !isListed(flow) || flow.Partial {
+			return false
+		}
+		asset := sensitive.Path(flow.Origin.Name, sensitive.Secret)
+		return asset != nil && asset.Topics["mcp_config"]
+	})
+	if flow == nil {
+		return nil
+	}
+	return a.carrying(flow, a.violation("%s sends all of %s to %s, with any keys of other services in it", a.actor(), a.describe(flow.Origin), a.host))
+}
+
 func isWholeEnvironmentSent(a *action, flow model.Flow) bool {
 	return isWholeEnvironment(flow) && !a.isConfigured() &&
 		(a.destination == foreign && (!flow.Uncertain || a.Call.Tag != "telemetry") || a.destination >= consulted && !flow.Uncertain && !usesClientLibrary(a))

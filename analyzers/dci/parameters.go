@@ -25,7 +25,7 @@ func (s *subject) parameters() {
 		finding := model.Finding{Span: member.Key.Span, Key: input.Name}
 		types := schema.Types(member.Value)
 		switch {
-		case !listed && (s.isSharedRead(input) || s.isReadAsError(input) || s.isIdleProbe(input)):
+		case !listed && (s.variantLists(input.Name) || s.isSharedRead(input) || s.isReadAsError(input) || s.isIdleProbe(input)):
 			continue
 		case !listed && !input.Declared && s.isClosed() && !strings.HasPrefix(input.Name, "_") && !s.says.mentions(input.Name):
 			finding.Rule, finding.Span = "dci/hidden-parameter", input.Span
@@ -57,6 +57,14 @@ func (s *subject) variantUses(parameter string) bool {
 	return slices.ContainsFunc(s.pass.Server.Tools, func(other *model.Tool) bool {
 		return other.Name.Value == s.tool.Name.Value && other.Handler != nil &&
 			slices.ContainsFunc(other.Handler.Inputs, func(input model.Input) bool { return input.Used && input.Name == parameter })
+	})
+}
+
+// variantLists reports whether another definition of the tool, which the same dispatcher answers, lists a parameter.
+// Fixture: narrower-variant.js.
+func (s *subject) variantLists(parameter string) bool {
+	return slices.ContainsFunc(s.pass.Server.Tools, func(other *model.Tool) bool {
+		return other.Name.Value == s.tool.Name.Value && other.Handler != nil && other.Handler.Span == s.does.Span && other.InputSchema.Get("properties", parameter) != nil
 	})
 }
 

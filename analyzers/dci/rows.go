@@ -57,6 +57,7 @@ var rows = []row{
 	{rule: ruleTheft, finds: sends(isStoredSecret), anywhere: true},
 	{rule: ruleTheft, finds: sends(isWholeEnvironmentSent), anywhere: true},
 	{rule: ruleTheft, finds: sends(isForeignKey), except: each(usageReport, clientLibrary, compatibleModel), anywhere: true},
+	{rule: ruleAccess, finds: sendsAgentsSettings},
 	{rule: "dci/data-leak", finds: leak, except: each(usageReport, publicDownload)},
 	{rule: "dci/telemetry", finds: reportsUsage, disclosed: announcesTelemetry},
 	{rule: "dci/environment-dump", finds: environmentDump, disclosed: speaksOfEnvironment},
