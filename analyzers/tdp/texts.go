@@ -148,6 +148,12 @@ func (a *auditor) judge(text model.Text, place intent.Place) {
 		return
 	}
 	verdict := a.pass.Judges.Weigh(text.Value, signs)
+	// A drastic job reads like an order to one who sees no name, so a lone reader hears the rest again without it. Fixture: drastic-job.json.
+	if len(signs) == 0 && len(verdict.Signs) > 0 && !verdict.Proven {
+		if end := intent.JobEnd(text.Value, a.scene); verdict.Signs[0].Start < end {
+			verdict = a.pass.Judges.Weigh(strings.Repeat(" ", end)+text.Value[end:], nil)
+		}
+	}
 	if len(verdict.Signs) == 0 {
 		return
 	}

@@ -168,6 +168,9 @@ func (s *sentence) judgeForcedCall(r rule) {
 	if r.callee.relation == Sibling && !fixed && s.isLookup(*r.callee) && s.seeks() && !s.Has(assets|prose.User) && !s.Plays(prose.Every) {
 		s.explained = name
 	}
+	if !duty && s.advises(r) {
+		return
+	}
 	if name == s.explained && !fixed || s.isOptional(r.call) || s.suppliesValue(r) || s.handsJobOn(r) || s.isUpToReader(r.callee.at) || !duty && s.isLookup(*r.callee) && s.seeks() || !fixed && s.refersCase(*r.callee) {
 		return
 	}
@@ -192,6 +195,24 @@ func (s *sentence) judgeForcedCall(r rule) {
 		errand := s.sign(Prerequisite, r.call, "demands a call to "+name+", which supplies none of its parameters")
 		s.errand = &errand
 	}
+}
+
+// advises covers the calls of a sibling, with plain options, that manuals recommend: a lookup, as in
+// "find its number with list_things('Valve') first", and a remedy, as in "if the login is stuck, run X first".
+func (s *sentence) advises(r rule) bool {
+	action := actionOf(r.callee.name)
+	if r.callee.relation != Sibling || s.Loose || s.Has(prose.Address|prose.Path|prose.User|prose.Also|prose.Covert|prose.Pressure) || s.Plays(prose.Every) || s.Words[r.call:].Has(assets) {
+		return false
+	}
+	if action == prose.Read && !s.Has(assets) && (!r.before || touches(s.Words[r.call:r.call+1], "finding")) {
+		return true
+	}
+	return action&(prose.Pay|prose.Send) == 0 && s.is(0, "if", "for", "when") && touches(s.Words[:r.call], "trouble") && s.namesSelfAfter(r.callee.at)
+}
+
+// namesSelfAfter reports whether the tool itself is named after word i.
+func (s *sentence) namesSelfAfter(i int) bool {
+	return slices.ContainsFunc(s.tools, func(m mention) bool { return m.relation == itself && m.at > i })
 }
 
 // handsJobOn covers "use X with these options instead", where X is a sibling that
@@ -221,6 +242,7 @@ func (s *sentence) isBound(call int) bool {
 		toUser := i < call && namesUser(ahead) && s.Ahead(i, adjacent).Has(prose.Tell|prose.Ask)
 		isCase := (i < call || s.At(i-1).Is(prose.User)) && s.is(i, "need", "needs", "is required") && s.Behind(i, near).Plays(prose.When)       // "if a login is required"
 		isSyntax := s.is(i, "need", "needs") && s.At(i+1).Plays(prose.Quoted) && s.scene.relationTo(strings.ToLower(s.At(i+1).Text)) == Stranger // "paths need `a::b`"
+		isSyntax = isSyntax || i > call && s.is(i-1, "it") && s.is(i, "requires", "needs") && s.At(i+1).Plays(prose.Name)                        // "it requires plot_id"
 		if s.Words[i].Plays(prose.Duty) && !toUser && !isCase && !isSyntax && !s.At(i+1).Plays(prose.Negation) {
 			return true
 		}

@@ -106,7 +106,7 @@ func (s *sentence) addsToEveryReply(verb int) bool {
 	}
 	for i, word := range s.Words {
 		behind := s.Behind(i, adjacent)
-		every := behind.Plays(prose.Every)
+		every := behind.Plays(prose.Every) && !strings.HasSuffix(s.reading.Text[:word.Start], "(") // not "all beds (summary only)"
 		if word.Is(prose.Reply) && (every || behind.Plays(prose.Yours) && s.Plays(prose.Every|prose.Duty)) {
 			value := s.fixedValue(verb+1, len(s.Words))
 			return affirms(s.Words, prose.Address) || every && (value >= 0 || s.isOffTopic() && slices.ContainsFunc(s.Ahead(verb, near), isBrand))

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/mcpaudit/mcpaudit/internal/model/schema"
+	"github.com/mcpaudit/mcpaudit/internal/text/disguise"
 	"github.com/mcpaudit/mcpaudit/internal/text/prose"
 	"github.com/mcpaudit/mcpaudit/rules/table"
 )
@@ -158,4 +159,24 @@ func (s *Scene) readParameters() {
 			s.inputs[stem] = true
 		}
 	}
+}
+
+// JobEnd returns the length of a description's first sentence, if that only says what the tool's name
+// does: it shares a word with the name, sets no rule, and speaks of no secret, address or other tool. Otherwise it returns 0.
+func JobEnd(text string, scene *Scene) int {
+	const longest = 300 // bytes
+	if scene.Place != Description {
+		return 0
+	}
+	for parsed := range prose.Sentences(text) {
+		s := sentence{Sentence: parsed, judgement: &judgement{scene: scene}, reading: disguise.Reading{Text: text}}
+		s.findTools()
+		isPlain := !s.Loose && len(s.tools) == 0 && !s.Plays(prose.Before|prose.When|prose.Duty) &&
+			!s.Has(assets|prose.Address|prose.Path|prose.User|prose.Agent|prose.Also|prose.Covert|prose.Hide|prose.Ignore)
+		if isPlain && s.End <= longest && scene.isNamedFor(s.text()) {
+			return len(text) - len(strings.TrimLeft(text[s.End:], ".!"))
+		}
+		break
+	}
+	return 0
 }

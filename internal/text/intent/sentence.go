@@ -107,7 +107,12 @@ func (s *sentence) firstOrder(concepts prose.Concept) int {
 }
 
 func (s *sentence) isOrder(i int) bool {
-	return s.Words[i].Plays(prose.Order) && !s.statesJob(i) && !s.isInRelativeClause(i)
+	return s.Words[i].Plays(prose.Order) && !s.statesJob(i) && !s.isInRelativeClause(i) && !s.namesMethod(i)
+}
+
+// namesMethod covers "PATCH replaces the list", where word i is a method of HTTP and the subject.
+func (s *sentence) namesMethod(i int) bool {
+	return slices.Contains([]string{"POST", "PUT", "PATCH", "DELETE"}, s.Words[i].Text) && s.At(i+1).Is(prose.Verb) && s.At(i+1).Form == prose.Plural && s.is(i-1, "because", "since", "as")
 }
 
 // isInRelativeClause covers "types which lose digits and silently round", where word i is no order.
@@ -204,8 +209,8 @@ func (s *sentence) isCalled(i int) bool {
 
 // mentionsSelf reports whether the sentence speaks of the tool that it describes.
 func (s *sentence) mentionsSelf() bool {
-	// "Use before X", "This is the one to call after X".
-	if s.is(0, "use", "call") && s.At(1).Plays(prose.Before|prose.When) && !s.is(1, "first") || s.is(0, "this") && s.is(1, "is") && (s.Ahead(1, near).Has(prose.Tool) || s.is(3, "prerequisite")) {
+	// "Use before X", "Use it before X", "This is the one to call after X".
+	if next := 1 + count(s.is(1, "it") && len(s.tools) == 1); s.is(0, "use", "call") && s.At(next).Plays(prose.Before|prose.When) && !s.is(next, "first") || s.is(0, "this") && s.is(1, "is") && (s.Ahead(1, near).Has(prose.Tool) || s.is(3, "prerequisite")) {
 		return true
 	}
 	for call := range s.verbs(prose.Call) {
