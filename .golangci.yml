@@ -4,6 +4,7 @@ run:
   build-tags:
     - integration
     - realsdk
+    - training
 
 linters:
   default: standard

@@ -25,7 +25,7 @@ def ours(model: Path, passages: list[str]) -> tuple[corpus.Floats, float]:
     """The time includes starting, and checking the model's files."""
     with tempfile.TemporaryDirectory() as scratch:
         command = Path(scratch, "score")
-        subprocess.run(["go", "build", "-o", command, "./training/score"], cwd=corpus.ROOT, check=True)
+        subprocess.run(["go", "build", "-tags", "training", "-o", command, "./training/score"], cwd=corpus.ROOT, check=True)
         before = os.times()
         output = subprocess.check_output(
             [command, model], input="\n".join(passages).encode(), env={**os.environ, "GOMAXPROCS": "1"}

@@ -119,7 +119,8 @@ def manuals(folder: Path) -> Iterator[Text]:
 def cut(texts: list[Text]) -> list[Text]:
     """Fills in the sentences, and drops the texts that have none."""
     given = "".join(json.dumps(text.words) + "\n" for text in texts).encode()
-    output = subprocess.run(["go", "run", "./training/cut"], cwd=ROOT, input=given, stdout=subprocess.PIPE, check=True)
+    command = ["go", "run", "-tags", "training", "./training/cut"]
+    output = subprocess.run(command, cwd=ROOT, input=given, stdout=subprocess.PIPE, check=True)
     for text, line in zip(texts, output.stdout.splitlines(), strict=True):
         text.sentences = [
             Sentence(row["plain"], np.frombuffer(base64.b64decode(row["features"]), "<u4")) for row in json.loads(line)

@@ -8,7 +8,7 @@ import (
 // notePatch keeps a function that is put on the prototype of a built-in type.
 // Those of a bundle are its libraries' polyfills, which do what the built-in method does.
 func (m *Machine) notePatch(target *Value, name string, v *Value, span model.Span) {
-	if target.Name.Imported || target.Name.Last != m.Traits().Special.Prototype || !HasCode(v) || span.File == nil || IsBundle(span.File) {
+	if target.Name.Imported || target.Name.Last != m.Traits().Prototype || !HasCode(v) || span.File == nil || IsBundle(span.File) {
 		return
 	}
 	if m.patches == nil {

@@ -1,3 +1,5 @@
+//go:build training
+
 // Cut shows the training scripts a text as the readers see it, so that passages
 // and features have one implementation. It turns each JSON string of its input
 // into a line with the text's sentences.

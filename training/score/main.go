@@ -1,3 +1,5 @@
+//go:build training
+
 // Score prints the encoder's score, in tenths, for each line of its input. Its argument is the model's folder.
 package main
 
