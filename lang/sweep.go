@@ -13,6 +13,15 @@ import (
 // that still has a point, grades every site, and returns the gaps that are left.
 func sweep(server *model.Server, m *eval.Machine, guard func(model.Span, func())) (gaps []model.Gap) {
 	x, program := m.Sites(), server.Program
+	judged := func(yield func(*model.Behavior) bool) {
+		for _, behavior := range server.Behaviors() {
+			if !yield(behavior) {
+				return
+			}
+		}
+		slices.Values(program.Swept)(yield)
+	}
+	m.Ledger.Reopen(judged)
 	for _, f := range x.Functions {
 		var swept *ledger.Swept
 		guard(model.Span{File: f.Unit.Code.File}, func() { swept = m.Sweep(f) })
@@ -27,14 +36,7 @@ func sweep(server *model.Server, m *eval.Machine, guard func(model.Span, func())
 		}
 		gaps = append(gaps, unswept(f, m.Ledger)...)
 	}
-	program.Sites = m.Ledger.Grade(x, func(yield func(*model.Behavior) bool) {
-		for _, behavior := range server.Behaviors() {
-			if !yield(behavior) {
-				return
-			}
-		}
-		slices.Values(program.Swept)(yield)
-	})
+	program.Sites = m.Ledger.Grade(x, judged)
 	slices.SortStableFunc(gaps, func(a, b model.Gap) int { return a.Span.Compare(b.Span) })
 	return slices.Compact(gaps)
 }

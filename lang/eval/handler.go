@@ -36,6 +36,7 @@ type Handler struct {
 	// Matched is set where a dispatcher was seen to recognise Name.
 	Matched bool
 
+	isProbe bool
 	started int32
 	reads   []*value.Cell
 }
@@ -104,8 +105,12 @@ func (m *Machine) runAgain(h *Handler) {
 	}
 }
 
-// RunHandler runs one handler on the state that earlier ones may have left.
-func (m *Machine) RunHandler(h *Handler) { m.runHandler(h, handlerSteps) }
+// Probe runs a dispatcher only to learn its Alternatives. Nothing is recorded, so
+// the code that it takes for a name that no tool has is still left to the sweep.
+func (m *Machine) Probe(h *Handler) {
+	h.isProbe = true
+	m.runHandler(h, handlerSteps)
+}
 
 func (m *Machine) runHandler(h *Handler, steps int) (finished bool) {
 	own := Unwrap(h.Function.Choices()[0])
@@ -114,7 +119,7 @@ func (m *Machine) runHandler(h *Handler, steps int) (finished bool) {
 		h.Behavior.Span = own.Obj.Span
 	}
 	m.begin(Phase{Behavior: h.Behavior})
-	m.Ledger.Scope = ledger.Scope{Owner: h.Owner, Handler: !h.Hook, Traces: true}
+	m.Ledger.Scope = ledger.Scope{Owner: h.Owner, Handler: !h.Hook, Traces: true, Muted: h.isProbe}
 	r := m.run
 	r.handler, r.limit = true, min(m.steps+steps, m.totalSteps())
 	r.invocation = invocation{of: h, arguments: &value.Source{}, own: codeOf(own)}

@@ -59,6 +59,25 @@ func (s *Scope) Visit() Visit {
 	return ByStartup
 }
 
+func isSite(effect *model.Effect) bool {
+	return effect.Kind != model.Opaque && effect.Kind != model.Env && effect.Kind != model.SelfModify && !effect.Call.Span.IsZero()
+}
+
+// Reopen takes the marks off each call whose effect is in none of the behaviours that will
+// be judged. So a run whose records were dropped, for whatever reason, has accounted for nothing.
+func (l *Ledger) Reopen(judged iter.Seq[*model.Behavior]) {
+	for behavior := range judged {
+		for _, effect := range behavior.Effects {
+			delete(l.acted, effect.Call.Span)
+		}
+	}
+	for span := range l.acted {
+		if visits := l.visits[span.File]; span.End < len(visits) {
+			visits[span.End] &^= Reached
+		}
+	}
+}
+
 // Grade gives every site exactly one grade. A site is one that the index
 // names, or a call at which some run recorded an effect, or a candidate that no
 // run has cleared by showing its receiver to be something else.
@@ -66,7 +85,7 @@ func (l *Ledger) Grade(x *index.Index, behaviors iter.Seq[*model.Behavior]) []mo
 	met := map[model.Span]string{}
 	for behavior := range behaviors {
 		for _, effect := range behavior.Effects {
-			if effect.Kind != model.Opaque && effect.Kind != model.Env && effect.Kind != model.SelfModify && !effect.Call.Span.IsZero() {
+			if isSite(effect) {
 				met[effect.Call.Span] = cmp.Or(met[effect.Call.Span], effect.Call.Name)
 			}
 		}

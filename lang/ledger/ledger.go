@@ -35,6 +35,8 @@ type Ledger struct {
 
 	witness Witness
 	visits  map[*model.File]Visits
+	// acted holds the calls at which a way in has recorded an effect.
+	acted map[model.Span]bool
 	page
 }
 
@@ -63,7 +65,9 @@ type page struct {
 }
 
 // New returns an empty ledger.
-func New(witness Witness) *Ledger { return &Ledger{witness: witness, visits: map[*model.File]Visits{}} }
+func New(witness Witness) *Ledger {
+	return &Ledger{witness: witness, visits: map[*model.File]Visits{}, acted: map[model.Span]bool{}}
+}
 
 // Open begins a run whose records go to a behaviour. Runs that follow each other on one behaviour repeat no record.
 func (l *Ledger) Open(behavior *model.Behavior, scope Scope) {

@@ -210,6 +210,9 @@ func (l *Ledger) addCall(key recordKey, call *model.Call) {
 
 func (l *Ledger) addEffect(key recordKey, effect *model.Effect) {
 	l.behavior.Effects = append(l.behavior.Effects, effect)
+	if isSite(effect) {
+		l.acted[effect.Call.Span] = true
+	}
 	if l.journal != nil {
 		l.journal.effects = append(l.journal.effects, key)
 	}

@@ -9,6 +9,9 @@ import (
 	"github.com/mcpaudit/mcpaudit/lang/ir"
 )
 
+// toolSettings is the reason for which the configuration of a developer's tool is no starting point.
+const toolSettings = "configuration"
+
 // sortFiles divides a package's source files into starting points, build
 // output and the rest. The entries and install files are known by now.
 func (p *Project) sortFiles(pkg *Package) {
@@ -41,7 +44,7 @@ func (p *Project) sortFiles(pkg *Package) {
 			}
 		case skip.Reason != "":
 			p.Skipped = append(p.Skipped, skip)
-			if skip.Reason == BrowserAssets && !p.FolderAt(file).Auxiliary && !p.Tree.IsDependency {
+			if (skip.Reason == BrowserAssets || skip.Reason == toolSettings) && !p.FolderAt(file).Auxiliary && !p.Tree.IsDependency {
 				pkg.Dormant = append(pkg.Dormant, file)
 			}
 		default:

@@ -129,7 +129,7 @@ func (b *builder) addUnlisted(rt *Route) {
 	if probe == nil {
 		return
 	}
-	b.M.RunHandler(probe)
+	b.M.Probe(probe)
 	for _, name := range unlistedAmong(probe.Alternatives, listed) {
 		if !slices.ContainsFunc(b.server.Tools, func(t *model.Tool) bool { return t.Name.Value == name.Text.Value }) {
 			b.addUnlistedTool(rt, name, name)
