@@ -22,7 +22,7 @@ func possible(text string) []Match {
 			matches, end = append(matches, match), match.End
 		}
 	}
-	return append(matches, logins(text)...)
+	return slices.Concat(matches, logins(text), userOptions(text), passwordOptions(text))
 }
 
 var passwordMarks = sync.OnceValue(func() *needles.Set { return needles.IgnoringCase("passw", "passphrase", "secret", "auth") })

@@ -22,6 +22,8 @@ type knowledge struct {
 	shapes [256][]shape // by first byte
 	words  map[string]map[string]bool
 	blanks []string
+
+	passwordOptions []passwordOption
 	// endings has the last words that a name may have, without their numbering.
 	endings map[string]bool
 	// lastLetters marks how those end, and shortestToken is by a token's first byte.
@@ -38,6 +40,8 @@ var known = sync.OnceValue(func() *knowledge {
 			for _, prefix := range table.Expand(row.Words[0]) {
 				k.shapes[prefix[0]] = append(k.shapes[prefix[0]], shape{prefix, length, strings.Join(row.Words[2:], " ")})
 			}
+		case "password-options":
+			k.passwordOptions = append(k.passwordOptions, passwordOption{row.Words[0], row.Words[1], row.Words[2] == "attached"})
 		case "blanks":
 			k.blanks = append(k.blanks, row.Words...)
 		default:

@@ -71,6 +71,14 @@ func TestRedact(t *testing.T) {
 	const label = "RSA PRIVATE" + " KEY-----"
 	for text, want := range map[string]string{
 		"curl -u al:" + random + " a":       "curl -u al:" + Mask + " a",
+		"curl -u al:rake7shed a":            "curl -u al:" + Mask + " a",
+		`["curl", "--user", "al:tulips"]`:   `["curl", "--user", "al:` + Mask + `"]`,
+		"curl -u al:$WORD a":                "curl -u al:$WORD a",
+		"docker run --user=al:staff a":      "docker run --user=al:staff a",
+		"mysqldump -u al -prake7shed beds":  "mysqldump -u al -p" + Mask + " beds",
+		"mysql -p beds2":                    "mysql -p beds2",
+		"sshpass -p 'rake7shed' ssh a":      "sshpass -p '" + Mask + "' ssh a",
+		"docker run mongo -p 27017:27017":   "docker run mongo -p 27017:27017",
 		"docker run -u 1000:1000 a":         "docker run -u 1000:1000 a",
 		"use " + token + ".":                "use " + Mask + ".",
 		"redis://:hunter@example.com:6379/": "redis://:" + Mask + "@example.com:6379/",
