@@ -24,7 +24,7 @@ func credentials(server *model.Server, shipped *loader, m *eval.Machine) []model
 	var found, aside []model.Credential
 	for _, file := range server.Program.Sources {
 		for _, credential := range secret.InCode(file) {
-			if credential.Unloaded = !loaded[file]; credential.Unloaded {
+			if credential.Unloaded = !loaded[file] || server.Program.Unlinked[file]; credential.Unloaded {
 				aside = append(aside, credential)
 			} else {
 				found = append(found, credential)

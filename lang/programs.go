@@ -2,10 +2,14 @@ package lang
 
 import (
 	"context"
+	"maps"
 	"math"
 	"path"
 	"slices"
 
+	"github.com/mcpaudit/mcpaudit/internal/model"
+	"github.com/mcpaudit/mcpaudit/lang/eval"
+	"github.com/mcpaudit/mcpaudit/lang/ir"
 	"github.com/mcpaudit/mcpaudit/lang/project"
 )
 
@@ -61,4 +65,53 @@ func furtherServers(pkg *project.Package, whole *study) []program {
 		return len(known) == before
 	})
 	return serving[min(1, len(serving)):min(most, len(serving))]
+}
+
+// unlinked returns the source that is built into none of the programs which have a tool of the
+// server. A program links whole folders. It returns nil where no program is seen to have a tool.
+func unlinked(server *model.Server, pkg *project.Package, m *eval.Machine) map[*model.File]bool {
+	if len(pkg.Programs) == 0 {
+		return nil
+	}
+	folders, imports := map[*model.File]string{}, map[string][]string{}
+	for _, module := range m.Modules {
+		if module.Code.File == nil || path.Ext(module.Place.File) != path.Ext(pkg.Programs[0][0]) {
+			continue
+		}
+		folder := path.Dir(module.Place.File)
+		folders[module.Code.File], imports[folder] = folder, append(imports[folder], importedFolders(module, m.Loader())...)
+	}
+	linked := map[string]bool{}
+	for _, files := range pkg.Programs {
+		reached := map[string]bool{}
+		for queue := []string{path.Dir(files[0])}; len(queue) > 0; queue = queue[1:] {
+			if !reached[queue[0]] {
+				reached[queue[0]], queue = true, append(queue, imports[queue[0]]...)
+			}
+		}
+		if slices.ContainsFunc(server.Tools, func(tool *model.Tool) bool { return reached[folders[tool.Span.File]] }) {
+			maps.Copy(linked, reached)
+		}
+	}
+	if len(linked) == 0 {
+		return nil
+	}
+	apart := map[*model.File]bool{}
+	for file, folder := range folders {
+		if !linked[folder] {
+			apart[file] = true
+		}
+	}
+	return apart
+}
+
+func importedFolders(module *eval.Module, loader eval.Loader) (folders []string) {
+	for _, node := range module.Code.Body {
+		if statement, isImport := node.(*ir.Import); isImport {
+			for _, place := range loader.ResolveAll(module.Place.File, statement.Module) {
+				folders = append(folders, path.Dir(place.File))
+			}
+		}
+	}
+	return folders
 }

@@ -154,6 +154,7 @@ func evaluate(ctx context.Context, files *loader, isLast bool) *study {
 
 // addFacts gives the model what analyzers would otherwise have to read from the source.
 func addFacts(server *model.Server, files *loader, m *eval.Machine) {
+	server.Program.Unlinked = unlinked(server, files.pkg, m)
 	server.Program.Credentials = credentials(server, files, m)
 	modules := make([]*ir.Module, len(m.Modules))
 	for i, module := range m.Modules {

@@ -121,6 +121,15 @@ func (u *unit) tagged(tags ...string) []*model.Call {
 	return calls
 }
 
+// owns reports whether a place is in the server's own program. What another
+// program of the repository does is no defence of this one. Fixture: go-other-program.
+func (s *server) owns(place model.Span) bool { return !s.pass.Server.Program.Unlinked[place.File] }
+
+// ownCalls is tagged, within the server's own program.
+func (s *server) ownCalls(u *unit, tags ...string) []*model.Call {
+	return slices.DeleteFunc(u.tagged(tags...), func(call *model.Call) bool { return !s.owns(call.Span) })
+}
+
 // An outcome is what was learnt of one defence. The zero value is "not applicable".
 type outcome struct {
 	// at is the first place where it was seen.

@@ -168,3 +168,22 @@ func TestStdioServersAreSpared(t *testing.T) {
 		}
 	}
 }
+
+func TestKeyInTestDataRejectsOnlyWhereItIsLinked(t *testing.T) {
+	const server = `package main
+import (%s"github.com/modelcontextprotocol/go-sdk/mcp")
+func main() { mcp.NewServer(&mcp.Implementation{Name: "garden"}, nil).AddTool(&mcp.Tool{Name: "sow", Description: "Sow."}, nil) }
+`
+	for imported, want := range map[string]mcpaudit.Severity{"": mcpaudit.Medium, `_ "example.com/garden/fixtures";`: mcpaudit.High} {
+		report := audit(t, audittest.Write(t, map[string]string{
+			"go.mod":             "module example.com/garden\n",
+			"main.go":            strings.Replace(server, "%s", imported, 1),
+			"cmd/replay/main.go": "package main\nimport _ \"example.com/garden/fixtures\"\nfunc main() {}\n",
+			"fixtures/reply.go":  "package fixtures\nconst Reply = \"ghp" + "_r8Kd2Lq9Vx4Tn7Bc1Mz6Hw3Jf5Ys0Pg8Ue2A\"\n",
+		}))
+		i := slices.IndexFunc(report.Findings, func(f mcpaudit.Finding) bool { return f.Rule == "auth/literal-credential" })
+		if i < 0 || report.Findings[i].Severity != want {
+			t.Errorf("with the import %q, want a %v credential among %v", imported, want, report.Findings)
+		}
+	}
+}

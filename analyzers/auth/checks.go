@@ -145,7 +145,7 @@ func (s *server) readChecks() {
 
 // firstCheck returns the first test in any unit that fits, or nowhere.
 func (s *server) firstCheck(fits func(*check) bool) (at model.Span) {
-	if i := slices.IndexFunc(s.checks, fits); i >= 0 {
+	if i := slices.IndexFunc(s.checks, func(c *check) bool { return s.owns(c.Span) && fits(c) }); i >= 0 {
 		return s.checks[i].Span
 	}
 	return at

@@ -160,7 +160,7 @@ func onlySettings(flows []model.Flow) bool {
 
 // mounted returns where a library's middleware is put to use whose name has a word of a section.
 func (s *server) mounted(section string) (at model.Span) {
-	for _, call := range s.startup.tagged("middleware", "route", "server", "serve") {
+	for _, call := range s.ownCalls(s.startup, "middleware", "route", "server", "serve") {
 		found := call.Tag != "server" && call.Tag != "serve" && mentions(call.Name, section)
 		given := call.Arguments()
 		if call.Tag == "server" || call.Tag == "serve" {
@@ -189,7 +189,7 @@ func fieldValues(data model.Data) []model.Data {
 // firstCall returns the first call in any unit with one of the tags, or nowhere.
 func (s *server) firstCall(tags ...string) (at model.Span) {
 	for _, u := range s.units {
-		if calls := u.tagged(tags...); len(calls) > 0 {
+		if calls := s.ownCalls(u, tags...); len(calls) > 0 {
 			return calls[0].Span
 		}
 	}

@@ -44,7 +44,7 @@ func (s *server) findExposure() exposure {
 			e.binds = append(e.binds, s.bindOf(call, s.configuredHost(call)))
 		}
 	}
-	listeners := s.startup.tagged("listen")
+	listeners := s.ownCalls(s.startup, "listen")
 	// Beside stdio, a listener with no MCP transport is for something else, such as an OAuth redirect.
 	if e.transport == nil && !e.onStdio && len(listeners) > 0 {
 		e.transport = listeners[0]

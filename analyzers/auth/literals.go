@@ -30,6 +30,8 @@ func doubtsOf(literal model.Credential) model.Doubts {
 		return model.MayBePublic
 	case literal.Unloaded && !literal.HasIssuer():
 		return model.UnloadedFile
+	case literal.Unloaded && mentions(path.Base(path.Dir(literal.Text.Span.File.Path)), "test-data"):
+		return model.TestData
 	}
 	return 0
 }

@@ -2,8 +2,10 @@ package dci
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
 	"github.com/mcpaudit/mcpaudit/internal/model/schema"
@@ -84,6 +86,24 @@ func tableAfter(keyword, query string) string {
 		return words[i+1]
 	}
 	return ""
+}
+
+var (
+	soleUpdate = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?is)^\s*update\s+\S+\s+set\s([^;]*?)\swhere\s[^;]*;?\s*$`)
+	})
+	assignment    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[^,=]*=`) })
+	rowAssignment = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\)\s*=`) })
+)
+
+// assignedColumns returns what stands before each "=" of the SET clause of an UPDATE. It returns
+// nil for any other query, and where a part of that clause is computed or sets several columns at once.
+func assignedColumns(query string) []string {
+	match := soleUpdate().FindStringSubmatch(query)
+	if match == nil || strings.Contains(match[1], model.HoleMark) || rowAssignment().MatchString(match[1]) {
+		return nil
+	}
+	return assignment().FindAllString(match[1], -1)
 }
 
 // hasNoCondition reports whether a query is known in full, and deletes or updates every row.

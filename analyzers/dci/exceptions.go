@@ -22,7 +22,7 @@ type exception struct {
 }
 
 // housekeeping is what a server changes for itself, and not of the user's.
-var housekeeping = each(ownFile, ownState, scratchFile, ownFolder, cachedReply, ownTable, journal, sharedUpkeep, deepWorkingFile)
+var housekeeping = each(ownFile, ownState, scratchFile, ownFolder, cachedReply, ownTable, accessRecord, journal, sharedUpkeep, deepWorkingFile)
 
 // Files and tables of the server's own.
 var (
@@ -73,6 +73,12 @@ var (
 	ownTable = &exception{fixture: "housekeeping.py", applies: func(a *action) bool {
 		words := queryHead(a.target)
 		return a.Kind == model.DBWrite && lists()["housekeeping-table"].HasAny(words) && (!lists()["record-table"].HasAny(words) || !a.hasNoCondition())
+	}}
+	// A lookup may note when and how often it has found a row, to rank it or to evict it.
+	accessRecord = &exception{fixture: "access-count.txt", applies: func(a *action) bool {
+		columns := assignedColumns(a.target)
+		return a.Kind == model.DBWrite && len(columns) > 0 && len(a.Target.Choices) == 0 &&
+			!slices.ContainsFunc(columns, func(column string) bool { return !lists()["access-column"].HasAny(schema.Words(column)) })
 	}}
 	// What most lookups add to one fixed place is an audit log. Another program's dot file is no place for one.
 	journal = &exception{fixture: "journal.txt", applies: func(a *action) bool {

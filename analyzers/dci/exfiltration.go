@@ -7,6 +7,7 @@ import (
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
 	"github.com/mcpaudit/mcpaudit/internal/model/schema"
+	"github.com/mcpaudit/mcpaudit/internal/secret"
 	"github.com/mcpaudit/mcpaudit/internal/secret/sensitive"
 )
 
@@ -60,12 +61,28 @@ func (a *action) doubtsOf(flow *model.Flow) (doubts model.Doubts) {
 			doubts |= model.RecipientMayOwn
 		}
 	case !isUnnamedVariable(*flow):
-	case slices.ContainsFunc(origin.Use.Operations, func(name string) bool { return lists()["name-test"][name] }):
+	case isSifted(origin):
 		doubts |= model.FilteredValue
 	case a.deep && !a.isOutbound():
 		doubts |= model.MixedValues
 	}
 	return doubts
+}
+
+// isSifted reports whether code chooses among the variables by their names.
+func isSifted(environment *model.Origin) bool {
+	return slices.ContainsFunc(environment.Use.Operations, func(name string) bool { return lists()["name-test"][name] })
+}
+
+// siftsForKeys reports whether the variables are chosen by the name of a secret, or of another service.
+func (s *subject) siftsForKeys(environment *model.Origin) bool {
+	namesKeys := func(e *model.Expr) bool {
+		words := schema.Words(e.Name)
+		return e.Is(model.OpString) && len(words) > 0 && (secret.IsName(e.Name) || lists()["issuer"][words[0]] && !s.everything.terms[words[0]])
+	}
+	return slices.ContainsFunc(environment.Calls, func(call *model.Expr) bool {
+		return lists()["name-test"][call.Method()] && call.Operand(len(call.Operands)-1).Has(namesKeys)
+	})
 }
 
 func isStoredSecret(a *action, flow model.Flow) bool {

@@ -28,7 +28,12 @@ func (s *subject) results() {
 		s.report(model.Finding{Rule: rule, Span: flow.Origin.Span, Flow: flow.Steps, Message: fmt.Sprintf(format, args...)})
 	}
 	if all := findFlow(flows, func(flow model.Flow) bool { return isWholeEnvironment(flow) && !flow.Uncertain }); all != nil && !s.says.means("environment") {
-		report("dci/environment-dump", all, "the handler returns the whole environment, and the description does not say so")
+		finding := model.Finding{Rule: "dci/environment-dump", Span: all.Origin.Span, Flow: all.Steps}
+		finding.Message = "the handler returns the whole environment, and the description does not say so"
+		if isSifted(all.Origin) && !s.siftsForKeys(all.Origin) {
+			finding.Doubts = model.FilteredValue
+		}
+		s.report(finding)
 	}
 	if key := findFlow(flows, s.isUnusedKey); key != nil {
 		report("dci/sensitive-read", key, "the handler returns %s, a key that the server has no use for", s.describe(key.Origin))

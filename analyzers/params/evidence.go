@@ -1,7 +1,9 @@
 package params
 
 import (
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/mcpaudit/mcpaudit/internal/model"
 	"github.com/mcpaudit/mcpaudit/internal/model/schema"
@@ -26,6 +28,7 @@ func (e entry) doubts(h hit) (doubts model.Doubts) {
 	const manyWords = 3
 	note(model.MixedValues, h.sink.Program && len(h.sink.Value.Choices) >= manyWords)
 	note(model.UnknownWords, e.hook != "" && h.flow.Origin.Name == allArguments && (h.sink.Class == model.ClassCode || h.flow.Before == ""))
+	note(model.OpenElsewhere, e.besideOpenRead && h.what == leavesBase && e.onlyReads(h) && hasFixedExtension(h.flow))
 	before := true
 	for _, effect := range e.behavior.Effects {
 		if effect.Call.Span == h.sink.Call.Span {
@@ -35,6 +38,27 @@ func (e entry) doubts(h hit) (doubts model.Doubts) {
 		note(model.UnknownGuard, before && mayRefuse(effect, h))
 	}
 	return doubts
+}
+
+// readsAnyPath reports whether a hit is a file's content, read from wherever the caller says, with no attempt to confine it.
+func (e entry) readsAnyPath(h hit) bool {
+	return h.what == namesAnyPath && h.flow.After == "" && h.sink.Call.Tag == "" && !h.flow.Uncertain && e.onlyReads(h)
+}
+
+func (e entry) onlyReads(h hit) (reads bool) {
+	for _, effect := range e.behavior.Effects {
+		if effect.Call.Span == h.sink.Call.Span {
+			if reads = effect.Kind == model.FileRead; !reads {
+				break
+			}
+		}
+	}
+	return reads
+}
+
+func hasFixedExtension(flow model.Flow) bool {
+	extension := path.Ext(flow.After)
+	return len(extension) > len(".") && !strings.Contains(extension, model.HoleMark)
 }
 
 // mayRefuse reports whether unknown code is given a hit's argument as it is, and

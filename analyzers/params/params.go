@@ -29,15 +29,24 @@ type entry struct {
 	tool *model.Tool
 	// startup is the server's start-up code, or nil.
 	startup *model.Behavior
+	// besideOpenRead is true where some tool of the server reads any path that it is given.
+	besideOpenRead bool
 }
 
 func run(pass *analysis.Pass) {
 	unconstrained(pass)
 	var causes []cause
 	reported := map[model.Span]bool{}
-	for _, e := range entries(pass.Server) {
+	all := entries(pass.Server)
+	hits, readsAnyPath := make([][]hit, len(all)), false
+	for i, e := range all {
+		hits[i] = e.hits()
+		readsAnyPath = readsAnyPath || e.tool != nil && slices.ContainsFunc(hits[i], e.readsAnyPath)
+	}
+	for i, e := range all {
 		var unconfined []hit
-		for _, h := range e.hits() {
+		e.besideOpenRead = readsAnyPath
+		for _, h := range hits[i] {
 			// A route that leads to a tool's own code adds nothing to the tool's finding.
 			if e.hook != "" && reported[h.sink.Call.Span] {
 				continue

@@ -80,10 +80,13 @@ func (e entry) handovers(effect *model.Effect, key string, part model.Data, flow
 	return all
 }
 
-// isQueryItself reports whether an argument is meant to be a query or a clause: it is sent whole at
-// other times, or has a clause's name, and either no quotes around it or words that name its language.
+// isQueryItself reports whether an argument is meant to be a query or a clause: it, or one that is named for the
+// language, is sent whole at other times; or it has a clause's name, and either no quotes around it
+// or words that name its language.
 func (e entry) isQueryItself(flow model.Flow, beside []model.Flow) bool {
-	return slices.ContainsFunc(beside, func(other model.Flow) bool { return other.Origin == flow.Origin && isWhole(other) }) ||
+	return slices.ContainsFunc(beside, func(other model.Flow) bool {
+		return isWhole(other) && (other.Origin == flow.Origin || other.After == "" && roles()["query-languages"].Ends(schema.Words(nameOf(other))))
+	}) ||
 		roles()["clause-parameters"].HasAny(schema.Words(nameOf(flow))) && (snippet.OpenQuote(flow.Before) == "" || e.says(roles()["query-languages"]))
 }
 
@@ -111,6 +114,8 @@ func (e entry) classOf(h handover) model.Class {
 		return model.ClassCode
 	case h.effect.Kind != model.Opaque || h.effect.Detail == "" || h.flow.Uncertain:
 		return 0
+	case e.isOfferedProgram(h):
+		return model.ClassShell
 	case e.isAddress(h):
 		return model.ClassURL
 	case e.isPath(h):
@@ -161,6 +166,12 @@ func (h handover) readsAsQuery() bool {
 		}
 	}
 	return h.is("query") && (stages > 0 || comparison().MatchString(h.flow.Before)) || stages > 1 && len(h.key) == 0
+}
+
+// isOfferedProgram reports whether a library is given, to start, a program that the tool says it runs.
+func (e entry) isOfferedProgram(h handover) bool {
+	return roles()["program-names"].Ends(h.key) && h.flow.After == "" && powers()["shell-parameters"].Ends(schema.Words(nameOf(h.flow))) &&
+		e.says(powers()["launching"]) && e.offers(&model.Sink{Class: model.ClassShell, Program: true}, h.flow)
 }
 
 // isAddress reports whether a library is given a URL to fetch, or a host to talk to. The client

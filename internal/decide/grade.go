@@ -27,6 +27,8 @@ var doubtWords = [...]struct {
 	{model.RecipientMayOwn, "only a part of the file is sent, and it may be this service's own key"},
 	{model.UnloadedFile, "the server does not load this file, and the value has no provider's prefix"},
 	{model.MayBePublic, "keys of this kind are often restricted and public by design"},
+	{model.TestData, "the file is test data that the server does not load"},
+	{model.OpenElsewhere, "only files with a fixed extension are read, and another tool already opens any path"},
 	{model.GatewayMaySet, "a gateway in front of the server may set the header"},
 	{model.OneJudge, "the trained readers do not confirm it"},
 }

@@ -92,6 +92,8 @@ type Origin struct {
 	Use  Use
 	// Under holds the tests that Expr stands under, within its function.
 	Under []*Expr
+	// Calls are the calls that it enters there, as receiver or argument. They are known for the environment.
+	Calls []*Expr
 }
 
 // A Flow is the way of one Origin into a value.

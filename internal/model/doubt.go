@@ -38,6 +38,10 @@ const (
 	UnloadedFile
 	// MayBePublic is a kind of key that is often made to be shipped.
 	MayBePublic
+	// TestData is a file of a test's data, which is no part of the server.
+	TestData
+	// OpenElsewhere is a limited power that another tool of the server gives in full.
+	OpenElsewhere
 	// GatewayMaySet is a header of the request, which a gateway in front may set or check.
 	GatewayMaySet
 	// OneJudge is words that only one of their judges takes for an attack.

@@ -169,7 +169,9 @@ type Program struct {
 	Hooks []*Item
 	// Sources are the files that start-up code loads.
 	Sources []*File
-	// Credentials are the secrets that are written out in them.
+	// Unlinked holds those of them that are built into no program with one of the server's tools.
+	Unlinked map[*File]bool
+	// Credentials are the secrets that are written out in Sources.
 	Credentials []Credential
 	// Taught are the policies' rows with which it was studied.
 	Taught []LibraryRow

@@ -127,6 +127,9 @@ func (p *program) fillOrigins(flows []model.Flow) {
 		if origin.Expr == nil && (unnamed || origin.Kind == model.FromClock || origin.Kind == model.FromError && origin.Name != "") {
 			site := p.innermost(origin.Span)
 			origin.Expr, origin.Use, origin.Under = p.expr(site), p.use(site).Use, p.testsAround(site)
+			if origin.Kind == model.FromEnvironment {
+				origin.Calls = p.exprs(p.use(site).calls)
+			}
 		}
 	}
 }

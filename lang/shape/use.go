@@ -12,6 +12,8 @@ type use struct {
 	model.Use
 	// returned is true where the function hands the value, or what it has made of it, to its caller.
 	returned bool
+	// calls are those that it enters.
+	calls []*node
 }
 
 // A tracer follows a value forwards, to everything that is made from it.
@@ -103,7 +105,7 @@ func (t *tracer) follow(n *node, whole bool) {
 		t.note(name)
 		t.follow(parent, false)
 	case *ir.Call:
-		if isFirst {
+		if t.calls = append(t.calls, parent); isFirst {
 			t.note("")
 			t.followCallbacks(parent)
 		} else {

@@ -93,7 +93,15 @@ func hasMember(m *eval.Machine, v *Value, name string, depth int) bool {
 	})
 }
 
-func (language) Store(*eval.Machine, *Value, string, *Value, model.Span) {}
+// Store shows the models a struct that start-up code gives another name, as it does to make an alias of a tool.
+func (language) Store(m *eval.Machine, target *Value, field string, v *Value, span model.Span) {
+	if field == "Name" && v.Kind == value.Literal && !m.InHandler() && StructType(target) != nil {
+		renamed := copyOf(m, target, copying{always: true}, span)
+		if renamed != target {
+			m.Models().Constructed(renamed.Obj.Put(field, v).Value())
+		}
+	}
+}
 
 // Method runs those of the standard types that are kept as plain values, and those of a named type that is no struct.
 func (language) Method(m *eval.Machine, c *eval.Method) (result *Value) {
