@@ -26,14 +26,15 @@ func TestFilesOfVersion1StillOpen(t *testing.T) {
 		found      int
 		suppressed int
 	}{
-		"lock":             {mcpaudit.Options{Lock: "approved.lock"}, "approved", "drift/", 0, 0},
-		"lock, changed":    {mcpaudit.Options{Lock: "approved.lock"}, "changed", "drift/", 3, 0},
-		"register":         {mcpaudit.Options{Lock: "register.lock", Today: "2030-01-31"}, "garden.whl", "drift/", 0, 0},
-		"register, later":  {mcpaudit.Options{Lock: "register.lock", Today: "2030-02-01"}, "garden.whl", "drift/approval-expired", 1, 0},
-		"libraries":        {mcpaudit.Options{Config: "libraries.yml"}, "approved", "policy/", 0, 0},
-		"config":           {mcpaudit.Options{Config: "policy.yml"}, "approved", "policy/", 1, 1},
-		"baseline":         {mcpaudit.Options{Baseline: "baseline.json", Allowlist: []string{}}, "approved/shed/tools.json", "policy/", 0, 1},
-		"baseline, beyond": {mcpaudit.Options{Baseline: "baseline.json", Allowlist: []string{}}, "changed/shed/tools.json", "policy/", 1, 1},
+		"lock":                {mcpaudit.Options{Lock: "approved.lock"}, "approved", "drift/", 0, 0},
+		"lock, changed":       {mcpaudit.Options{Lock: "approved.lock"}, "changed", "drift/", 3, 0},
+		"register":            {mcpaudit.Options{Lock: "register.lock", Today: "2030-01-31"}, "garden.whl", "drift/", 0, 0},
+		"register, later":     {mcpaudit.Options{Lock: "register.lock", Today: "2030-02-01"}, "garden.whl", "drift/approval-expired", 1, 0},
+		"libraries":           {mcpaudit.Options{Config: "libraries.yml"}, "approved", "policy/", 0, 0},
+		"config":              {mcpaudit.Options{Config: "policy.yml"}, "approved", "policy/", 1, 1},
+		"baseline":            {mcpaudit.Options{Baseline: "baseline.json", Allowlist: []string{}}, "approved/shed/tools.json", "policy/", 0, 1},
+		"one call, two hosts": {mcpaudit.Options{Baseline: "two-hosts/baseline.json"}, "two-hosts/server.py", "dci/", 0, 2},
+		"baseline, beyond":    {mcpaudit.Options{Baseline: "baseline.json", Allowlist: []string{}}, "changed/shed/tools.json", "policy/", 1, 1},
 	} {
 		report := audit(t, c.options, c.target)
 		found := slices.DeleteFunc(ruleIDs(report), func(id string) bool { return !strings.HasPrefix(id, c.rule) })

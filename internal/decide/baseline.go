@@ -32,6 +32,7 @@ type Known struct {
 
 type knownPlace struct {
 	Path string `json:"path"`
+	Line int    `json:"line"`
 }
 
 // ParseBaseline returns the findings of a JSON report. Those that the report's

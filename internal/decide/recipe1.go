@@ -120,6 +120,7 @@ type known1 struct {
 
 func baselineOfRecipe1(findings []Finding, known []Known, namesakes map[string]int, secrets *secret.Set) {
 	byCause, reasons, rules := map[string][]known1{}, map[string][]string{}, map[string]bool{}
+	atCall := map[call1][]*Known{}
 	for i := range known {
 		k := known1{&known[i], stock[string]{}}
 		if k.Identity != nil {
@@ -130,6 +131,7 @@ func baselineOfRecipe1(findings []Finding, known []Known, namesakes map[string]i
 		}
 		cause, _, _ := strings.Cut(k.Fingerprint, "-")
 		byCause[cause], rules[k.Rule] = append(byCause[cause], k), true
+		atCall[callOf(k.Known)] = append(atCall[callOf(k.Known)], k.Known)
 		if name := path.Base(k.Location.Path); k.Rule == "coverage/unread-file" {
 			reasons[name] = append(reasons[name], reason1(k.Message))
 		}
@@ -144,11 +146,37 @@ func baselineOfRecipe1(findings []Finding, known []Known, namesakes map[string]i
 				candidates = append(candidates, byCause[cause]...)
 			}
 			candidates = slices.DeleteFunc(candidates, func(k known1) bool { return !moved && k.Location.Path != f.Path() || !k.fits(f, secrets) })
+			if len(candidates) > 0 && strings.HasPrefix(f.Rule, "dci/") {
+				candidates = append(candidates, besides(candidates[0].Known, atCall)...)
+			}
 			if takeOwners(candidates, f, secrets) {
 				f.suppress(ByBaseline, inBaseline)
 			}
 		}
 	}
+}
+
+// A call1 is a place at which one rule had findings in one server.
+type call1 struct {
+	rule, server, path string
+	line               int
+}
+
+func callOf(k *Known) call1 { return call1{k.Rule, k.Server, k.Location.Path, k.Location.Line} }
+
+// besides returns the other findings at a known one's call, without using them up. Where one call
+// has several targets, the first release gave each target only to some of the tools that make it.
+func besides(k *Known, atCall map[call1][]*Known) (others []known1) {
+	for _, other := range atCall[callOf(k)] {
+		if other != k && !strings.HasPrefix(other.Fingerprint, strings.Split(k.Fingerprint, "-")[0]) {
+			left := stock[string]{}
+			for _, owner := range owners(other.Tools, other.Resources, other.Prompts) {
+				left[owner]++
+			}
+			others = append(others, known1{other, left})
+		}
+	}
+	return others
 }
 
 // fits holds a finding to what the report said besides its fingerprint: the

@@ -52,7 +52,7 @@ type Package struct {
 	Built map[string]bool
 	// Auxiliary holds the Sources that are scripts for developers.
 	Auxiliary map[string]bool
-	// Dormant are the files that ship as code and start nothing: build output, browser assets and the configuration of developers' tools.
+	// Dormant are the files that ship as code and start nothing: build output, browser assets and the tests and tools' settings at the top of the package.
 	Dormant []string
 	// InstallFiles are the source files that run on installation.
 	InstallFiles []string

@@ -9,9 +9,6 @@ import (
 	"github.com/mcpaudit/mcpaudit/lang/ir"
 )
 
-// toolSettings is the reason for which the configuration of a developer's tool is no starting point.
-const toolSettings = "configuration"
-
 // sortFiles divides a package's source files into starting points, build
 // output and the rest. The entries and install files are known by now.
 func (p *Project) sortFiles(pkg *Package) {
@@ -44,7 +41,7 @@ func (p *Project) sortFiles(pkg *Package) {
 			}
 		case skip.Reason != "":
 			p.Skipped = append(p.Skipped, skip)
-			if (skip.Reason == BrowserAssets || skip.Reason == toolSettings) && !p.FolderAt(file).Auxiliary && !p.Tree.IsDependency {
+			if (skip.Reason == BrowserAssets || p.isTopScript(file)) && !p.FolderAt(file).Auxiliary && !p.Tree.IsDependency {
 				pkg.Dormant = append(pkg.Dormant, file)
 			}
 		default:
@@ -67,6 +64,12 @@ func (p *Project) authoredLanguages(files []string) map[ir.Language]bool {
 		}
 	}
 	return authored
+}
+
+// isTopScript reports whether a file is skipped only for the name that it has at the top of a package, where it ships with the rest.
+func (p *Project) isTopScript(file string) bool {
+	f := p.FolderAt(file)
+	return f.Skip == nil && f.IsPackage() && reasonFor(layout().topFiles, file) != ""
 }
 
 // SkipOf says why a file is no starting point. The Reason is "" where it is one.
