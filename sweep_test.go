@@ -2,6 +2,8 @@ package mcpaudit_test
 
 import (
 	"fmt"
+	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -14,6 +16,17 @@ import (
 
 func TestSweep(t *testing.T) {
 	audittest.Run(t, "testdata/sweep", "coverage/", "params/command-injection", "dci/secret-", "dci/decode-", "dci/download-")
+}
+
+func TestCommentsMakeNoBundle(t *testing.T) {
+	source, err := os.ReadFile("testdata/sweep/unexplained.py")
+	if err != nil {
+		t.Fatal(err)
+	}
+	padded := string(source) + strings.Repeat("# Nothing but a long note on the garden.\n", 12_000)
+	if report := audit(t, mcpaudit.Options{}, audittest.Write(t, map[string]string{"server.py": padded})); !slices.Contains(ruleIDs(report), "coverage/unexplained-call") {
+		t.Errorf("got %v", ruleIDs(report))
+	}
 }
 
 func TestGrades(t *testing.T) {

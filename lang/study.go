@@ -138,6 +138,9 @@ func evaluate(ctx context.Context, files *loader, isLast bool) *study {
 			for _, file := range pkg.Dormant {
 				start(file, eval.Phase{Behavior: dormant})
 			}
+			for _, module := range m.Modules {
+				module.Missed = false // What only these import is no part of the server.
+			}
 			s.server.Program.Swept = append(s.server.Program.Swept, dormant)
 		}
 		guard(s.server.Span, func() { s.gaps = append(s.gaps, sweep(s.server, m, guard)...) })

@@ -54,7 +54,8 @@ func unexplained(f *index.Function, swept *ledger.Swept) (gaps []model.Gap) {
 // isOrdinary reports whether a run is part of how other people's code works: a
 // library that a bundler copied in, or a script for a browser.
 func isOrdinary(unit *index.Unit, run ledger.Run) bool {
-	return eval.IsBundle(run.Span.File) || run.IsCode && unit.UsesGlobal("document")
+	const bundleNodes = 40_000 // Comments and long strings make no bundle.
+	return eval.IsBundle(run.Span.File) && unit.Code.Nodes > bundleNodes || run.IsCode && unit.UsesGlobal("document")
 }
 
 // unswept returns a gap for a site that even the sweep did not get to.

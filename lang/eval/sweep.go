@@ -17,7 +17,7 @@ const (
 	sweepSteps, sweepStepsPerByte = 50_000, 40
 	// Its calls are followed to sweepDepth, until they have taken calleeSteps and one step more for each calleeBytes of it.
 	sweepDepth, calleeSteps, calleeBytes = 5, 1500, 2
-	// In a bundle, which is mostly other people's code, they get this fraction.
+	// In a bundle, which is mostly other people's code, they get this fraction. So they do in the end in a costly package.
 	bundleFraction = 4
 )
 
@@ -106,6 +106,8 @@ func (m *Machine) sweep(f *index.Function) *ledger.Swept {
 	}
 	if IsBundle(span.File) {
 		r.calleeLeft /= bundleFraction
+	} else {
+		r.calleeLeft /= min(m.pressure(), bundleFraction)
 	}
 	r.calleeLimit = m.steps + calleeSteps/bundleFraction
 	m.limit = r.limit
