@@ -166,6 +166,12 @@ var layouts = []struct{ name, files, want string }{
 		setup.py print("configuring")`, `
 		package . garden
 		sources setup.py`},
+	{"a subpackage's requirements make no package", `
+		garden/__init__.py
+		garden/copied/__init__.py
+		garden/copied/requirements.txt mcp`, `
+		package .
+		sources garden/__init__.py garden/copied/__init__.py`},
 	{"many servers", `
 		a/requirements.txt mcp
 		a/server.py

@@ -16,7 +16,9 @@ func (p *layout) ReadManifest(pkg *project.Package, orphan bool) {
 	p.pyprojects[pkg] = p.Manifest(pkg, "pyproject.toml")
 	setup, config := p.setupScript(pkg), p.Read(path.Join(pkg.Dir, "setup.cfg"))
 	requirements := p.Read(path.Join(pkg.Dir, "requirements.txt"))
-	pkg.Declared = pkg.Declared || p.pyprojects[pkg] != nil || setup != nil || config != nil || orphan && requirements != nil
+	// A subpackage may list what it has copied in, and is still imported through its parent.
+	isSubpackage := p.Has(path.Join(pkg.Dir, "__init__.py")) && p.Has(path.Join(path.Dir(pkg.Dir), "__init__.py"))
+	pkg.Declared = pkg.Declared || p.pyprojects[pkg] != nil || setup != nil || config != nil || orphan && requirements != nil && (!isSubpackage || pkg.Dir == ".")
 
 	metadata, poetry := p.pyprojects[pkg].Get("project"), p.pyprojects[pkg].Get("tool", "poetry")
 	pkg.NameAs(metadata.Get("name").AsText())
