@@ -9,7 +9,8 @@ import (
 
 // Objects that listen to each other, and the functions of an interpreter, can call
 // one another without end and with nothing to show. Once a run has stalled so, a function
-// that it has called is called again only with code or an argument that it has not had.
+// that it has called is called again only with code or an origin that it has not had,
+// or with an argument of which something else is proved.
 
 // A stall measures how long a run has gone without progress.
 type stall struct {
@@ -20,12 +21,17 @@ type stall struct {
 	results map[*functionNotes]*Value
 }
 
-// A stalledCall is a function with one thing that it was given: code by its place, or an argument.
+// A stalledCall is a function with one thing that it was given: code by its place,
+// an argument with what is proved of it, or another origin by its kind and name.
 type stalledCall struct {
 	function *functionNotes
 	position int
 	code     model.Span
 	source   *value.Source
+	safe     model.Class
+	lacks    value.Traits
+	kind     model.OriginKind
+	name     string
 }
 
 // hasStalled counts only a new place as progress, since such code also mixes its origins without end.
@@ -66,7 +72,11 @@ func (m *Machine) bringsNews(notes *functionNotes, c ownCall) (news bool) {
 	note := func(given stalledCall) {
 		news, m.run.stall.had[given] = news || !m.run.stall.had[given], true
 	}
-	for position, v := range c.args.Values() {
+	given := c.args.Values()
+	if m.run.handler && c.this != nil && (c.this.Kind != value.Ref || !m.IsShared(&c.this.Obj.Rest)) {
+		given = append(slices.Clip(given), c.this)
+	}
+	for position, v := range given {
 		// One definition must not stand for another. A callback that has made none for so long works on other data.
 		news = news || !m.run.deferred && slices.ContainsFunc(v.Choices(), m.mayDefine)
 		for _, choice := range v.Choices() {
@@ -74,12 +84,13 @@ func (m *Machine) bringsNews(notes *functionNotes, c ownCall) (news bool) {
 				note(stalledCall{function: notes, position: position, code: choice.Obj.Span})
 			}
 		}
-		if !m.run.handler {
-			continue
-		}
 		for _, t := range value.DeepTaints(v) {
-			if t.Direct() {
-				note(stalledCall{function: notes, position: position, source: t.Source.Parameter()})
+			switch origin := t.Source.Origin; {
+			case t.Direct():
+				proved := m.Prover().Proved(t)
+				note(stalledCall{function: notes, position: position, source: t.Source.Parameter(), safe: proved.Safe, lacks: proved.Lacks})
+			case t.Marks&value.Indirect == 0 && origin.Kind != model.FromError:
+				note(stalledCall{function: notes, position: position, kind: origin.Kind, name: origin.Name})
 			}
 		}
 	}
