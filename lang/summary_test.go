@@ -87,16 +87,17 @@ func TestSummariesChangeNoResult(t *testing.T) {
 	trees := lang.FixtureTrees(t)
 	rules := map[string]string{}
 	for body, rule := range map[string]string{
-		`os.system("du " + tidy(folder))`:                          "params/command-injection",
-		`os.system("du -- " + quote(folder))`:                      "",
-		`os.system("du -d " + str(size(folder)))`:                  "",
-		`os.system("du " + first(folder, depth))`:                  "params/command-injection",
-		`os.system("du -- " + first(quote(folder), depth))`:        "",
-		`check(folder); os.system("du " + folder)`:                 "",
-		`check(depth); os.system("du " + folder + " -d " + depth)`: "params/command-injection",
-		`note(folder, True)`:                                       "",
-		`kept["last"] = folder; os.system("du " + recall(depth))`:  "params/command-injection",
-		`apply(folder, lambda text: os.system("du " + text))`:      "params/command-injection",
+		`os.system("du " + tidy(folder))`:                                       "params/command-injection",
+		`os.system("du -- " + quote(folder))`:                                   "",
+		`os.system("du -d " + str(size(folder)))`:                               "",
+		`os.system("du " + first(folder, depth))`:                               "params/command-injection",
+		`os.system("du -- " + first(quote(folder), depth))`:                     "",
+		`check(folder); os.system("du " + folder)`:                              "",
+		`check(depth); os.system("du " + folder + " -d " + depth)`:              "params/command-injection",
+		`tidy(quote(depth)); os.system("du " + tidy(os.path.basename(folder)))`: "params/command-injection",
+		`note(folder, True)`:                                                    "",
+		`kept["last"] = folder; os.system("du " + recall(depth))`:               "params/command-injection",
+		`apply(folder, lambda text: os.system("du " + text))`:                   "params/command-injection",
 	} {
 		trees[body] = busyServer("@mcp.tool()\ndef usage(folder: str, depth: str) -> None:\n    \"\"\"Run du on a folder.\"\"\"\n    " + body + "\n")
 		rules[body] = rule

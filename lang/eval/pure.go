@@ -41,7 +41,7 @@ type pureCall struct {
 type given struct {
 	// taints are by parameter, with the receiver last.
 	taints [][]*value.Taint
-	// pattern tells apart which parameters hold an argument, and whether a check has concerned it.
+	// pattern tells apart which parameters hold an argument, and what is proved of all those in each.
 	pattern uint64
 	// novel are the sums of the code and flags that the function has not had.
 	novel []uint64
@@ -218,7 +218,15 @@ func (m *Machine) givenBy(notes *functionNotes, c ownCall) (in given, ok bool) {
 			return in, false
 		}
 		pattern.flag(slices.ContainsFunc(taints, (*value.Taint).Direct))
-		pattern.flag(slices.ContainsFunc(taints, func(t *value.Taint) bool { return t.Direct() && m.Prover().Proved(t).IsZero() }))
+		least := value.Harmless
+		for _, t := range taints {
+			if t.Direct() {
+				proved := m.Prover().Proved(t)
+				least.Safe, least.Lacks = least.Safe&proved.Safe, least.Lacks&proved.Lacks
+			}
+		}
+		pattern.number(uint64(least.Safe))
+		pattern.number(uint64(least.Lacks))
 		in.taints = append(in.taints, taints)
 		m.steps += 1 + len(taints)/sizePerStep
 	}
